@@ -1,0 +1,90 @@
+// Package cli is the command line. Each command lives in its own file and adds
+// itself with register. Results go to standard output, messages to standard error.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// commands build the subcommands afresh, so that no flag outlives one call of Run.
+var commands []func() *cobra.Command
+
+func register(build func() *cobra.Command) { commands = append(commands, build) }
+
+// Main runs the program with the process's arguments and returns its exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	return Run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+}
+
+// Run runs one command line and returns its exit code.
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fmt.Fprintf(stderr, "simkern: internal error, please report it with the command and its files: %v\n", cause)
+			code = exitFailure
+		}
+	}()
+	root := newRoot()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	started := false
+	markStart(root, &started)
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintf(stderr, "simkern: %v\n", err)
+	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage || !started {
+		fmt.Fprintf(stderr, "See '%s --help'.\n", command.CommandPath())
+		return exitUsage
+	}
+	return exitFailure
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "simkern",
+		Short:         "Simulation-assisted machine learning, and search of SBML models by their annotations",
+		Example:       "  simkern run radiation",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(explainFlagError)
+	for _, build := range commands {
+		root.AddCommand(build())
+	}
+	return root
+}
+
+// markStart notes when a command's own work begins. An error before that is
+// cobra's, about the arguments.
+func markStart(command *cobra.Command, started *bool) {
+	if command.RunE == nil {
+		command.Args, command.RunE = cobra.ArbitraryArgs, runGroup
+	}
+	run := command.RunE
+	command.RunE = func(command *cobra.Command, args []string) error {
+		*started = true
+		return run(command, args)
+	}
+	for _, child := range command.Commands() {
+		markStart(child, started)
+	}
+}

@@ -1,0 +1,37 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Nearest returns the known name that is spelt most like name, ignoring case.
+// It reports false if none is close enough to be a slip of the hand.
+func Nearest(name string, known []string) (string, bool) {
+	name = strings.ToLower(name)
+	best, least := "", min(len(name), 3+len(name)/8)
+	for _, candidate := range known {
+		if gap := len(candidate) - len(name); gap >= least || -gap >= least {
+			continue
+		}
+		if distance := levenshtein.ComputeDistance(name, strings.ToLower(candidate)); distance < least {
+			best, least = candidate, distance
+		}
+	}
+	return best, best != ""
+}
+
+// Unknown is the error for a name that is not among the known ones. It offers
+// the nearest spelling, or else the choices if they are few.
+func Unknown(kind, name string, known []string) error {
+	const fewChoices = 12
+	if nearest, ok := Nearest(name, known); ok {
+		return fmt.Errorf("unknown %s %q; did you mean %q?", kind, name, nearest)
+	}
+	if len(known) > 0 && len(known) <= fewChoices {
+		return fmt.Errorf("unknown %s %q; choose from %s", kind, name, strings.Join(known, ", "))
+	}
+	return fmt.Errorf("unknown %s %q", kind, name)
+}
