@@ -1,0 +1,135 @@
+// Package forest grows random forests (Breiman 2001) for classes or numbers.
+//
+// A [Table] sorts the columns once and serves any number of forests. Each tree
+// is grown on a bootstrap sample, by Gini impurity or squared error, a layer at
+// a time, and a layer's splits are numbered by their gain. So the tree that a
+// cap of c splits would give is the first c splits of the full tree, and
+// [Forest.PredictCapped] scores many caps in one walk.
+//
+// Splits are chosen from integer sums, so the same seed gives the same forest
+// whatever the workers or the processor. A [Forest] is plain data: store it with
+// encoding/gob or encoding/json, and call [Forest.Check] after reading it.
+package forest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/simkern/simkern/solvers/parallel"
+)
+
+// Options shape a forest. The zero value is a regression forest of full trees.
+type Options struct {
+	Classes   int       // outcomes are 0 .. Classes-1; 0 for regression
+	Trees     int       // default 100
+	Tries     int       // columns drawn at each split; default all
+	Weights   []float64 // each column's relative chance of being drawn; default equal
+	MinLeaf   int       // fewest rows in a leaf, counting bootstrap copies; default 1
+	MaxSplits int       // most splits in a tree; default no cap
+	Seed      uint64
+	Workers   int // default: all cores
+}
+
+// Forest is a fitted forest. It is safe for concurrent use.
+type Forest struct {
+	Columns int
+	Outputs int // one for each class, or 1 for regression
+	Seed    uint64
+	Trees   []Tree
+}
+
+// Tree holds its nodes in the order they were made, the root first.
+type Tree struct {
+	Nodes   []Node
+	Values  []float64   // Outputs for each node: class shares, or the mean
+	Subsets [][]float64 // for categorical splits, the ascending levels that go left
+}
+
+// Node is a split, or a leaf if Left is 0. The right child is Left+1.
+type Node struct {
+	Threshold float64 // values up to this go left
+	Column    int32
+	Left      int32
+	Subset    int32 // if positive, Subsets[Subset-1] decides in place of Threshold
+}
+
+// Fit grows a forest on the table's rows, which have one outcome each.
+func Fit(ctx context.Context, table *Table, outcomes []float64, options Options) (*Forest, error) {
+	if err := options.check(table, outcomes); err != nil {
+		return nil, err
+	}
+	options.setDefaults(len(table.columns))
+	target := newTarget(outcomes, options.Classes)
+	forest := &Forest{Columns: len(table.columns), Outputs: max(options.Classes, 1), Seed: options.Seed, Trees: make([]Tree, options.Trees)}
+	growers := make([]*grower, min(parallel.Workers(options.Workers), options.Trees))
+	err := parallel.For(ctx, len(growers), options.Trees, func(worker, tree int) error {
+		if growers[worker] == nil {
+			growers[worker] = newGrower(table, target, options)
+		}
+		forest.Trees[tree] = growers[worker].grow(tree)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return forest, nil
+}
+
+func (o *Options) setDefaults(columns int) {
+	if o.Trees <= 0 {
+		o.Trees = 100
+	}
+	if o.Tries <= 0 {
+		o.Tries = columns
+	}
+	if o.MaxSplits <= 0 {
+		o.MaxSplits = math.MaxInt
+	}
+	o.MinLeaf = max(o.MinLeaf, 1)
+}
+
+func (o *Options) check(table *Table, outcomes []float64) error {
+	if len(outcomes) != table.rows {
+		return fmt.Errorf("forest: %d outcomes for %d rows", len(outcomes), table.rows)
+	}
+	if o.Weights != nil && len(o.Weights) != len(table.columns) {
+		return fmt.Errorf("forest: %d weights for %d columns", len(o.Weights), len(table.columns))
+	}
+	if slices.ContainsFunc(o.Weights, func(weight float64) bool { return weight < 0 || !finite(weight) }) {
+		return errors.New("forest: a column's weight is negative or not finite")
+	}
+	for row, y := range outcomes {
+		if !finite(y) {
+			return fmt.Errorf("forest: the outcome of row %d is %v", row+1, y)
+		}
+		if o.Classes != 0 && (y != math.Trunc(y) || y < 0 || y >= float64(o.Classes)) {
+			return fmt.Errorf("forest: the outcome of row %d is %v, not one of %d classes", row+1, y, o.Classes)
+		}
+	}
+	return nil
+}
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+// Check reports whether a forest read from a file is safe to predict with.
+func (f *Forest) Check() error {
+	damaged := errors.New("forest: the stored trees are damaged")
+	if f.Outputs < 1 || len(f.Trees) == 0 {
+		return damaged
+	}
+	for _, tree := range f.Trees {
+		if len(tree.Nodes) == 0 || len(tree.Values)/len(tree.Nodes) != f.Outputs {
+			return damaged
+		}
+		for i, node := range tree.Nodes {
+			if node.Left != 0 && (int(node.Left) <= i || int(node.Left)+1 >= len(tree.Nodes) ||
+				node.Column < 0 || int(node.Column) >= f.Columns || int(node.Subset) > len(tree.Subsets)) {
+				return damaged
+			}
+		}
+	}
+	return nil
+}

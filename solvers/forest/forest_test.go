@@ -1,0 +1,216 @@
+package forest
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+// problem has two columns that matter, a categorical one of seven levels that does too, and noise.
+func problem(n, classes int, seed uint64) (rows [][]float64, outcomes []float64) {
+	random := rand.New(rand.NewPCG(seed, 0))
+	for range n {
+		row := []float64{random.Float64(), random.Float64(), float64(random.IntN(7)), random.Float64(), float64(random.IntN(2))}
+		y := (row[0] + row[1] + float64(int(row[2])%2)) / 3
+		if classes > 0 {
+			y = math.Floor(y * float64(classes))
+		}
+		rows, outcomes = append(rows, row), append(outcomes, y)
+	}
+	return rows, outcomes
+}
+
+var categorical = []bool{false, false, true, false, false}
+
+func fit(t testing.TB, rows [][]float64, marks []bool, outcomes []float64, options Options) *Forest {
+	t.Helper()
+	table, err := NewTable(rows, marks)
+	if err != nil {
+		t.Fatal(err)
+	}
+	forest, err := Fit(t.Context(), table, outcomes, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return forest
+}
+
+// indicators gives an outcome in the form of a prediction.
+func indicators(y float64, classes int) []float64 {
+	if classes == 0 {
+		return []float64{y}
+	}
+	want := make([]float64, classes)
+	want[int(y)] = 1
+	return want
+}
+
+func meanSquaredError(predicted [][]float64, outcomes []float64, classes int) (sum float64) {
+	for i, y := range outcomes {
+		for k, want := range indicators(y, classes) {
+			sum += math.Pow(predicted[i][k]-want, 2)
+		}
+	}
+	return sum / float64(len(outcomes))
+}
+
+// errorOfSplit is the squared error left by parting a bootstrap sample.
+func errorOfSplit(rows [][]float64, outcomes []float64, copies []uint64, classes int, goesLeft func([]float64) bool) (left float64) {
+	for _, side := range []bool{true, false} {
+		sums, count := make([]float64, max(classes, 1)), 0.0
+		for i, row := range rows {
+			if weight := float64(copies[i]); goesLeft(row) == side {
+				count += weight
+				for k, y := range indicators(outcomes[i], classes) {
+					sums[k] += weight * y
+					left += weight * y * y
+				}
+			}
+		}
+		for _, sum := range sums {
+			left -= sum * sum / max(count, 1)
+		}
+	}
+	return left
+}
+
+func TestFirstSplitIsTheBestOfAll(t *testing.T) {
+	for _, classes := range []int{0, 2, 3, 4, 7} {
+		for seed := range uint64(8) {
+			rows, outcomes := problem(20+15*int(seed), classes, seed)
+			marks := []bool{false, false, classes <= 2, false, false} // only then is the subset search exact
+			tree := fit(t, rows, marks, outcomes, Options{Classes: classes, Trees: 1, MaxSplits: 1, Seed: seed}).Trees[0]
+			copies, random := make([]uint64, len(rows)), newStream(seed, 0)
+			random.bootstrap(copies)
+			left := func(goesLeft func([]float64) bool) float64 {
+				return errorOfSplit(rows, outcomes, copies, classes, goesLeft)
+			}
+			want := math.Inf(1)
+			for _, pivot := range rows {
+				for j := range pivot {
+					want = min(want, left(func(row []float64) bool { return row[j] <= pivot[j] }))
+				}
+			}
+			for subset := 0; subset < 128 && marks[2]; subset++ {
+				want = min(want, left(func(row []float64) bool { return subset>>int(row[2])&1 == 1 }))
+			}
+			if got := left(func(row []float64) bool { return tree.descend(0, row, 1) == 1 }); math.Abs(got-want) > 1e-7 {
+				t.Errorf("%d classes, seed %d: the split leaves %v, and the best leaves %v", classes, seed, got, want)
+			}
+		}
+	}
+}
+
+func TestOutOfBagErrorIsTheErrorOnNewRows(t *testing.T) {
+	for classes, ceiling := range map[int]float64{0: 0.001, 3: 0.1, 6: 0.2} {
+		rows, outcomes := problem(1000, classes, 1)
+		fresh, truth := problem(1000, classes, 2)
+		forest := fit(t, rows, categorical, outcomes, Options{Classes: classes, Tries: 3})
+		outOfBag, held := meanSquaredError(forest.OutOfBag(rows), outcomes, classes), meanSquaredError(forest.Predict(fresh), truth, classes)
+		if held > ceiling || math.Abs(outOfBag/held-1) > 0.3 {
+			t.Errorf("%d classes: error %v out of bag and %v on new rows", classes, outOfBag, held)
+		}
+	}
+}
+
+func TestCappedWalkEqualsCappedGrowth(t *testing.T) {
+	rows, outcomes := problem(120, 3, 1)
+	caps := []int{1, 2, 5, 12, 100}
+	walked := fit(t, rows, categorical, outcomes, Options{Classes: 3, Tries: 2, Trees: 10}).PredictCapped(rows, caps)
+	for c, splits := range caps {
+		grown := fit(t, rows, categorical, outcomes, Options{Classes: 3, Tries: 2, Trees: 10, MaxSplits: splits})
+		for i, want := range grown.Predict(rows) {
+			if math.Abs(walked[c][i][0]-want[0]) > 1e-12 || len(grown.Trees[0].Nodes) > 2*splits+1 {
+				t.Fatalf("cap %d, row %d: %v, want %v", splits, i, walked[c][i], want)
+			}
+		}
+	}
+}
+
+func TestLeavesHoldMinLeaf(t *testing.T) {
+	rows, outcomes := problem(200, 0, 1)
+	tree := fit(t, rows, categorical, outcomes, Options{Trees: 1, MinLeaf: 5}).Trees[0]
+	copies, random := make([]uint64, len(rows)), newStream(0, 0)
+	random.bootstrap(copies)
+	sizes := map[int]uint64{}
+	for i, row := range rows {
+		sizes[tree.descend(0, row, math.MaxInt32)] += copies[i]
+	}
+	for leaf, size := range sizes {
+		if size < 5 || len(sizes) < 20 {
+			t.Errorf("leaf %d of %d holds %d rows", leaf, len(sizes), size)
+		}
+	}
+}
+
+func TestColumnsAreDrawnByWeight(t *testing.T) {
+	rows, outcomes := problem(50, 0, 1)
+	weights := []float64{0.5, 0.3, 0, 0.2, 0}
+	roots := make([]float64, len(weights))
+	for _, tree := range fit(t, rows, nil, outcomes, Options{Trees: 2000, Tries: 1, MaxSplits: 1, Weights: weights}).Trees {
+		roots[tree.Nodes[0].Column] += 1.0 / 2000
+	}
+	for j, want := range weights {
+		if math.Abs(roots[j]-want) > 0.04 {
+			t.Errorf("column %d is the root of %.3f of the trees, want %v", j, roots[j], want)
+		}
+	}
+}
+
+func TestWorkersAndStorageChangeNothing(t *testing.T) {
+	rows, outcomes := problem(6000, 0, 1) // more distinct values than bins
+	one := fit(t, rows, categorical, outcomes, Options{Trees: 5, Tries: 2, Workers: 1})
+	if !reflect.DeepEqual(one, fit(t, rows, categorical, outcomes, Options{Trees: 5, Tries: 2, Workers: 3})) {
+		t.Error("three workers grew another forest")
+	}
+	var file bytes.Buffer
+	var read Forest
+	if err := gob.NewEncoder(&file).Encode(one); err != nil {
+		t.Fatal(err)
+	}
+	if err := gob.NewDecoder(&file).Decode(&read); err != nil || read.Check() != nil {
+		t.Fatal(err, read.Check())
+	}
+	if !reflect.DeepEqual(read.Predict(rows), one.Predict(rows)) {
+		t.Error("the stored forest predicts otherwise")
+	}
+	if read.Trees[0].Nodes[1].Left = 1; read.Check() == nil {
+		t.Error("a tree with a loop passed the check")
+	}
+}
+
+func TestBadInputIsNamed(t *testing.T) {
+	for want, c := range map[string]struct {
+		rows     [][]float64
+		outcomes []float64
+	}{
+		"no rows":                {},
+		"row 2 has 2 columns":    {[][]float64{{1}, {1, 2}}, []float64{0, 1}},
+		"row 2, column 1 is NaN": {[][]float64{{1}, {math.NaN()}}, []float64{0, 1}},
+		"1 outcomes for 2 rows":  {[][]float64{{1}, {2}}, []float64{0}},
+		"not one of 2 classes":   {[][]float64{{1}, {2}}, []float64{0, 2}},
+	} {
+		table, err := NewTable(c.rows, nil)
+		if err == nil {
+			_, err = Fit(t.Context(), table, c.outcomes, Options{Classes: 2})
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func Example() {
+	doses := [][]float64{{1}, {2}, {3}, {4}, {11}, {12}, {13}, {14}}
+	responds := []float64{0, 0, 0, 0, 1, 1, 1, 1}
+	table, _ := NewTable(doses, nil)
+	forest, _ := Fit(context.Background(), table, responds, Options{Classes: 2})
+	fmt.Printf("%.1f\n", forest.Predict([][]float64{{2.5}, {20}}))
+	// Output: [[1.0 0.0] [0.0 1.0]]
+}
