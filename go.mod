@@ -15,6 +15,7 @@ require (
 	github.com/chromedp/chromedp v0.24.0 // indirect
 	github.com/dlclark/regexp2/v2 v2.11.0 // indirect
 	github.com/dop251/goja v0.0.0-20261118204651-8dfece3d1e1d // indirect
+	github.com/edsrzf/mmap-go v1.2.0 // indirect
 	github.com/evanw/esbuild v0.28.2 // indirect
 	github.com/expr-lang/expr v1.18.1 // indirect
 	github.com/go-air/gini v1.0.4 // indirect
