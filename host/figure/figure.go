@@ -1,0 +1,162 @@
+// Package figure gives gonum's plots one look, and saves them as SVG or PNG.
+// Its methods take values that are not finite, and any text that users bring.
+package figure
+
+import (
+	"bytes"
+	"fmt"
+	"image/color"
+	"io"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/simkern/simkern/host/atomicfile"
+)
+
+const (
+	margin      = 8
+	dotsPerInch = 150
+	longestText = 70 // in characters
+	longestName = 32
+)
+
+var ink = color.Gray{Y: 0x30}
+
+// Figure is a plot with its size in points. Its key and colour scale stand to the right of the data.
+type Figure struct {
+	*plot.Plot
+	Width, Height vg.Length
+
+	key     plot.Legend
+	keyRows int
+	scale   *Figure
+}
+
+// New returns an empty figure with these titles, any of which may be empty.
+func New(title, x, y string) *Figure {
+	f := &Figure{Plot: plot.New(), Width: 520, Height: 320, key: plot.NewLegend()}
+	f.Title.Text, f.X.Label.Text, f.Y.Label.Text = Text(title, longestText), Text(x, longestText), Text(y, longestText)
+	f.Title.Padding = margin
+	setFont(&f.Title.TextStyle, 12)
+	for _, axis := range []*plot.Axis{&f.X, &f.Y} {
+		setFont(&axis.Label.TextStyle, 10)
+		setFont(&axis.Tick.Label, 9)
+		axis.Label.Padding, axis.Tick.Length, axis.Tick.Marker = 4, 3, roundTicks{}
+	}
+	setFont(&f.key.TextStyle, 9)
+	f.key.Top, f.key.Left, f.key.Padding, f.key.ThumbnailWidth = true, true, 4, 18
+	return f
+}
+
+func setFont(style *text.Style, size vg.Length) {
+	style.Font, style.Color = font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, ink
+}
+
+// Style returns the figures' lettering, centred, for those who draw their own.
+func Style(size vg.Length) text.Style {
+	style := text.Style{Handler: plot.DefaultTextHandler, XAlign: draw.XCenter, YAlign: draw.YCenter}
+	setFont(&style, size)
+	return style
+}
+
+// Text makes users' words one line of at most limit characters, with none that SVG forbids.
+func Text(words string, limit int) string {
+	letters := []rune(words)
+	for i, letter := range letters {
+		if !unicode.IsGraphic(letter) {
+			letters[i] = ' '
+		}
+	}
+	if len(letters) > limit {
+		letters = append(letters[:limit-1], '…')
+	}
+	return string(letters)
+}
+
+// Key adds a line to the key, unless name is empty.
+func (f *Figure) Key(name string, marks ...plot.Thumbnailer) {
+	if name == "" {
+		return
+	}
+	f.keyRows++
+	switch room := int(f.Height/15) - 2; {
+	case f.keyRows < room:
+		f.key.Add(Text(name, longestName), marks...)
+	case f.keyRows == room:
+		f.key.Add("and more")
+	}
+}
+
+// Draw draws the figure over the whole canvas.
+func (f *Figure) Draw(c draw.Canvas) {
+	c.SetColor(color.White)
+	c.Fill(c.Path())
+	c = draw.Crop(c, margin, -margin, margin, -margin)
+	settleRange(&f.X)
+	settleRange(&f.Y)
+	var side vg.Length
+	switch {
+	case f.scale != nil:
+		side = scaleWidth + margin
+	case f.keyRows > 0:
+		side = f.key.Rectangle(c).Size().X + margin
+	}
+	main := draw.Crop(c, 0, -side, 0, 0)
+	f.Plot.Draw(main)
+	if side == 0 {
+		return
+	}
+	data := f.DataCanvas(main)
+	c.Min.X, c.Min.Y, c.Max.Y = main.Max.X+margin, data.Min.Y, data.Max.Y
+	if f.scale != nil {
+		f.scale.Plot.Draw(c)
+	} else {
+		f.key.Draw(c)
+	}
+}
+
+// SVG returns the figure as an SVG file.
+func (f *Figure) SVG() []byte {
+	canvas := vgsvg.New(f.Width, f.Height)
+	f.Draw(draw.New(canvas))
+	var file bytes.Buffer
+	_, _ = canvas.WriteTo(&file) // a buffer takes every write
+	// Arial has Liberation's widths. Quotes in users' text are escaped, so it cannot match.
+	return []byte(strings.NewReplacer(
+		`"font-family:Liberation Sans;`, `"font-family:Liberation Sans,Arial,sans-serif;`,
+		`"data:image/jpg;`, `"data:image/png;`,
+	).Replace(file.String()))
+}
+
+// CheckPath reports whether [Figure.Save] knows the path's extension, so that a command can refuse before its work.
+func CheckPath(path string) error {
+	if extension := strings.ToLower(filepath.Ext(path)); extension != ".svg" && extension != ".png" {
+		return fmt.Errorf("cannot save a figure as %s: the name must end in .svg or .png", path)
+	}
+	return nil
+}
+
+// Save writes the figure as SVG or PNG, by the path's extension.
+func (f *Figure) Save(path string) error {
+	if err := CheckPath(path); err != nil {
+		return err
+	}
+	if strings.EqualFold(filepath.Ext(path), ".svg") {
+		return atomicfile.WriteBytes(path, f.SVG())
+	}
+	canvas := vgimg.NewWith(vgimg.UseWH(f.Width, f.Height), vgimg.UseDPI(dotsPerInch))
+	f.Draw(draw.New(canvas))
+	return atomicfile.Write(path, func(file io.Writer) error {
+		_, err := vgimg.PngCanvas{Canvas: canvas}.WriteTo(file)
+		return err
+	})
+}
