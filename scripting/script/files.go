@@ -1,0 +1,104 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/simkern/simkern/scripts"
+)
+
+// builtIn starts the name of a file that is embedded in the binary.
+const builtIn = "simkern:"
+
+const maxFileBytes = 256 << 20
+
+// Snapshot is a script with every file that it read. It runs again with no disk.
+type Snapshot struct {
+	Entry string            `json:"entry"`
+	Files map[string][]byte `json:"files"`
+}
+
+// Files gives a script its imports and model files, and remembers them. Names have
+// slashes, and are relative to the folder of the entry file.
+type Files struct {
+	entry  string
+	folder string // "" if only the snapshot may be read
+	mutex  sync.Mutex
+	read   map[string][]byte
+}
+
+// OnDisk starts from a user's file.
+func OnDisk(entry string) *Files {
+	return &Files{entry: filepath.Base(entry), folder: filepath.Dir(entry), read: map[string][]byte{}}
+}
+
+// BuiltIn starts from an embedded script, such as "plugins/cosine.js".
+func BuiltIn(entry string) *Files {
+	return &Files{entry: builtIn + entry, folder: ".", read: map[string][]byte{}}
+}
+
+// Open reads only from the snapshot.
+func (s Snapshot) Open() *Files { return &Files{entry: s.Entry, read: s.Files} }
+
+// Snapshot returns all that has been read so far.
+func (f *Files) Snapshot() Snapshot {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return Snapshot{f.entry, maps.Clone(f.read)}
+}
+
+// Entry is the name of the first file.
+func (f *Files) Entry() string { return f.entry }
+
+// Read returns a file's bytes. It gives the same bytes each time.
+func (f *Files) Read(name string) ([]byte, error) {
+	name = path.Clean(filepath.ToSlash(name))
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if data, ok := f.read[name]; ok {
+		return data, nil
+	}
+	data, err := f.fetch(name)
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", f.Path(name), err)
+	}
+	f.read[name] = data
+	return data, nil
+}
+
+func (f *Files) fetch(name string) ([]byte, error) {
+	if f.folder == "" {
+		return nil, fs.ErrNotExist
+	}
+	if embedded, ok := strings.CutPrefix(name, builtIn); ok {
+		return scripts.FS.ReadFile(embedded)
+	}
+	info, err := os.Stat(f.Path(name))
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a file")
+	case info.Size() > maxFileBytes:
+		return nil, fmt.Errorf("it is over the limit of %d MB", maxFileBytes>>20)
+	}
+	return os.ReadFile(f.Path(name))
+}
+
+// Path is a name as the user would type it from the working folder.
+func (f *Files) Path(name string) string {
+	if strings.HasPrefix(name, builtIn) || filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(f.folder, filepath.FromSlash(name))
+}
