@@ -54,7 +54,11 @@ var (
 	loaders = map[string]api.Loader{
 		".js": api.LoaderJS, ".mjs": api.LoaderJS, ".ts": api.LoaderTS, ".mts": api.LoaderTS, ".json": api.LoaderJSON,
 	}
-	unsupported = map[string]bool{"async-generator": false, "for-await": false, "top-level-await": false, "dynamic-import": false}
+	// esbuild rewrites what goja lacks, and turns ** into Math.pow, which is the engine's own.
+	unsupported = map[string]bool{
+		"async-generator": false, "for-await": false, "top-level-await": false, "dynamic-import": false,
+		"exponent-operator": false,
+	}
 )
 
 // IsScript reports whether a file's name is that of a script.

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/dop251/goja"
+
+	"github.com/simkern/simkern/solvers/graph"
 )
 
 // installGlobals adds the console, and takes away what would make a run unrepeatable.
@@ -27,6 +29,7 @@ func (r *Runtime) installGlobals() {
 		return r.environment.Export(r, call.Argument(0).String())
 	}))
 	r.limitAllocations()
+	r.useEngineMath()
 }
 
 // Set gives an object that the host made a property. Unlike assignment, it treats
@@ -84,3 +87,18 @@ func show(value goja.Value, depth int) string {
 
 // Describe names a value in an error message. Call it inside [Runtime.Guard].
 func Describe(value goja.Value) string { return fmt.Sprintf("%.60s", show(value, 1)) }
+
+// useEngineMath replaces the functions of Math whose last bits would differ between
+// processors. Scripts then also agree with their lowered form.
+func (r *Runtime) useEngineMath() {
+	library := r.VM.Get("Math").ToObject(r.VM)
+	for op := graph.OpPow; op <= graph.OpAtanh; op++ {
+		_ = library.Set(op.String(), r.Native(func(call goja.FunctionCall) goja.Value { // Math is not frozen
+			second := 0.0
+			if op.Arity() == 2 {
+				second = call.Argument(1).ToFloat()
+			}
+			return r.VM.ToValue(op.Eval(call.Argument(0).ToFloat(), second, 0))
+		}))
+	}
+}
