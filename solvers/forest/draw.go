@@ -25,10 +25,10 @@ func (s *stream) below(n int) int {
 	return int(high)
 }
 
-// bootstrap counts how often each row is drawn. It stops at the most that a tally can count.
-func (s *stream) bootstrap(copies []uint64) {
+// bootstrap counts how often each row is drawn.
+func (s *stream) bootstrap(copies []uint64, mostDraws int) {
 	clear(copies)
-	for range min(len(copies), countMask) {
+	for range min(len(copies), mostDraws) {
 		copies[s.below(len(copies))]++
 	}
 }

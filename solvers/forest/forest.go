@@ -29,6 +29,7 @@ type Options struct {
 	Weights   []float64 // each column's relative chance of being drawn; default equal
 	MinLeaf   int       // fewest rows in a leaf, counting bootstrap copies; default 1
 	MaxSplits int       // most splits in a tree; default no cap
+	Draws     int       // most rows drawn for a tree; default and at most 65,535
 	Seed      uint64
 	Workers   int // default: all cores
 }
@@ -37,6 +38,7 @@ type Options struct {
 type Forest struct {
 	Columns int
 	Outputs int // one for each class, or 1 for regression
+	Draws   int
 	Seed    uint64
 	Trees   []Tree
 }
@@ -51,6 +53,7 @@ type Tree struct {
 // Node is a split, or a leaf if Left is 0. The right child is Left+1.
 type Node struct {
 	Threshold float64 // values up to this go left
+	Gain      float32 // the fall in squared error or Gini impurity, up to a factor common to the forest
 	Column    int32
 	Left      int32
 	Subset    int32 // if positive, Subsets[Subset-1] decides in place of Threshold
@@ -63,7 +66,7 @@ func Fit(ctx context.Context, table *Table, outcomes []float64, options Options)
 	}
 	options.setDefaults(len(table.columns))
 	target := newTarget(outcomes, options.Classes)
-	forest := &Forest{Columns: len(table.columns), Outputs: max(options.Classes, 1), Seed: options.Seed, Trees: make([]Tree, options.Trees)}
+	forest := &Forest{Columns: len(table.columns), Outputs: max(options.Classes, 1), Draws: options.Draws, Seed: options.Seed, Trees: make([]Tree, options.Trees)}
 	growers := make([]*grower, min(parallel.Workers(options.Workers), options.Trees))
 	err := parallel.For(ctx, len(growers), options.Trees, func(worker, tree int) error {
 		if growers[worker] == nil {
@@ -87,6 +90,9 @@ func (o *Options) setDefaults(columns int) {
 	}
 	if o.MaxSplits <= 0 {
 		o.MaxSplits = math.MaxInt
+	}
+	if o.Draws <= 0 || o.Draws > countMask {
+		o.Draws = countMask
 	}
 	o.MinLeaf = max(o.MinLeaf, 1)
 }

@@ -87,7 +87,7 @@ func TestFirstSplitIsTheBestOfAll(t *testing.T) {
 			marks := []bool{false, false, classes <= 2, false, false} // only then is the subset search exact
 			tree := fit(t, rows, marks, outcomes, Options{Classes: classes, Trees: 1, MaxSplits: 1, Seed: seed}).Trees[0]
 			copies, random := make([]uint64, len(rows)), newStream(seed, 0)
-			random.bootstrap(copies)
+			random.bootstrap(copies, len(rows))
 			left := func(goesLeft func([]float64) bool) float64 {
 				return errorOfSplit(rows, outcomes, copies, classes, goesLeft)
 			}
@@ -111,7 +111,10 @@ func TestOutOfBagErrorIsTheErrorOnNewRows(t *testing.T) {
 	for classes, ceiling := range map[int]float64{0: 0.001, 3: 0.1, 6: 0.2} {
 		rows, outcomes := problem(1000, classes, 1)
 		fresh, truth := problem(1000, classes, 2)
-		forest := fit(t, rows, categorical, outcomes, Options{Classes: classes, Tries: 3})
+		forest := fit(t, rows, categorical, outcomes, Options{Classes: classes, Tries: 3, Draws: 800})
+		if shares := forest.Importance(); shares[0]+shares[1]+shares[2] < 0.9 {
+			t.Errorf("%d classes: importances %v", classes, shares)
+		}
 		outOfBag, held := meanSquaredError(forest.OutOfBag(rows), outcomes, classes), meanSquaredError(forest.Predict(fresh), truth, classes)
 		if held > ceiling || math.Abs(outOfBag/held-1) > 0.3 {
 			t.Errorf("%d classes: error %v out of bag and %v on new rows", classes, outOfBag, held)
@@ -137,7 +140,7 @@ func TestLeavesHoldMinLeaf(t *testing.T) {
 	rows, outcomes := problem(200, 0, 1)
 	tree := fit(t, rows, categorical, outcomes, Options{Trees: 1, MinLeaf: 5}).Trees[0]
 	copies, random := make([]uint64, len(rows)), newStream(0, 0)
-	random.bootstrap(copies)
+	random.bootstrap(copies, len(rows))
 	sizes := map[int]uint64{}
 	for i, row := range rows {
 		sizes[tree.descend(0, row, math.MaxInt32)] += copies[i]

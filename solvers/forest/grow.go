@@ -39,7 +39,7 @@ func newGrower(table *Table, target *target, options Options) *grower {
 
 func (g *grower) grow(number int) Tree {
 	g.random = newStream(g.options.Seed, number)
-	g.random.bootstrap(g.copies)
+	g.random.bootstrap(g.copies, g.options.Draws)
 	g.deck.reset()
 	g.rows = g.rows[:0]
 	for row, copies := range g.copies {
@@ -104,7 +104,7 @@ func (g *grower) addValues(rows []int32) (mixed bool) {
 // divide turns a branch's node into a split with two new leaves.
 func (g *grower) divide(b *branch) {
 	column := &g.table.columns[b.column]
-	node := Node{Column: b.column, Left: int32(len(g.tree.Nodes))}
+	node := Node{Gain: float32(b.gain), Column: b.column, Left: int32(len(g.tree.Nodes))}
 	if b.subset == nil {
 		node.Threshold = column.between(b.last, b.first)
 	} else {

@@ -54,7 +54,7 @@ func (f *Forest) OutOfBag(rows [][]float64) [][]float64 {
 	copies := make([]uint64, len(rows))
 	for t := range f.Trees {
 		tree, random := &f.Trees[t], newStream(f.Seed, t)
-		random.bootstrap(copies)
+		random.bootstrap(copies, f.Draws)
 		for k, value := range f.values(tree, 0) {
 			roots[k] += value
 		}
@@ -77,6 +77,23 @@ func (f *Forest) OutOfBag(rows [][]float64) [][]float64 {
 		}
 	}
 	return sums
+}
+
+// Importance returns each column's share of the gain of all splits.
+func (f *Forest) Importance() []float64 {
+	shares, total := make([]float64, f.Columns), 0.0
+	for _, tree := range f.Trees {
+		for _, node := range tree.Nodes {
+			if node.Left != 0 {
+				shares[node.Column] += float64(node.Gain)
+				total += float64(node.Gain)
+			}
+		}
+	}
+	for j := range shares {
+		shares[j] /= max(total, math.SmallestNonzeroFloat64)
+	}
+	return shares
 }
 
 func (f *Forest) newOutputs(rows int) [][]float64 {
