@@ -1,0 +1,276 @@
+package lanes
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/simkern/simkern/solvers/graph"
+)
+
+// Limits keep every address and count within 32 bits.
+const (
+	maxBanks = 1 << 10
+	maxLanes = 1 << 10
+	maxBytes = 1<<31 - 1 // of one bank
+	maxCount = 1 << 30   // of one loop
+)
+
+// Builder writes a program with loops, statement by statement. Values are nodes of
+// its graph: Var(bank, i) is that item as it stood when the run began, while Load
+// sees earlier Stores. Terms that do not change in a loop are moved out of it, and
+// unused ones are dropped. Mistakes are reported by Compile.
+type Builder struct {
+	g       *graph.Graph
+	open    []*block // the program, then each loop being written
+	cursors []cursor
+	known   map[cursor]int32
+	loads   map[graph.Node]address
+	recent  map[int]map[address]graph.Node // by bank: what the present block knows an item to hold
+	items   map[int]int                    // by bank: how many are touched
+	written map[int]bool
+	err     error
+}
+
+// block is the body of a loop, or the whole program.
+type block struct {
+	statements                    []statement
+	count                         Index
+	limit                         address // count, as a cursor and an offset
+	initial, carried, next, final []graph.Node
+	counter                       graph.Node // the carried value that Number uses, or Zero
+}
+
+// statement is a loop, a store, or else a load.
+type statement struct {
+	loop  *block
+	store bool
+	at    address
+	node  graph.Node
+}
+
+// A cursor starts at its parent and moves by a stride with each turn of its loop.
+// One without a parent is the start of a bank, or the zero from which counts start.
+type cursor struct {
+	bank   int
+	parent int32
+	stride int
+	loop   *block
+	depth  int // of the loop; 0 without one
+}
+
+const (
+	none        = -1
+	placeholder = -1 // the bank of Vars that stand for loads and carried values
+	counting    = -2 // the bank of cursors that count turns and point nowhere
+)
+
+type address struct{ cursor, offset int32 }
+
+// NewBuilder starts an empty program whose values are nodes of g.
+func NewBuilder(g *graph.Graph) *Builder {
+	return &Builder{
+		g: g, open: []*block{{}}, known: map[cursor]int32{}, loads: map[graph.Node]address{},
+		recent: map[int]map[address]graph.Node{}, items: map[int]int{}, written: map[int]bool{},
+	}
+}
+
+// Load returns an item of a bank as it stands at this point of the program.
+func (b *Builder) Load(bank int, i Index) graph.Node {
+	at := b.item(bank, i)
+	if n, ok := b.recent[bank][at]; ok {
+		return n
+	}
+	n := b.fresh()
+	b.loads[n] = at
+	if b.recent[bank] == nil {
+		b.recent[bank] = map[address]graph.Node{}
+	}
+	b.recent[bank][at] = n
+	b.add(statement{at: at, node: n})
+	return n
+}
+
+// Store writes an item of a bank.
+func (b *Builder) Store(bank int, i Index, value graph.Node) {
+	at := b.item(bank, i)
+	b.written[bank] = true
+	b.recent[bank] = map[address]graph.Node{at: value}
+	b.add(statement{store: true, at: at, node: value})
+}
+
+// Loop repeats what body writes count times, with i counting from 0. The carried
+// values begin as initial, body returns those of the next turn, and Loop returns the
+// last. Nothing else that depends on the loop may be used after it. Body is called
+// at most once.
+//
+// The count may depend on outer counters. An index must be in range even for those
+// of their values that leave this loop with no turn.
+func (b *Builder) Loop(count Index, initial []graph.Node, body func(i Index, carried []graph.Node) []graph.Node) []graph.Node {
+	depth := len(b.open)
+	most := b.greatest(count)
+	if depth > MaxDepth || most > maxCount || b.greatest(count.Times(-1)) > maxCount {
+		b.fail(fmt.Errorf("loops may nest %d deep and turn %d times", MaxDepth, maxCount))
+	}
+	if most <= 0 || b.err != nil {
+		return initial
+	}
+	loop := &block{count: count, limit: b.address(counting, count), initial: slices.Clone(initial)}
+	for range initial {
+		loop.carried, loop.final = append(loop.carried, b.fresh()), append(loop.final, b.fresh())
+	}
+	var i Index
+	i.strides[depth-1] = 1
+	b.open = append(b.open, loop)
+	clear(b.recent)
+	loop.next = slices.Clone(body(i, slices.Clone(loop.carried)))
+	clear(b.recent)
+	b.open = b.open[:depth]
+	if len(loop.next) != len(initial) {
+		b.fail(fmt.Errorf("a loop carries %d values but its body returns %d", len(initial), len(loop.next)))
+	}
+	final := slices.Clone(loop.final)
+	if loop.counter != graph.Zero {
+		loop.initial, loop.next = append(loop.initial, graph.Zero), append(loop.next, b.g.Add(loop.counter, graph.One))
+		loop.carried, loop.final = append(loop.carried, loop.counter), append(loop.final, b.fresh())
+	}
+	b.add(statement{loop: loop})
+	return final
+}
+
+// Number returns an index as a value.
+func (b *Builder) Number(i Index) graph.Node {
+	sum := b.g.Const(float64(i.offset))
+	for depth, loop := range b.loopsOf(i) {
+		if stride := i.strides[depth]; stride != 0 {
+			if loop.counter == graph.Zero {
+				loop.counter = b.fresh()
+			}
+			sum = b.g.Sum(sum, b.g.Scale(float64(stride), loop.counter))
+		}
+	}
+	return sum
+}
+
+// Compile turns what has been written into a program, for the back end that [Backend] names.
+func (b *Builder) Compile(options Options) (*Program, error) {
+	chosen := choice()
+	if chosen.err != nil {
+		return nil, chosen.err
+	}
+	return b.compile(options, chosen.target)
+}
+
+// compile interprets if there is no target.
+func (b *Builder) compile(options Options, t *target) (*Program, error) {
+	if options.Lanes == 0 {
+		options.Lanes = Vector
+	}
+	if options.Lanes < 0 || options.Lanes > maxLanes || options.Lanes%Vector != 0 {
+		return nil, fmt.Errorf("lanes: %d lanes are not a multiple of %d up to %d", options.Lanes, Vector, maxLanes)
+	}
+	if b.err != nil {
+		return nil, b.err
+	}
+	c := lower(b, options, t != nil)
+	lengths := b.lengths(c)
+	if b.err != nil {
+		return nil, b.err
+	}
+	p := &Program{lanes: options.Lanes, lengths: lengths, cost: c.cost()}
+	if t != nil {
+		if native, err := emit(c, t); err == nil {
+			p.engine = native
+			return p, nil
+		}
+		return b.compile(options, nil) // pages can be refused at any time, and the results are the same
+	}
+	p.engine = newInterpreter(c)
+	return p, nil
+}
+
+func (b *Builder) lengths(c *code) []int {
+	var lengths []int
+	for _, bank := range slices.Sorted(maps.Keys(b.items)) {
+		lengths = append(lengths, make([]int, bank-len(lengths))...)
+		lengths = append(lengths, b.items[bank]*c.itemLength(bank))
+		if lengths[bank] > maxBytes/8 {
+			b.fail(fmt.Errorf("bank %d is larger than 2 GB", bank))
+		}
+		if b.written[bank] && c.uniform(bank) {
+			b.fail(fmt.Errorf("uniform bank %d is written", bank))
+		}
+	}
+	return lengths
+}
+
+func (b *Builder) fail(err error) {
+	if b.err == nil {
+		b.err = fmt.Errorf("lanes: %w", err)
+	}
+}
+
+func (b *Builder) add(s statement) {
+	present := b.open[len(b.open)-1]
+	present.statements = append(present.statements, s)
+}
+
+func (b *Builder) fresh() graph.Node { return b.g.Var(placeholder, b.g.Len()) }
+
+// item returns the address of an item, and notes how long its bank must be.
+func (b *Builder) item(bank int, i Index) address {
+	least, most := -b.greatest(i.Times(-1)), b.greatest(i)
+	if bank < 0 || bank >= maxBanks || least < 0 || most > maxBytes/8 {
+		b.fail(fmt.Errorf("items %.0f to %.0f of bank %d are out of range", least, most, bank))
+		return b.address(0, At(0))
+	}
+	b.items[bank] = max(b.items[bank], int(most)+1, i.offset+1)
+	return b.address(bank, i)
+}
+
+func (b *Builder) address(bank int, i Index) address {
+	at := b.intern(cursor{bank: bank, parent: none})
+	for depth, loop := range b.loopsOf(i) {
+		if stride := i.strides[depth]; stride != 0 {
+			at = b.intern(cursor{bank, at, stride, loop, depth + 1})
+		}
+	}
+	return address{at, int32(i.offset)}
+}
+
+func (b *Builder) intern(c cursor) int32 {
+	id, ok := b.known[c]
+	if !ok {
+		id = int32(len(b.cursors))
+		b.known[c], b.cursors = id, append(b.cursors, c)
+	}
+	return id
+}
+
+// loopsOf returns the open loops, having checked that i counts no others.
+func (b *Builder) loopsOf(i Index) []*block {
+	loops := b.open[1:]
+	if slices.ContainsFunc(i.strides[len(loops):], func(stride int) bool { return stride != 0 }) {
+		b.fail(errOutsideLoop)
+	}
+	return loops
+}
+
+var errOutsideLoop = errors.New("a value or counter is used outside its loop")
+
+// greatest bounds an index from above, by putting for each counter, from the
+// innermost outward, its first or last value. Floats cannot overflow on the way.
+func (b *Builder) greatest(i Index) float64 {
+	bound := float64(i.offset)
+	var strides [MaxDepth]float64
+	for depth, loop := range slices.Backward(b.loopsOf(i)) {
+		if stride := strides[depth] + float64(i.strides[depth]); stride > 0 {
+			bound += stride * float64(loop.count.offset-1)
+			for outer := range depth {
+				strides[outer] += stride * float64(loop.count.strides[outer])
+			}
+		}
+	}
+	return bound
+}

@@ -1,0 +1,282 @@
+package lanes
+
+import (
+	"math"
+	"slices"
+
+	"github.com/simkern/simkern/solvers/graph"
+)
+
+// lowering turns a Builder's statements into code. Each term goes to the outermost
+// loop in which its operands are known.
+type lowering struct {
+	*code
+	b      *Builder
+	native bool                      // whether to use only what processors have
+	g      *graph.Graph              // the builder's terms, fused and expanded
+	images map[graph.Node]graph.Node // from the builder's graph to g
+	items  map[graph.Node]address    // Vars of g that may be read at any time
+	bound  []value                   // by node of g
+	masks  map[graph.Node]value      // of comparisons, if native
+	pool   map[uint64]value          // constants
+	moving map[*block][]int32        // cursors, by loop
+	bodies [][]value                 // of the program and each open loop
+	closed []bool                    // by value: its loop has ended
+}
+
+func lower(b *Builder, options Options, native bool) *code {
+	l := &lowering{
+		code: &code{Options: options}, b: b, native: native, g: graph.New(),
+		images: map[graph.Node]graph.Node{}, items: map[graph.Node]address{}, masks: map[graph.Node]value{},
+		pool: map[uint64]value{}, moving: map[*block][]int32{}, bodies: [][]value{nil},
+	}
+	atStart := l.translate()
+	l.cursors = slices.Clone(b.cursors)
+	for id, c := range l.cursors {
+		l.moving[c.loop], l.cursors[id].loop = append(l.moving[c.loop], int32(id)), nil
+	}
+	l.bound = slices.Repeat([]value{none}, l.g.Len())
+	for _, s := range atStart {
+		l.load(s.node, s.at)
+	}
+	l.block(b.open[0])
+	l.order = l.bodies[0]
+	if b.err == nil {
+		l.prune()
+		l.forwardLoads()
+	}
+	return l.code
+}
+
+// translate fills g. It returns the loads of Vars in banks that are written later.
+func (l *lowering) translate() (atStart []statement) {
+	b := l.b
+	roots := b.open[0].nodes(nil)
+	var fuse *fuser
+	if l.Fuse {
+		fuse = newFuser(b.g, l.g, roots)
+	}
+	images := l.g.Rewrite(b.g, roots, func(n graph.Node, args []graph.Node) (graph.Node, bool) {
+		bank, index, isVar := b.g.Variable(n)
+		at, isLoad := b.loads[n]
+		switch {
+		case !isVar && l.Fuse:
+			return fuse.rewrite(n, args)
+		case isVar && bank != placeholder:
+			if at = b.item(bank, At(index)); b.written[bank] {
+				atStart = append(atStart, statement{at: at, node: l.g.Var(placeholder-1, int(n))})
+				return atStart[len(atStart)-1].node, true
+			}
+		case !isLoad || b.written[b.cursors[at.cursor].bank]:
+			return 0, false
+		}
+		item := l.g.Var(int(at.cursor), int(at.offset))
+		l.items[item] = at
+		return item, true
+	})
+	if l.native {
+		images = l.g.Expand(images)
+	}
+	for i, n := range roots {
+		l.images[n] = images[i]
+	}
+	return atStart
+}
+
+// nodes appends every node that the block's statements mention.
+func (bl *block) nodes(list []graph.Node) []graph.Node {
+	for _, s := range bl.statements {
+		if s.loop == nil {
+			list = append(list, s.node)
+		} else {
+			list = s.loop.nodes(append(list, slices.Concat(s.loop.initial, s.loop.carried, s.loop.next, s.loop.final)...))
+		}
+	}
+	return list
+}
+
+func (l *lowering) depth() uint8 { return uint8(len(l.bodies) - 1) }
+
+func (l *lowering) block(bl *block) {
+	for i := 0; i < len(bl.statements); i++ {
+		s := bl.statements[i]
+		switch {
+		case s.loop != nil:
+			l.loop(s.loop)
+		case s.store:
+			// A run of stores waits for all its values, so that old items need no copies.
+			var nodes []graph.Node
+			run := bl.statements[i:]
+			for len(nodes) < len(run) && run[len(nodes)].store {
+				nodes = append(nodes, run[len(nodes)].node)
+			}
+			for k, v := range l.compute(nodes) {
+				l.run(instruction{op: opStore, depth: l.depth(), args: [3]value{v}, at: run[k].at})
+			}
+			i += len(nodes) - 1
+		case l.b.written[l.cursors[s.at.cursor].bank]:
+			l.load(l.images[s.node], s.at)
+		}
+	}
+}
+
+func (l *lowering) load(n graph.Node, at address) {
+	item := l.add(instruction{op: opMemory, depth: l.depth(), at: at})
+	l.bound[n] = l.run(instruction{op: opCopy, depth: l.depth(), args: [3]value{item}})
+}
+
+func (l *lowering) loop(bl *block) {
+	outer, first, id := l.depth(), len(l.values), int32(len(l.loops))
+	l.loops = append(l.loops, loop{limit: bl.limit, turns: l.turns(bl.limit), cursors: l.moving[bl]})
+	carries := make([]carry, len(bl.initial))
+	for k, v := range l.compute(bl.initial) {
+		carries[k] = carry{initial: v, current: l.add(instruction{op: opCarried, depth: outer + 1})}
+		l.bound[l.images[bl.carried[k]]] = carries[k].current
+	}
+	l.bodies = append(l.bodies, []value{l.add(instruction{op: opLoop, depth: outer, id: id})})
+	l.block(bl)
+	for k, v := range l.compute(bl.next) {
+		// With a copy, carried values can be updated one after another.
+		if in := l.values[v]; in.op == opCarried && in.depth > outer {
+			v = l.run(instruction{op: opCopy, depth: in.depth, args: [3]value{v}})
+		}
+		carries[k].next = v
+	}
+	l.bodies[outer] = append(l.bodies[outer], l.bodies[outer+1]...)
+	l.bodies = l.bodies[:outer+1]
+	l.run(instruction{op: opEnd, depth: outer, id: id})
+	for k := range carries {
+		carries[k].final = l.add(instruction{op: opCarried, depth: outer})
+		l.bound[l.images[bl.final[k]]] = carries[k].final
+	}
+	l.loops[id].carries = carries
+	l.closed = append(l.closed, make([]bool, len(l.values)-len(l.closed))...)
+	for v := first; v < len(l.values); v++ {
+		l.closed[v] = l.values[v].depth > outer
+	}
+	for _, cursor := range l.moving[bl] {
+		l.cursors[cursor].depth = MaxDepth + 1
+	}
+}
+
+// turns estimates the mean of a count.
+func (l *lowering) turns(limit address) float64 {
+	mean := float64(limit.offset)
+	for c := l.b.cursors[limit.cursor]; c.loop != nil; c = l.b.cursors[c.parent] {
+		mean += float64(c.stride) * (l.turns(c.loop.limit) - 1) / 2
+	}
+	return max(mean, 1)
+}
+
+func (l *lowering) run(in instruction) value {
+	v := l.add(in)
+	l.bodies[in.depth] = append(l.bodies[in.depth], v)
+	return v
+}
+
+// compute returns the values of nodes of the builder's graph. New terms keep the
+// order in which they were made.
+func (l *lowering) compute(nodes []graph.Node) []value {
+	const found = none - 1
+	var missing []graph.Node
+	need := func(n graph.Node) {
+		if v := l.bound[n]; v == none {
+			l.bound[n], missing = found, append(missing, n)
+		} else if v >= 0 && int(v) < len(l.closed) && l.closed[v] {
+			l.b.fail(errOutsideLoop)
+		}
+	}
+	for _, n := range nodes {
+		need(l.images[n])
+	}
+	for i := 0; i < len(missing); i++ {
+		for _, arg := range l.g.Args(missing[i]) {
+			need(arg)
+		}
+	}
+	slices.Sort(missing)
+	for _, n := range missing {
+		l.bound[n] = l.term(n)
+	}
+	values := make([]value, len(nodes))
+	for i, n := range nodes {
+		values[i] = l.bound[l.images[n]]
+	}
+	return values
+}
+
+func (l *lowering) term(n graph.Node) value {
+	op := l.g.Op(n)
+	if number, ok := l.g.Value(n); ok {
+		return l.constant(number)
+	}
+	if op == graph.OpVar {
+		at, ok := l.items[n]
+		if !ok || l.cursors[at.cursor].depth > int(l.depth()) {
+			l.b.fail(errOutsideLoop)
+			return l.constant(0)
+		}
+		return l.add(instruction{op: opMemory, depth: uint8(l.cursors[at.cursor].depth), at: at})
+	}
+	var args [3]value
+	for k, arg := range l.g.Args(n) {
+		args[k] = l.bound[arg]
+	}
+	if l.native {
+		return l.nativeTerm(n, args)
+	}
+	return l.apply(op, args[:op.Arity()]...)
+}
+
+// nativeTerm uses masks for logic, bit operations for signs, and the signed forms of FMA.
+func (l *lowering) nativeTerm(n graph.Node, args [3]value) value {
+	op, nodes := l.g.Op(n), l.g.Args(n)
+	switch op {
+	case graph.OpNeg:
+		return l.apply(graph.OpBitXor, args[0], l.constant(math.Copysign(0, -1)))
+	case graph.OpAbs:
+		return l.apply(graph.OpBitAnd, args[0], l.constant(math.Float64frombits(math.MaxInt64)))
+	case graph.OpSelect:
+		return l.apply(op, l.masks[nodes[0]], args[1], args[2])
+	case graph.OpFMA:
+		for k, signed := range [...]graph.Op{opFNMA, opFNMA, opFMS} {
+			if l.g.Op(nodes[k]) == graph.OpNeg {
+				args[k] = l.bound[l.g.Args(nodes[k])[0]]
+				return l.apply(signed, args[:]...)
+			}
+		}
+	case graph.OpAnd:
+		l.masks[n] = l.apply(graph.OpBitAnd, l.masks[nodes[0]], l.masks[nodes[1]])
+	case graph.OpOr:
+		l.masks[n] = l.apply(graph.OpBitOr, l.masks[nodes[0]], l.masks[nodes[1]])
+	case graph.OpNot:
+		l.masks[n] = l.apply(graph.OpBitXor, l.masks[nodes[0]], l.constant(math.Float64frombits(math.MaxUint64)))
+	case graph.OpTruth:
+		size := l.apply(graph.OpBitAnd, args[0], l.constant(math.Float64frombits(math.MaxInt64)))
+		l.masks[n] = l.apply(graph.OpLt, l.constant(0), size)
+	case graph.OpLt, graph.OpLe, graph.OpEq, graph.OpNe:
+		l.masks[n] = l.apply(op, args[0], args[1])
+	}
+	if op.Logical() {
+		return l.apply(graph.OpBitAnd, l.masks[n], l.constant(1))
+	}
+	return l.apply(op, args[:op.Arity()]...)
+}
+
+func (l *lowering) apply(op graph.Op, args ...value) value {
+	in := instruction{op: op}
+	for k, arg := range args {
+		in.args[k], in.depth = arg, max(in.depth, l.values[arg].depth)
+	}
+	in.depth = min(in.depth, l.depth()) // deeper only in a program that is refused
+	return l.run(in)
+}
+
+func (l *lowering) constant(number float64) value {
+	v, ok := l.pool[math.Float64bits(number)]
+	if !ok {
+		v = l.add(instruction{op: graph.OpConst, id: int32(len(l.constants))})
+		l.pool[math.Float64bits(number)], l.constants = v, append(l.constants, number)
+	}
+	return v
+}
