@@ -1,0 +1,125 @@
+package equations
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/solvers/graph"
+	"github.com/simkern/simkern/solvers/ode"
+)
+
+// Prepare compiles the model for a request, with the inputs that do not vary folded in.
+func (m *Model) Prepare(request models.Request) (models.Simulator, error) {
+	method, err := ode.ParseMethod(request.Accuracy.Method)
+	if err != nil {
+		return nil, err
+	}
+	system, names := m.specialise(request.Varied)
+	s := &simulator{end: system.End, keepNonFinite: m.system.KeepNonFinite}
+	var outputs ode.Outputs
+	if request.Curves {
+		if outputs, err = m.curves(request, names, &s.layout); err != nil {
+			return nil, err
+		}
+	}
+	if request.Fields {
+		s.addFields(m.system.Quantities, request.Wanted, names, &outputs)
+	}
+	for _, crossing := range request.Crossings {
+		gap, err := crossing.Gap(names)
+		if err != nil {
+			return nil, err
+		}
+		outputs.Crossings = append(outputs.Crossings, gap)
+		s.layout.Fields = append(s.layout.Fields, models.Field{Name: crossing.Name})
+	}
+	options := ode.Options{Method: method, RelTol: request.Accuracy.RelTol, AbsTol: request.Accuracy.AbsTol}
+	if s.solver, err = ode.Compile(system, outputs, options); err != nil {
+		return nil, err
+	}
+	s.layout.Scales = s.solver.Scales()
+	return s, nil
+}
+
+// specialise copies the system to a new graph, whose parameters are the varied inputs.
+func (m *Model) specialise(varied []int) (ode.System, *scope) {
+	g, from := graph.New(), m.system.Graph
+	values, isVaried := make([]graph.Node, len(m.inputs)), make([]bool, len(m.inputs))
+	nominal := make([]float64, len(varied))
+	for column, i := range varied {
+		values[i], isVaried[i], nominal[column] = g.Var(ode.Parameters, column), true, m.inputs[i].Nominal
+	}
+	copyOver := func(roots []graph.Node) []graph.Node {
+		return g.Copy(from, roots, func(bank, i int) graph.Node {
+			if bank == ode.Parameters {
+				return values[i]
+			}
+			return g.Var(bank, i)
+		})
+	}
+	names := newScope(g)
+	for _, i := range m.order {
+		if !isVaried[i] {
+			values[i] = copyOver([]graph.Node{m.system.Inputs[i].Value})[0]
+		}
+		names.define(m.inputs[i].Name, values[i])
+	}
+	quantities := make([]graph.Node, len(m.system.Quantities))
+	for i, q := range m.system.Quantities {
+		quantities[i] = q.Node
+	}
+	for i, n := range copyOver(quantities) {
+		names.define(m.system.Quantities[i].Name, n)
+	}
+	system := ode.System{Nominal: nominal, States: m.system.States, Events: m.system.Events, Start: m.system.Start, End: m.system.End}
+	return system.Mapped(g, copyOver), names
+}
+
+func (m *Model) curves(request models.Request, names *scope, layout *models.Layout) (outputs ode.Outputs, err error) {
+	observed := request.Observe
+	if observed == nil {
+		for _, name := range m.system.Entities {
+			observed = append(observed, Named(name))
+		}
+	}
+	if outputs.Curves, err = lowerAll(names, observed); err != nil {
+		return outputs, err
+	}
+	if outputs.Times = request.Times; outputs.Times == nil {
+		outputs.Times, err = spread(m.system.Start, m.system.End, request.TimeCount)
+	}
+	layout.Entities, layout.Times = namesOf(observed), outputs.Times
+	return outputs, err
+}
+
+// spread returns evenly spaced times with both ends, or the end alone.
+func spread(start, end float64, count int) ([]float64, error) {
+	const mostTimes = 10_000_000
+	switch {
+	case count < 1:
+		return nil, errors.New("curves need at least one output time")
+	case count > mostTimes:
+		return nil, fmt.Errorf("%d output times are more than the limit of %d", count, mostTimes)
+	}
+	times := make([]float64, count)
+	for k := range count - 1 {
+		times[k] = start + (end-start)*float64(k)/float64(count-1)
+	}
+	times[count-1] = end
+	return times, nil
+}
+
+// addFields lays out every end value and then every peak, which is the solver's order.
+func (s *simulator) addFields(quantities []Quantity, wanted func(models.Field) bool, names *scope, outputs *ode.Outputs) {
+	add := func(group string) (nodes []graph.Node) {
+		for _, q := range quantities {
+			if field := (models.Field{Group: group, Name: q.Name}); wanted == nil || wanted(field) {
+				s.layout.Fields = append(s.layout.Fields, field)
+				nodes = append(nodes, names.nodes[q.Name])
+			}
+		}
+		return nodes
+	}
+	outputs.Finals, outputs.Peaks = add("end"), add("peak")
+}

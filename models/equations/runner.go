@@ -1,0 +1,80 @@
+package equations
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/solvers/ode"
+)
+
+type simulator struct {
+	solver        *ode.Solver
+	layout        models.Layout
+	end           float64
+	keepNonFinite bool
+}
+
+func (s *simulator) Layout() models.Layout { return s.layout }
+
+func (s *simulator) NewRunner() models.Runner {
+	return &runner{simulator: s, integrator: s.solver.NewRunner()}
+}
+
+type runner struct {
+	*simulator
+	integrator *ode.Runner
+	solved     []ode.Result
+}
+
+func (r *runner) Run(ctx context.Context, inputs []float64, results []models.Result) error {
+	r.solved = resized(r.solved, len(results))
+	for i := range results {
+		r.solved[i].Curves = results[i].Curves
+	}
+	if err := r.integrator.Run(ctx, inputs, r.solved); err != nil {
+		return err
+	}
+	for i := range results {
+		r.convert(&r.solved[i], &results[i])
+	}
+	return nil
+}
+
+func (r *runner) convert(solved *ode.Result, result *models.Result) {
+	*result = models.Result{Curves: solved.Curves, Fields: resized(result.Fields, len(r.layout.Fields))}
+	if solved.Failure != nil {
+		result.Failure = solved.Failure
+		return
+	}
+	if !r.keepNonFinite {
+		result.Failure = r.checkCurves(solved.Curves)
+	}
+	for k, time := range solved.Crossings {
+		if math.IsInf(time, 1) {
+			solved.Crossings[k] = r.end
+			result.Remarks |= models.Censored
+		}
+	}
+	fields := result.Fields
+	for _, group := range [...][]float64{solved.Finals, solved.Peaks, solved.Crossings} {
+		for k, value := range group {
+			fields[k] = append(fields[k][:0], value)
+		}
+		fields = fields[len(group):]
+	}
+}
+
+func (r *runner) checkCurves(curves []float64) error {
+	at := slices.IndexFunc(curves, func(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) })
+	if at < 0 {
+		return nil
+	}
+	times := r.layout.Times
+	return fmt.Errorf("%s at time %.6g: the value is %g", r.layout.Entities[at/len(times)], times[at%len(times)], curves[at])
+}
+
+// resized keeps the elements beyond a slice's length, whose memory can be reused.
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -1,0 +1,49 @@
+package ode
+
+import "fmt"
+
+// Reason is why a run stopped short. It is an error, for use with errors.Is.
+type Reason uint8
+
+// The reasons for a failure.
+const (
+	BadStart Reason = iota + 1
+	BadRate
+	BlowUp
+	StepTooSmall
+	TooManySteps
+	Inconsistent
+	BadAssignment
+	BadDelay
+	EndlessEvents
+)
+
+func (r Reason) Error() string {
+	return [...]string{
+		BadStart:      "the initial value is not a finite number",
+		BadRate:       "the rate is not a finite number",
+		BlowUp:        "the solution blows up",
+		StepTooSmall:  "the solution changes too abruptly to follow",
+		TooManySteps:  "the solver reached its limit of steps",
+		Inconsistent:  "the algebraic equations have no single solution within reach",
+		BadAssignment: "an event set a value that is not a finite number",
+		BadDelay:      "the event's delay is negative or not a number",
+		EndlessEvents: "events fire without end",
+	}[r]
+}
+
+// Failure says why a run stopped, and where.
+type Failure struct {
+	Reason Reason
+	Entity string // the state or event at fault, if there is one
+	Time   float64
+}
+
+func (f *Failure) Error() string {
+	if f.Entity == "" {
+		return fmt.Sprintf("at time %.6g: %v", f.Time, f.Reason)
+	}
+	return fmt.Sprintf("%s at time %.6g: %v", f.Entity, f.Time, f.Reason)
+}
+
+func (f *Failure) Unwrap() error { return f.Reason }

@@ -1,0 +1,63 @@
+package ode
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/simkern/simkern/solvers/text"
+)
+
+// Method is a way to take steps.
+type Method uint8
+
+const (
+	// Rodas5P suits stiff and non-stiff systems alike.
+	Rodas5P Method = iota
+	// Explicit is Tsit5, whose steps cost less but must be short if the system is stiff.
+	Explicit
+	// Pivoting is Rodas5P with a pivoting sparse LU. It takes over by itself where the
+	// others fail, so there is no need to ask for it except to check them.
+	Pivoting
+)
+
+// ParseMethod reads "rodas5p", "explicit" or "pivoting". The empty name is the default.
+func ParseMethod(name string) (Method, error) {
+	names := []string{Rodas5P: "rodas5p", Explicit: "explicit", Pivoting: "pivoting"}
+	index := slices.Index(names, strings.ToLower(cmp.Or(name, names[Rodas5P])))
+	if index < 0 {
+		return 0, text.Unknown("method", name, names)
+	}
+	return Method(index), nil
+}
+
+// Options tune a solver. A zero value takes the default.
+type Options struct {
+	Method Method
+	RelTol float64
+	// AbsTol is a share of each state's own size, so it has no units.
+	AbsTol float64
+}
+
+const (
+	defaultRelTol = 1e-5
+	absPerRelTol  = 1e-3
+	leastRelTol   = 1e-14
+	leastAbsTol   = 1e-100
+)
+
+func (o Options) withDefaults() (Options, error) {
+	o.RelTol = cmp.Or(o.RelTol, defaultRelTol)
+	o.AbsTol = cmp.Or(o.AbsTol, o.RelTol*absPerRelTol)
+	if !(o.RelTol >= leastRelTol && o.RelTol < 1) {
+		return o, fmt.Errorf("the relative tolerance must be at least %g and below 1, not %g", leastRelTol, o.RelTol)
+	}
+	if !(o.AbsTol >= leastAbsTol && o.AbsTol < 1) {
+		return o, fmt.Errorf("the absolute tolerance is a share of each state's size, and must be at least %g and below 1, not %g", leastAbsTol, o.AbsTol)
+	}
+	return o, nil
+}
+
+func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
