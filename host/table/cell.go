@@ -1,0 +1,170 @@
+package table
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Fold gives the form in which text values are compared: letter case, spacing,
+// Unicode's variant forms and a final full stop make no difference.
+func Fold(cell string) string {
+	if isASCII(cell) {
+		cell = strings.ToLower(cell)
+	} else {
+		cell = cases.Fold().String(norm.NFKC.String(cell))
+	}
+	if strings.ContainsAny(cell, " \t\r\n") {
+		cell = strings.Join(strings.Fields(cell), " ")
+	}
+	if len(cell) > 1 {
+		cell = strings.TrimSuffix(cell, ".")
+	}
+	return cell
+}
+
+func foldName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' {
+			return ' '
+		}
+		return r
+	}, Fold(name))
+}
+
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+func spelledAs(cell string, spellings ...string) bool {
+	return slices.ContainsFunc(spellings, func(spelling string) bool { return strings.EqualFold(cell, spelling) })
+}
+
+func isMissing(cell string) bool {
+	return spelledAs(cell, "", "NA", "N/A", "#N/A", "<NA>", "NaN", "null")
+}
+
+// isMissingNumber adds the spellings that could be a category in a column of text.
+func isMissingNumber(cell string) bool {
+	return isMissing(cell) || spelledAs(cell, "-", "--", "–", "—", ".", "?", "n.a.", "ND", "n.d.", "missing", "unknown")
+}
+
+// uncalculated stands in a cell whose formula has no stored result.
+const uncalculated = "#UNCALCULATED!"
+
+func isSheetError(cell string) bool {
+	return strings.HasPrefix(cell, "#") &&
+		spelledAs(cell, uncalculated, "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!")
+}
+
+// yesNo reads the usual spellings of 1 and 0.
+func yesNo(cell string) (value float64, ok bool) {
+	switch Fold(cell) {
+	case "yes", "y", "true", "t", "1":
+		return 1, true
+	case "no", "n", "false", "f", "0":
+		return 0, true
+	}
+	return 0, false
+}
+
+// notation is what a number's spelling says about its decimal mark.
+type notation int
+
+const (
+	notNumber    notation = iota
+	whole                 // 12
+	point                 // 1.5
+	comma                 // 1,5
+	pointOrGroup          // 1.234
+	commaOrGroup          // 1,234
+	groupedPoint          // 1,234.5 or 1,234,567
+	groupedComma          // 1.234,5 or 1.234.567
+	notations
+)
+
+var groupings = sync.OnceValue(func() (patterns struct{ commas, points, spaces *regexp.Regexp }) {
+	patterns.commas = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
+	patterns.points = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$`)
+	patterns.spaces = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([ ']\d{3})+([.,]\d+)?$`)
+	return patterns
+})
+
+// parseNumber reads a finite number. A lone point or comma is taken as the decimal mark.
+func parseNumber(cell string) (float64, notation) {
+	if value, ok := parsePlain(cell); ok {
+		return value, markNotation(cell, '.', point, pointOrGroup)
+	}
+	if !isASCII(cell) {
+		cell = strings.ReplaceAll(norm.NFKC.String(cell), "−", "-")
+	}
+	if cell == "" || !strings.Contains("+-.,0123456789", cell[:1]) {
+		return 0, notNumber
+	}
+	if strings.ContainsAny(cell, " '") && groupings().spaces.MatchString(cell) {
+		cell = strings.ReplaceAll(strings.ReplaceAll(cell, " ", ""), "'", "")
+	}
+	if value, ok := parsePlain(cell); ok {
+		return value, markNotation(cell, '.', point, pointOrGroup)
+	}
+	if value, ok := parsePlain(strings.Replace(cell, ",", ".", 1)); ok {
+		return value, markNotation(cell, ',', comma, commaOrGroup)
+	}
+	style := notNumber
+	if groupings().commas.MatchString(cell) {
+		cell, style = strings.ReplaceAll(cell, ",", ""), groupedPoint
+	} else if groupings().points.MatchString(cell) {
+		cell, style = strings.Replace(strings.ReplaceAll(cell, ".", ""), ",", ".", 1), groupedComma
+	}
+	if value, ok := parsePlain(cell); ok {
+		return value, style
+	}
+	return 0, notNumber
+}
+
+// parsePlain is strconv.ParseFloat without infinity, NaN, underscores and hexadecimal.
+func parsePlain(cell string) (float64, bool) {
+	if cell == "" || cell[0] > '9' || strings.IndexByte(cell, '_') >= 0 || strings.ContainsAny(cell[:min(3, len(cell))], "xX") {
+		return 0, false
+	}
+	value, err := strconv.ParseFloat(cell, 64)
+	return value, err == nil && !math.IsInf(value, 0)
+}
+
+// markNotation tells a sure decimal mark from one that might divide thousands.
+func markNotation(number string, mark byte, sure, unsure notation) notation {
+	number = strings.TrimLeft(number, "+-")
+	at := strings.IndexByte(number, mark)
+	switch {
+	case at < 0:
+		return whole
+	case at == 0 || at > 3 || number[0] == '0' || len(number)-at != 4 || strings.ContainsAny(number, "eE"):
+		return sure
+	}
+	return unsure
+}
+
+func isNumber(cell string) bool {
+	_, style := parseNumber(cell)
+	return style != notNumber
+}
+
+func provesDecimalComma(cell string) bool {
+	if strings.IndexByte(cell, ',') < 0 {
+		return false
+	}
+	_, style := parseNumber(cell)
+	return style == comma || style == groupedComma
+}

@@ -1,0 +1,100 @@
+package table
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// sampleRows is how many rows are looked at to tell a header from data.
+const sampleRows = 200
+
+func (g *grid) hasHeader() bool {
+	rows := g.records
+	first := rows[0].cells
+	words := countFunc(first, isWord)
+	switch {
+	case len(rows) == 1:
+		return words == filled(first) && len(slices.Compact(slices.Sorted(slices.Values(first)))) == len(first)
+	case words == 0:
+		return namesRowsAndColumns(rows) || counts(first, 0) && len(first) > 3
+	case headsNumbers(rows):
+		return true
+	case recurs(rows):
+		return false
+	}
+	// What is left has words above words, such as "id,10,20" or "p1,0.5,0.7" above "p2,0.4,0.1".
+	at := slices.IndexFunc(first, isWord)
+	return words == filled(first) || shape(first[at]) != shape(cellAt(rows[1].cells, at))
+}
+
+// namesRowsAndColumns spots numbers used as names: ",0,1,2" or ",17,23" above rows 17 and 23.
+func namesRowsAndColumns(rows []record) bool {
+	first := rows[0].cells[:extent(rows[0].cells)]
+	if first[0] != "" || len(first) < 3 {
+		return false
+	}
+	shared := min(len(first), len(rows))
+	return counts(first[1:], 0) || slices.Equal(first[1:shared], cellsOf(rows[1:shared], 0)) || isWord(rows[1].cells[0])
+}
+
+// counts reports whether cells are the whole numbers from start on.
+func counts(cells []string, start int) bool {
+	for i, cell := range cells {
+		if cell != strconv.Itoa(start+i) {
+			return false
+		}
+	}
+	return true
+}
+
+// headsNumbers reports whether the first row has a word above a column of numbers.
+func headsNumbers(rows []record) bool {
+	for i, cell := range rows[0].cells {
+		below := cellsOf(rows[1:min(len(rows), sampleRows)], i)
+		if isWord(cell) && countFunc(below, isNumber) > countFunc(below, isWord) {
+			return true
+		}
+	}
+	return false
+}
+
+// recurs reports whether the first row reads like data: a word of it comes again in its own column.
+func recurs(rows []record) bool {
+	if headsNumbers(rows) {
+		return false
+	}
+	for i, cell := range rows[0].cells {
+		below := cellsOf(rows[1:min(len(rows), sampleRows)], i)
+		if isWord(cell) && slices.ContainsFunc(below, func(other string) bool { return strings.EqualFold(cell, other) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// shape is a cell without its digits, so that "p1" is like "p20".
+func shape(cell string) string {
+	if isNumber(cell) {
+		return "0"
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return -1
+		}
+		return r
+	}, cell)
+}
+
+// header returns the names. R's write.table puts no cell above the row names.
+func (g *grid) header() []string {
+	names := g.records[0].cells
+	longer := func(row record) bool { return len(row.cells) == len(names)+1 }
+	overflows := func(row record) bool { return extent(row.cells) > len(names) }
+	if body := g.records[1:]; g.separator == '\t' && slices.ContainsFunc(body, overflows) &&
+		!slices.ContainsFunc(body, func(row record) bool { return !longer(row) }) {
+		return append([]string{""}, names...)
+	}
+	return names
+}
