@@ -46,9 +46,12 @@ type Forest struct {
 // Tree holds its nodes in the order they were made, the root first.
 type Tree struct {
 	Nodes   []Node
-	Values  []float64   // Outputs for each node: class shares, or the mean
-	Subsets [][]float64 // for categorical splits, the ascending levels that go left
+	Values  []float64 // Outputs for each node: class shares, or the mean
+	Subsets []Subset
 }
+
+// Subset is a categorical split. A level on neither side goes no further, and gets the node's own values.
+type Subset struct{ Left, Right []float64 }
 
 // Node is a split, or a leaf if Left is 0. The right child is Left+1.
 type Node struct {

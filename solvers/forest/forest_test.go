@@ -146,7 +146,7 @@ func TestLeavesHoldMinLeaf(t *testing.T) {
 		sizes[tree.descend(0, row, math.MaxInt32)] += copies[i]
 	}
 	for leaf, size := range sizes {
-		if size < 5 || len(sizes) < 20 {
+		if size < 5 && tree.Nodes[leaf].Left == 0 || len(sizes) < 20 {
 			t.Errorf("leaf %d of %d holds %d rows", leaf, len(sizes), size)
 		}
 	}

@@ -105,22 +105,18 @@ func (g *grower) addValues(rows []int32) (mixed bool) {
 func (g *grower) divide(b *branch) {
 	column := &g.table.columns[b.column]
 	node := Node{Gain: float32(b.gain), Column: b.column, Left: int32(len(g.tree.Nodes))}
-	if b.subset == nil {
+	if b.left == nil {
 		node.Threshold = column.between(b.last, b.first)
 	} else {
-		levels := make([]float64, len(b.subset))
-		for i, bin := range b.subset {
-			levels[i] = column.low[bin]
-		}
-		g.tree.Subsets = append(g.tree.Subsets, levels)
+		g.tree.Subsets = append(g.tree.Subsets, Subset{column.levels(b.left), column.levels(b.right)})
 		node.Subset = int32(len(g.tree.Subsets))
 	}
 	g.tree.Nodes[b.node] = node
 	left := 0
 	for i, row := range b.rows {
 		goesLeft := column.bins[row] <= b.last
-		if b.subset != nil {
-			goesLeft = slices.Contains(b.subset, column.bins[row])
+		if b.left != nil {
+			goesLeft = slices.Contains(b.left, column.bins[row])
 		}
 		b.rows[left], g.spare[i-left] = row, row
 		left += oneIf(goesLeft)

@@ -13,70 +13,68 @@ func (f *Forest) Predict(rows [][]float64) [][]float64 {
 
 // PredictCapped is [Forest.Predict] for each of several ascending caps on a tree's splits.
 func (f *Forest) PredictCapped(rows [][]float64, caps []int) [][][]float64 {
-	// sums[c] gathers only what cap c changes, since most walks end under an early cap.
-	sums := make([][][]float64, len(caps))
-	for c := range sums {
-		sums[c] = f.newOutputs(len(rows))
-	}
-	for t := range f.Trees {
-		tree := &f.Trees[t]
-		for i, row := range rows {
-			node := tree.descend(0, row, caps[0])
-			for k, value := range f.values(tree, node) {
-				sums[0][i][k] += value
-			}
-			for c := 1; c < len(caps) && tree.Nodes[node].Left != 0; c++ {
-				before := f.values(tree, node)
-				node = tree.descend(node, row, caps[c])
-				for k, value := range f.values(tree, node) {
-					sums[c][i][k] += value - before[k]
-				}
-			}
-		}
-	}
-	for i := range rows {
-		for k := range f.Outputs {
-			sum := 0.0
-			for c := range caps {
-				sum += sums[c][i][k]
-				sums[c][i][k] = sum / float64(len(f.Trees))
-			}
-		}
-	}
-	return sums
+	return f.average(rows, caps, false)
 }
 
 // OutOfBag predicts each training row from the trees that did not draw it. The rows must
-// be those of the forest's table. A row that every tree drew gets the roots' mean.
+// be those of the forest's table. A row that every tree drew gets the first tree's root.
 func (f *Forest) OutOfBag(rows [][]float64) [][]float64 {
-	sums, votes := f.newOutputs(len(rows)), make([]int, len(rows))
-	roots := make([]float64, f.Outputs)
+	return f.OutOfBagCapped(rows, []int{math.MaxInt32})[0]
+}
+
+// OutOfBagCapped is [Forest.OutOfBag] for each of several ascending caps on a tree's splits.
+func (f *Forest) OutOfBagCapped(rows [][]float64, caps []int) [][][]float64 {
+	return f.average(rows, caps, true)
+}
+
+func (f *Forest) average(rows [][]float64, caps []int, outOfBag bool) [][][]float64 {
+	width := len(caps) * f.Outputs
+	changes, votes := make([]float64, len(rows)*width), make([]int, len(rows))
 	copies := make([]uint64, len(rows))
 	for t := range f.Trees {
-		tree, random := &f.Trees[t], newStream(f.Seed, t)
-		random.bootstrap(copies, f.Draws)
-		for k, value := range f.values(tree, 0) {
-			roots[k] += value
+		if random := newStream(f.Seed, t); outOfBag {
+			random.bootstrap(copies, f.Draws)
 		}
 		for i, row := range rows {
 			if copies[i] == 0 {
 				votes[i]++
-				for k, value := range f.values(tree, tree.descend(0, row, math.MaxInt32)) {
-					sums[i][k] += value
-				}
+				f.addChanges(changes[i*width:][:width], &f.Trees[t], row, caps)
 			}
 		}
 	}
-	for i, sum := range sums {
+	means := make([][][]float64, len(caps))
+	for i := range rows {
+		sums := changes[i*width:][:width]
 		if votes[i] == 0 {
-			votes[i] = len(f.Trees)
-			copy(sum, roots)
+			copy(sums, f.values(&f.Trees[0], 0))
 		}
-		for k := range sum {
-			sum[k] /= float64(votes[i])
+		for k := f.Outputs; k < width; k++ {
+			sums[k] += sums[k-f.Outputs]
+		}
+		for k := range sums {
+			sums[k] /= float64(max(votes[i], 1))
+		}
+		for c := range caps {
+			means[c] = append(means[c], slices.Clip(sums[c*f.Outputs:][:f.Outputs]))
 		}
 	}
-	return sums
+	return means
+}
+
+// addChanges adds what a tree predicts under the first cap, and then only what
+// each later cap changes, since most walks end early.
+func (f *Forest) addChanges(changes []float64, tree *Tree, row []float64, caps []int) {
+	node := tree.descend(0, row, caps[0])
+	for k, value := range f.values(tree, node) {
+		changes[k] += value
+	}
+	for c := 1; c < len(caps) && tree.Nodes[node].Left != 0; c++ {
+		before := f.values(tree, node)
+		node = tree.descend(node, row, caps[c])
+		for k, value := range f.values(tree, node) {
+			changes[c*f.Outputs+k] += value - before[k]
+		}
+	}
 }
 
 // Importance returns each column's share of the gain of all splits.
@@ -96,10 +94,6 @@ func (f *Forest) Importance() []float64 {
 	return shares
 }
 
-func (f *Forest) newOutputs(rows int) [][]float64 {
-	return slices.Collect(slices.Chunk(make([]float64, rows*f.Outputs), f.Outputs))
-}
-
 func (f *Forest) values(tree *Tree, node int) []float64 {
 	return tree.Values[node*f.Outputs:][:f.Outputs]
 }
@@ -114,7 +108,10 @@ func (t *Tree) descend(at int, row []float64, splits int) int {
 		}
 		right := row[node.Column] > node.Threshold
 		if node.Subset > 0 {
-			right = !slices.Contains(t.Subsets[node.Subset-1], row[node.Column])
+			subset := &t.Subsets[node.Subset-1]
+			if right = slices.Contains(subset.Right, row[node.Column]); !right && !slices.Contains(subset.Left, row[node.Column]) {
+				return at
+			}
 		}
 		at = int(node.Left) + oneIf(right)
 	}

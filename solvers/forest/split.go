@@ -11,7 +11,7 @@ type split struct {
 	gain        float64 // the fall in squared error; times the node's rows while it is searched for
 	column      int32
 	last, first uint16   // the last bin on the left and the first on the right
-	subset      []uint16 // of a categorical column, the ascending bins on the left
+	left, right []uint16 // of a categorical column, the bins on each side
 }
 
 // splitter finds the best split of one node. It sums the rows' tallies by bin and
@@ -62,18 +62,12 @@ func (s *splitter) load(rows []int32, copies []uint64) {
 // try replaces best if the column has a better split.
 func (s *splitter) try(c *column, number int32, rows []int32, best *split) {
 	present := s.sumByBin(c, rows)
-	switch {
-	case len(present) == 1:
-	case c.categorical && len(present) > 2:
+	if len(present) > 1 {
 		s.varied = true
-		s.trySubsets(number, present, best)
-	default:
-		s.varied = true
-		if cut, gain := s.bestCut(present, best.gain); cut > 0 {
+		if c.categorical {
+			s.trySubsets(number, present, best)
+		} else if cut, gain := s.bestCut(present, best.gain); cut > 0 {
 			*best = split{gain: gain, column: number, last: present[cut-1], first: present[cut]}
-			if c.categorical {
-				best.subset = s.lighterSide(present, cut)
-			}
 		}
 	}
 	for _, sums := range s.sums {
@@ -127,7 +121,7 @@ func appendMarked(bins []uint16, offset int, marks uint64) []uint16 {
 // (Fisher 1958). For more than two classes it orders them by each class's share in turn.
 func (s *splitter) trySubsets(number int32, present []uint16, best *split) {
 	orders := s.target.classes
-	if orders <= 2 {
+	if orders <= 2 || len(present) == 2 {
 		orders = 1
 	}
 	for class := range orders {
@@ -141,23 +135,10 @@ func (s *splitter) trySubsets(number int32, present []uint16, best *split) {
 		}
 		slices.SortFunc(present, func(a, b uint16) int { return cmp.Or(cmp.Compare(s.shares[a], s.shares[b]), int(a)-int(b)) })
 		if cut, gain := s.bestCut(present, best.gain); cut > 0 {
-			*best = split{gain: gain, column: number, subset: s.lighterSide(present, cut)}
+			order := slices.Clone(present)
+			*best = split{gain: gain, column: number, left: order[:cut], right: order[cut:]}
 		}
 	}
-}
-
-// lighterSide returns the side of a cut with fewer rows, so that an unseen level joins the other.
-func (s *splitter) lighterSide(present []uint16, cut int) []uint16 {
-	side, rows := present[:cut], int64(0)
-	for _, bin := range side {
-		rows += s.target.count(s.tallyOf(bin))
-	}
-	if 2*rows > s.count {
-		side = present[cut:]
-	}
-	side = slices.Clone(side)
-	slices.Sort(side)
-	return side
 }
 
 func (s *splitter) tallyOf(bin uint16) []uint64 {

@@ -89,3 +89,11 @@ func (c *column) between(left, right uint16) float64 {
 	}
 	return c.high[left]
 }
+
+func (c *column) levels(bins []uint16) []float64 {
+	levels := make([]float64, len(bins))
+	for i, bin := range bins {
+		levels[i] = c.low[bin]
+	}
+	return levels
+}
