@@ -1,0 +1,91 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/simkern/simkern/host/dataset"
+	"github.com/simkern/simkern/solvers/svm"
+	"github.com/simkern/simkern/solvers/text"
+)
+
+type algorithm struct {
+	name                       string
+	needsFeatures, needsKernel bool
+	optional                   bool
+	// predict returns a class or a value for each test row.
+	predict func(*run, context.Context) ([]float64, error)
+}
+
+var algorithms = []algorithm{
+	{name: "nn", needsFeatures: true, predict: (*run).nearestByFeatures},
+	{name: "linear-svm", needsFeatures: true, predict: (*run).linearSVM},
+	{name: "rbf-svm", needsFeatures: true, predict: (*run).rbfSVM},
+	{name: "rf", needsFeatures: true, predict: (*run).featureForest},
+	{name: "sim-nn", needsKernel: true, predict: (*run).nearestByKernel},
+	{name: "sim-svm", needsKernel: true, predict: (*run).kernelSVM},
+	{name: "sim-rf", needsKernel: true, predict: (*run).kernelForest},
+}
+
+// Algorithms names every algorithm, in the order of the results.
+func Algorithms() []string {
+	var names []string
+	for _, a := range algorithms {
+		names = append(names, a.name)
+	}
+	return names
+}
+
+// CheckAlgorithms offers the nearest spelling of the first name that is unknown.
+func CheckAlgorithms(names []string) error {
+	for _, name := range names {
+		if !slices.Contains(Algorithms(), name) {
+			return text.Unknown("algorithm", name, Algorithms())
+		}
+	}
+	return nil
+}
+
+func chooseAlgorithms(names []string, data *dataset.Dataset) ([]algorithm, error) {
+	if err := CheckAlgorithms(names); err != nil {
+		return nil, err
+	}
+	var chosen []algorithm
+	for _, a := range algorithms {
+		lacking := ""
+		if a.needsFeatures && len(data.Features) == 0 {
+			lacking = "features"
+		} else if a.needsKernel && data.Kernel == nil {
+			lacking = "a kernel"
+		}
+		switch asked := slices.Contains(names, a.name); {
+		case asked && lacking != "":
+			return nil, fmt.Errorf("%s needs %s", a.name, lacking)
+		case asked || len(names) == 0 && lacking == "" && !a.optional:
+			chosen = append(chosen, a)
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, errors.New("there are no features and no kernel to learn from")
+	}
+	return chosen, nil
+}
+
+func (r *run) nearestByFeatures(context.Context) ([]float64, error) {
+	return r.nearest(svm.SquaredDistances(pick(r.coded, r.Test), pick(r.coded, r.Train)), slices.Min), nil
+}
+
+func (r *run) nearestByKernel(context.Context) ([]float64, error) {
+	return r.nearest(r.similarities(r.Test, r.Train), slices.Max), nil
+}
+
+// nearest gives each test row the outcome of the first training row that is closest.
+func (r *run) nearest(toTraining [][]float64, closest func([]float64) float64) []float64 {
+	predicted := make([]float64, len(toTraining))
+	for i, row := range toTraining {
+		predicted[i] = r.Outcomes.Values[r.Train[max(slices.Index(row, closest(row)), 0)]]
+	}
+	return predicted
+}
