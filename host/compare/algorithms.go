@@ -15,18 +15,19 @@ type algorithm struct {
 	name                       string
 	needsFeatures, needsKernel bool
 	optional                   bool
+	series                     int // its colour: warm with the features alone, cool with the kernel
 	// predict returns a class or a value for each test row.
 	predict func(*run, context.Context) ([]float64, error)
 }
 
 var algorithms = []algorithm{
-	{name: "nn", needsFeatures: true, predict: (*run).nearestByFeatures},
-	{name: "linear-svm", needsFeatures: true, predict: (*run).linearSVM},
-	{name: "rbf-svm", needsFeatures: true, predict: (*run).rbfSVM},
-	{name: "rf", needsFeatures: true, predict: (*run).featureForest},
-	{name: "sim-nn", needsKernel: true, predict: (*run).nearestByKernel},
-	{name: "sim-svm", needsKernel: true, predict: (*run).kernelSVM},
-	{name: "sim-rf", needsKernel: true, predict: (*run).kernelForest},
+	{name: "nn", series: 4, needsFeatures: true, predict: (*run).nearestByFeatures},
+	{name: "linear-svm", series: 3, needsFeatures: true, predict: (*run).linearSVM},
+	{name: "rbf-svm", series: 1, needsFeatures: true, predict: (*run).rbfSVM},
+	{name: "rf", series: 9, needsFeatures: true, predict: (*run).featureForest},
+	{name: "sim-nn", series: 5, needsKernel: true, predict: (*run).nearestByKernel},
+	{name: "sim-svm", series: 0, needsKernel: true, predict: (*run).kernelSVM},
+	{name: "sim-rf", series: 2, needsKernel: true, predict: (*run).kernelForest},
 }
 
 // Algorithms names every algorithm, in the order of the results.
@@ -38,8 +39,8 @@ func Algorithms() []string {
 	return names
 }
 
-// CheckAlgorithms offers the nearest spelling of the first name that is unknown.
-func CheckAlgorithms(names []string) error {
+// checkAlgorithms offers the nearest spelling of the first name that is unknown.
+func checkAlgorithms(names []string) error {
 	for _, name := range names {
 		if !slices.Contains(Algorithms(), name) {
 			return text.Unknown("algorithm", name, Algorithms())
@@ -49,9 +50,6 @@ func CheckAlgorithms(names []string) error {
 }
 
 func chooseAlgorithms(names []string, data *dataset.Dataset) ([]algorithm, error) {
-	if err := CheckAlgorithms(names); err != nil {
-		return nil, err
-	}
 	var chosen []algorithm
 	for _, a := range algorithms {
 		lacking := ""

@@ -45,10 +45,11 @@ type Score struct {
 }
 
 const (
-	leastRows      = 8
-	mostRuns       = 1_000_000
-	mostTrees      = 100_000
-	mostKernelSize = 50_000_000 // labelled rows times training rows
+	leastRows       = 8
+	mostRepetitions = 1000
+	mostShares      = 100
+	mostTrees       = 10_000
+	mostKernelSize  = 50_000_000 // labelled rows times training rows
 )
 
 // Run returns the scores by algorithm, size and repetition. They do not depend on
@@ -113,14 +114,22 @@ func newExperiment(_ context.Context, data *dataset.Dataset, options Options) (*
 	return e, nil
 }
 
-func check(data *dataset.Dataset, options Options) error {
+// Check reports options that no data could satisfy.
+func (o Options) Check() error {
 	switch {
-	case slices.ContainsFunc(options.Shares, func(share float64) bool { return !(share > 0 && share <= 1) }):
+	case slices.ContainsFunc(o.Shares, func(share float64) bool { return !(share > 0 && share <= 1) }):
 		return errors.New("each training share must be above 0 and at most 1")
-	case options.Repetitions < 0 || options.Repetitions > mostRuns/len(options.Shares):
-		return fmt.Errorf("repetitions times sizes may be at most %d", mostRuns)
-	case options.Trees > mostTrees:
+	case o.Repetitions < 0 || o.Repetitions > mostRepetitions || len(o.Shares) > mostShares:
+		return fmt.Errorf("there may be at most %d repetitions and %d training shares", mostRepetitions, mostShares)
+	case o.Trees > mostTrees:
 		return fmt.Errorf("a forest may have at most %d trees", mostTrees)
+	}
+	return checkAlgorithms(o.Algorithms)
+}
+
+func check(data *dataset.Dataset, options Options) error {
+	if err := options.Check(); err != nil {
+		return err
 	}
 	checked := *data
 	if checked.Kernel == nil {

@@ -1,10 +1,12 @@
 package compare
 
 import (
+	"fmt"
 	"slices"
-	"time"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/simkern/simkern/host/dataset"
 )
 
 // Curve is one algorithm's scores at each training size.
@@ -18,10 +20,9 @@ type Point struct {
 	Size         int
 	Values       []float64
 	Fits, Capped int
-	Elapsed      time.Duration
 }
 
-// Curves groups scores by algorithm and size, in the order of their first appearance.
+// Curves groups scores by algorithm, in the order of first appearance, and by ascending size.
 func Curves(scores []Score) []Curve {
 	var curves []Curve
 	for _, score := range scores {
@@ -30,14 +31,13 @@ func Curves(scores []Score) []Curve {
 			c, curves = len(curves), append(curves, Curve{Algorithm: score.Algorithm})
 		}
 		points := curves[c].Points
-		p := slices.IndexFunc(points, func(point Point) bool { return point.Size == score.Size })
-		if p < 0 {
-			p, points = len(points), append(points, Point{Size: score.Size})
+		p, found := slices.BinarySearchFunc(points, score.Size, func(point Point, size int) int { return point.Size - size })
+		if !found {
+			points = slices.Insert(points, p, Point{Size: score.Size})
 		}
 		points[p].Values = append(points[p].Values, score.Value)
 		points[p].Fits += score.Fits
 		points[p].Capped += score.Capped
-		points[p].Elapsed += score.Elapsed
 		curves[c].Points = points
 	}
 	return curves
@@ -55,4 +55,72 @@ func (p Point) Quantile(share float64) float64 {
 	position := share * float64(len(sorted)-1)
 	below := int(position)
 	return sorted[below] + (position-float64(below))*(sorted[min(below+1, len(sorted)-1)]-sorted[below])
+}
+
+// sizesOf returns every training size that some curve has, ascending.
+func sizesOf(curves []Curve) []int {
+	var sizes []int
+	for _, curve := range curves {
+		for _, point := range curve.Points {
+			sizes = append(sizes, point.Size)
+		}
+	}
+	slices.Sort(sizes)
+	return slices.Compact(sizes)
+}
+
+// leaderOf returns, of the curves with these names, the one whose median leads at
+// the most sizes. That is how the paper picks a family's line. The first of equals wins.
+func leaderOf(curves []Curve, names ...string) (leader Curve, found bool) {
+	family := slices.DeleteFunc(slices.Clone(curves), func(curve Curve) bool { return !slices.Contains(names, curve.Algorithm) })
+	best := map[int]float64{}
+	for _, curve := range family {
+		for _, point := range curve.Points {
+			if median, seen := best[point.Size]; !seen || point.Quantile(0.5) > median {
+				best[point.Size] = point.Quantile(0.5)
+			}
+		}
+	}
+	most := -1
+	for _, curve := range family {
+		leads := 0
+		for _, point := range curve.Points {
+			if point.Quantile(0.5) == best[point.Size] {
+				leads++
+			}
+		}
+		if leads > most {
+			leader, most = curve, leads
+		}
+	}
+	return leader, most >= 0
+}
+
+// Table writes "mean (sd)" for each algorithm and size, below a row of the sizes.
+func Table(curves []Curve) [][]string {
+	sizes := sizesOf(curves)
+	rows := [][]string{{"algorithm"}}
+	for _, size := range sizes {
+		rows[0] = append(rows[0], fmt.Sprintf("n=%d", size))
+	}
+	for _, curve := range curves {
+		row := append([]string{curve.Algorithm}, make([]string, len(sizes))...)
+		for _, point := range curve.Points {
+			cell := fmt.Sprintf("%.3f", point.Mean())
+			if len(point.Values) > 1 {
+				cell += fmt.Sprintf(" (%.3f)", point.Deviation())
+			}
+			row[1+slices.Index(sizes, point.Size)] = cell
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// Measure names the score of a task.
+func Measure(task dataset.Task) string {
+	if task == dataset.Classify {
+		return "accuracy"
+	}
+	return "R²"
 }

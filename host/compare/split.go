@@ -26,8 +26,8 @@ func drawSplits(outcomes dataset.Outcomes, options Options) ([]*Split, error) {
 		base := &bases[i]
 		base.repetition, base.key = i+1, random.Key(options.Seed).Name("compare").Index(i)
 		var rest []int
-		base.Pool, rest = draw(rows, outcomes, 0.5, base.key.Name("pool"))
-		base.Validation, base.Test = draw(rest, outcomes, 0.5, base.key.Name("validation"))
+		base.Pool, rest = take(rows, outcomes, 0.5, base.key.Name("pool"))
+		base.Validation, base.Test = take(rest, outcomes, 0.5, base.key.Name("validation"))
 		if len(base.Test) == 0 {
 			return nil, fmt.Errorf("%w: too few rows: %d in %d classes leave none for testing", dataset.ErrUnlearnable, len(rows), len(outcomes.Classes))
 		}
@@ -38,7 +38,7 @@ func drawSplits(outcomes dataset.Outcomes, options Options) ([]*Split, error) {
 		smaller := size
 		for _, split := range bases {
 			split.key = split.key.Index(int(math.Round(share * 1e6)))
-			if split.Train, _ = draw(split.Pool, outcomes, share, split.key.Name("train")); len(split.Train) > smaller {
+			if split.Train, _ = take(split.Pool, outcomes, share, split.key.Name("train")); len(split.Train) > smaller {
 				splits, size = append(splits, &split), len(split.Train)
 			}
 		}
@@ -52,9 +52,9 @@ func drawSplits(outcomes dataset.Outcomes, options Options) ([]*Split, error) {
 	return splits, nil
 }
 
-// draw takes a share of the rows, halves rounding up. Each class but the last gives
+// take draws a share of the rows, halves rounding up. Each class but the last gives
 // its own share, and the last fills the total. Drawn rows are grouped by class.
-func draw(rows []int, outcomes dataset.Outcomes, share float64, key random.Key) (drawn, rest []int) {
+func take(rows []int, outcomes dataset.Outcomes, share float64, key random.Key) (drawn, rest []int) {
 	groups := make([][]int, max(len(outcomes.Classes), 1))
 	for _, row := range rows {
 		class := 0

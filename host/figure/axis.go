@@ -1,10 +1,12 @@
 package figure
 
 import (
+	"image/color"
 	"math"
 	"strconv"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 )
 
@@ -22,6 +24,11 @@ func (f *Figure) NameX(names []string) {
 // NameY labels the vertical axis from the top down: the last name is at 0. Set the figure's size first.
 func (f *Figure) NameY(names []string) {
 	nameAxis(&f.Y, names, int(f.Height/12), func(i int) int { return len(names) - 1 - i })
+}
+
+// Grid draws a faint line at each mark of the vertical axis. Call it before drawing the data.
+func (f *Figure) Grid() {
+	f.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: color.Gray{Y: 0xe4}, Width: 0.5}})
 }
 
 // nameAxis shows at most room of the names, evenly spaced.

@@ -9,10 +9,10 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// colours are Okabe and Ito's, which colour-blind readers can tell apart, with grey for their yellow.
-var colours = [...]uint32{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x222222, 0x999999}
+// colours begin with Okabe and Ito's, which colour-blind readers can tell apart.
+var colours = [...]uint32{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x222222, 0x999999, 0x6a3d9a, 0x8c564b}
 
-// Colour returns the colour of series number i. The colours repeat after eight.
+// Colour returns the colour of series number i. The colours repeat after ten.
 func Colour(i int) color.NRGBA {
 	rgb := colours[i%len(colours)]
 	return color.NRGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 255}

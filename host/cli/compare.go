@@ -1,0 +1,203 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/simkern/simkern/host/compare"
+	"github.com/simkern/simkern/host/dataset"
+	"github.com/simkern/simkern/host/figure"
+)
+
+func init() { register(newCompareCommand) }
+
+// comparison is one call of the paper's experiment, and where its results go.
+type comparison struct {
+	compare.Options
+	out, runs, plot string
+	asJSON          bool
+}
+
+func newCompareCommand() *cobra.Command {
+	c := comparison{Options: compare.Options{Repetitions: 10, Trees: 100, MaxIterations: 100_000}}
+	var files compare.Files
+	command := &cobra.Command{
+		Use:   "compare [DIR]",
+		Short: "Run the paper's experiment: learners with the kernel against learners without",
+		Example: `  simkern compare radiation.run
+  simkern compare --features x.csv --outcomes y.csv --kernel k.csv --fractions 0.1,0.5,1`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := c.checkUsage(files, len(args) == 1); err != nil {
+				return usageError{err}
+			}
+			if len(args) == 1 {
+				return c.ofFolder(command, args[0])
+			}
+			return c.ofFiles(command, files)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&files.Features, "features", "", "in place of DIR: a `FILE` with one row for each sample")
+	flags.StringVar(&files.Outcomes, "outcomes", "", "in place of DIR: a `FILE` with one row or one column")
+	flags.StringVar(&files.Kernel, "kernel", "", "in place of DIR: a `FILE` with a square matrix of similarities")
+	flags.StringVar((*string)(&files.Task), "task", "", "the `TASK` for --outcomes: classify or regress (default: as they suggest)")
+	flags.Var(columnList{&files.Categorical}, "categorical", "columns of --features that hold categories, counted from 0")
+	c.addFlags(flags)
+	return command
+}
+
+func (c *comparison) addFlags(flags *pflag.FlagSet) {
+	flags.Float64SliceVar(&c.Shares, "fractions", nil, "training sizes, as `SHARES` of half the rows (default: the study's, or 0.1,0.25,0.5,0.75,1)")
+	flags.StringSliceVar(&c.Algorithms, "algorithms", nil, "`NAMES` from "+strings.Join(compare.Algorithms(), ", ")+" (default: all but auto-choose)")
+	countFlag(flags, &c.Repetitions, "repetitions", 1, "random splits at each size")
+	countFlag(flags, &c.Trees, "trees", 1, "trees in rf and sim-rf")
+	countFlag(flags, &c.MaxIterations, "max-iter", 1, "most iterations of one SVM fit")
+	flags.BoolVar(&c.EqualLabels, "equal-labels", false, "tune on the training rows alone, so that no algorithm sees more labels than auto")
+	flags.StringVar(&c.out, "out", "", "the folder for compare.csv, or a `PATH` ending in .csv (default: DIR, or this folder)")
+	flags.StringVar(&c.runs, "runs", "", "also write each run's rows, score and time to a `FILE`, as lines of JSON")
+	flags.StringVar(&c.plot, "plot", "", "also save a bar plot as a .png or .svg `FILE`")
+	flags.Lookup("fractions").DefValue = ""
+	seedFlag(flags, &c.Seed)
+	workersFlag(flags, &c.Workers)
+	jsonFlag(flags, &c.asJSON)
+}
+
+// columnList is a list of column numbers that may be empty, as pflag's may not.
+type columnList struct{ columns *[]int }
+
+func (columnList) String() string { return "" }
+func (columnList) Type() string   { return "COLUMNS" }
+
+func (l columnList) Set(words string) error {
+	for _, word := range strings.Fields(strings.ReplaceAll(words, ",", " ")) {
+		var column int
+		if err := (count{value: &column}).Set(word); err != nil {
+			return err
+		}
+		*l.columns = append(*l.columns, column)
+	}
+	return nil
+}
+
+func (c *comparison) checkUsage(files compare.Files, folder bool) error {
+	switch {
+	case folder && (files.Features+files.Outcomes+files.Kernel != "" || files.Task != "" || files.Categorical != nil):
+		return usage("a run folder has its own data: leave out DIR, or --features, --outcomes, --kernel, --task and --categorical")
+	case !folder && (files.Outcomes == "" || files.Features+files.Kernel == ""):
+		return usage("compare needs DIR, or --outcomes with --features, --kernel or both")
+	case files.Task != "" && files.Task != dataset.Classify && files.Task != dataset.Regress:
+		return usage("--task must be classify or regress")
+	case c.plot != "" && figure.CheckPath(c.plot) != nil:
+		return figure.CheckPath(c.plot)
+	}
+	return c.Check()
+}
+
+// ofFiles compares on the original tool's files, of which the features or the kernel may be left out.
+func (c comparison) ofFiles(command *cobra.Command, files compare.Files) error {
+	data, notes, err := files.Read()
+	if err != nil {
+		return err
+	}
+	for _, note := range notes {
+		fmt.Fprintln(command.ErrOrStderr(), note)
+	}
+	return c.run(command, data)
+}
+
+func (c comparison) ofFolder(command *cobra.Command, folder string) error {
+	return fmt.Errorf("%s cannot read the run folder %s", command.Name(), folder)
+}
+
+func (c comparison) run(command *cobra.Command, data *dataset.Dataset) error {
+	path := cmp.Or(c.out, ".")
+	if !strings.EqualFold(filepath.Ext(path), ".csv") {
+		path = filepath.Join(path, compare.FileName)
+	}
+	if err := compare.CheckPath(path); err != nil {
+		return err
+	}
+	fmt.Fprintf(command.ErrOrStderr(), "compare: %s; %d of %d rows have an outcome; %d features\n",
+		data.Outcomes.Task, len(data.Outcomes.Labelled()), len(data.IDs), len(data.Features))
+	scores, err := compare.Run(command.Context(), data, c.Options)
+	if err != nil {
+		return err
+	}
+	if err := c.save(path, scores, data.Outcomes.Task); err != nil {
+		return err
+	}
+	capped := 0
+	for _, score := range scores {
+		capped += score.Capped
+	}
+	if capped > 0 {
+		fmt.Fprintf(command.ErrOrStderr(), "%d SVM fits stopped at the limit on iterations (--max-iter), short of their optimum\n", capped)
+	}
+	fmt.Fprintln(command.ErrOrStderr(), "wrote", path)
+	if c.asJSON {
+		return printJSON(command.OutOrStdout(), summariseComparison(scores, data.Outcomes.Task))
+	}
+	return printComparison(command.OutOrStdout(), compare.Curves(scores), data.Outcomes.Task)
+}
+
+func (c comparison) save(path string, scores []compare.Score, task dataset.Task) error {
+	err := os.MkdirAll(filepath.Dir(path), 0o777)
+	if err == nil {
+		err = compare.Save(path, scores)
+	}
+	if err == nil && c.runs != "" {
+		err = compare.SaveRuns(c.runs, scores)
+	}
+	if err == nil && c.plot != "" {
+		err = compare.Bars(compare.Curves(scores), compare.Measure(task)).Save(c.plot)
+	}
+	return err
+}
+
+func printComparison(out io.Writer, curves []compare.Curve, task dataset.Task) error {
+	fmt.Fprintf(out, "Mean %s (sd) on the test rows, by training rows. Repetitions: %d.\n", compare.Measure(task), len(curves[0].Points[0].Values))
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, row := range compare.Table(curves) {
+		fmt.Fprintln(w, strings.Join(row, "\t"))
+	}
+	return w.Flush()
+}
+
+type comparisonSummary struct {
+	Task    dataset.Task     `json:"task"`
+	Results []comparisonCell `json:"results"`
+}
+
+type comparisonCell struct {
+	Algorithm string    `json:"algorithm"`
+	Size      int       `json:"size"`
+	Mean      float64   `json:"mean"`
+	Deviation *float64  `json:"sd"` // null for one repetition
+	Scores    []float64 `json:"scores"`
+	Fits      int       `json:"fits"`
+	Capped    int       `json:"capped"`
+}
+
+func summariseComparison(scores []compare.Score, task dataset.Task) comparisonSummary {
+	summary := comparisonSummary{Task: task}
+	for _, curve := range compare.Curves(scores) {
+		for _, point := range curve.Points {
+			cell := comparisonCell{curve.Algorithm, point.Size, point.Mean(), nil, point.Values, point.Fits, point.Capped}
+			if deviation := point.Deviation(); !math.IsNaN(deviation) {
+				cell.Deviation = &deviation
+			}
+			summary.Results = append(summary.Results, cell)
+		}
+	}
+	return summary
+}

@@ -1,0 +1,195 @@
+package compare
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/simkern/simkern/host/dataset"
+	"github.com/simkern/simkern/host/table"
+)
+
+// Files names the three tables that the original SimKern writes. Features or Kernel may be empty.
+// Rows go together by id where two files have ids, and otherwise by position.
+type Files struct {
+	Features, Outcomes, Kernel string
+	Task                       dataset.Task // default: as the outcomes suggest
+	Categorical                []int        // columns of Features, from 0; text columns need not be listed
+}
+
+// Read returns the data, and notes for the user on what was left out of the files.
+func (f Files) Read() (*dataset.Dataset, []string, error) {
+	r := reader{Files: f}
+	for _, read := range []func() error{r.readOutcomes, r.readFeatures, r.readKernel} {
+		if err := read(); err != nil {
+			return nil, nil, err
+		}
+	}
+	return &r.data, r.notes, nil
+}
+
+type reader struct {
+	Files
+	data  dataset.Dataset
+	ids   []string // of the first file that has any
+	named bool     // whether the outcomes have a header
+	notes []string
+}
+
+func (r *reader) readOutcomes() error {
+	file, err := table.Read(r.Outcomes)
+	if err != nil {
+		return err
+	}
+	r.notes = append(r.notes, file.Notes...)
+	id, hasIDs := file.Find("id")
+	column, named := file.Find("outcome")
+	if hasIDs {
+		if r.ids, err = id.IDs(); err != nil {
+			return err
+		}
+	}
+	if !named && hasIDs && len(file.Columns) == 2 {
+		column = file.Columns[1-slices.Index(file.Columns, id)]
+	} else if !named {
+		if column, err = file.Vector(); err != nil {
+			return err
+		}
+	}
+	r.named = file.Named
+	codes, names, err := column.Levels()
+	if err != nil {
+		return err
+	}
+	cells := make([]string, len(codes))
+	numbers, notNumbers := column.Numbers()
+	for i, code := range codes {
+		r.data.IDs = append(r.data.IDs, strconv.Itoa(i+1))
+		if code >= 0 && notNumbers == nil {
+			cells[i] = strconv.FormatFloat(numbers[i], 'g', -1, 64)
+		} else if code >= 0 {
+			cells[i] = names[code]
+		}
+	}
+	if r.data.Outcomes, err = dataset.ParseOutcomes("outcome", cells, r.Task, nil); err != nil {
+		return fmt.Errorf("%s: %w", r.Outcomes, err)
+	}
+	return nil
+}
+
+func (r *reader) readFeatures() error {
+	if r.Features == "" {
+		return nil
+	}
+	file, err := table.Read(r.Features)
+	if err != nil {
+		return err
+	}
+	r.notes = append(r.notes, file.Notes...)
+	if last := slices.Max(append([]int{0}, r.Categorical...)); last >= len(file.Columns) {
+		return fmt.Errorf("%s has no column %d to make categorical: its columns count from 0 to %d", r.Features, last, len(file.Columns)-1)
+	}
+	var ids []string
+	id, hasIDs := file.Find("id")
+	if hasIDs {
+		if ids, err = id.IDs(); err != nil {
+			return err
+		}
+	}
+	order, err := r.align(r.Features, file.Len(), file.Named, ids)
+	if err != nil {
+		return err
+	}
+	outcome, _ := file.Find("outcome")
+	for j, column := range file.Columns {
+		if column == id || column == outcome {
+			continue
+		}
+		feature, err := readFeature(column, slices.Contains(r.Categorical, j))
+		if err != nil {
+			return err
+		}
+		feature.Values = pick(feature.Values, order)
+		r.data.Features = append(r.data.Features, feature)
+	}
+	if file.Named { // forests draw columns by position, which must not follow the file's layout
+		slices.SortStableFunc(r.data.Features, func(a, b dataset.Column) int { return strings.Compare(table.Fold(a.Name), table.Fold(b.Name)) })
+	}
+	return nil
+}
+
+func readFeature(column *table.Column, categorical bool) (dataset.Column, error) {
+	if !categorical {
+		values, err := column.Values()
+		return dataset.Column{Name: column.Name, Values: values.Numbers, Levels: values.Levels}, err
+	}
+	codes, names, err := column.Levels()
+	values := make([]float64, len(codes))
+	for i, code := range codes {
+		if values[i] = float64(code); code < 0 {
+			values[i] = math.NaN()
+		}
+	}
+	return dataset.Column{Name: column.Name, Values: values, Levels: names}, err
+}
+
+func (r *reader) readKernel() error {
+	if r.Kernel == "" {
+		return nil
+	}
+	matrix, err := table.ReadMatrix(r.Kernel)
+	if err != nil {
+		return err
+	}
+	r.notes = append(r.notes, matrix.Notes...)
+	dense, err := dataset.NewDense(slices.Collect(slices.Chunk(matrix.Data, max(matrix.Cols, 1))))
+	if err != nil {
+		return fmt.Errorf("%s: %w", r.Kernel, err)
+	}
+	order, err := r.align(r.Kernel, matrix.Rows, matrix.ColumnIDs != nil, matrix.RowIDs)
+	r.data.Kernel = reordered{dense, order}
+	return err
+}
+
+// align returns, for each outcome, its row in another file.
+func (r *reader) align(path string, rows int, named bool, ids []string) ([]int, error) {
+	order := make([]int, len(r.data.IDs))
+	if rows != len(order) {
+		return nil, fmt.Errorf("row counts differ: %s has %d rows%s, but %s has %d outcomes%s",
+			path, rows, headerRemark(named), r.Outcomes, len(order), headerRemark(r.named))
+	}
+	if r.ids == nil {
+		r.ids = ids
+	}
+	rowOf := map[string]int{}
+	for row, id := range ids {
+		rowOf[id] = row
+	}
+	for i := range order {
+		found := true
+		if order[i] = i; ids != nil {
+			order[i], found = rowOf[r.ids[i]]
+		}
+		if !found {
+			return nil, fmt.Errorf("%s has no row with the id %q", path, r.ids[i])
+		}
+	}
+	return order, nil
+}
+
+// headerRemark points to the likeliest cause of one row too few: a word in a first line of numbers.
+func headerRemark(named bool) string {
+	if named {
+		return " below a first line that reads as a header"
+	}
+	return ""
+}
+
+type reordered struct {
+	dataset.Dense
+	order []int
+}
+
+func (k reordered) At(i, j int) float64 { return k.Dense[k.order[i]][k.order[j]] }

@@ -1,0 +1,128 @@
+package compare
+
+import (
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/simkern/simkern/host/figure"
+)
+
+// worstShown cuts the axis: one wild R² would otherwise flatten all the rest.
+const worstShown = -1.0
+
+// series returns an algorithm's place among the figures' colours.
+func series(name string) int { return algorithms[slices.Index(Algorithms(), name)].series }
+
+func fill(name string) color.Color { return figure.Faint(series(name), 0.8) }
+
+// Lines plots median scores against size. As in the paper, it shows the leader of the
+// algorithms on the features, the leader of those on the kernel, and sim-nn; then auto.
+func Lines(curves []Curve, measure string) *figure.Figure {
+	f := figure.New("", "training rows", measure+" on the test rows")
+	f.Grid()
+	for _, family := range [][]string{{"linear-svm", "rbf-svm", "rf"}, {"sim-svm", "sim-rf"}, {"sim-nn"}, {"auto"}} {
+		if leader, found := leaderOf(curves, family...); found {
+			Draw(f, leader.Algorithm, series(leader.Algorithm), leader.Points)
+		}
+	}
+	return f
+}
+
+// Draw adds a line through the points' medians, in a band between their quartiles.
+func Draw(f *figure.Figure, name string, series int, points []Point) {
+	var sizes, low, middle, high []float64
+	for _, point := range points {
+		quantile := func(share float64) float64 { return max(point.Quantile(share), worstShown) }
+		sizes = append(sizes, float64(point.Size))
+		low, middle, high = append(low, quantile(0.25)), append(middle, quantile(0.5)), append(high, quantile(0.75))
+	}
+	f.Band(series, sizes, low, high)
+	f.Line(name, series, sizes, middle)
+	f.Points("", figure.Colour(series), sizes, middle)
+}
+
+// Bars plots each algorithm's mean score and its standard deviation, grouped by size.
+func Bars(curves []Curve, measure string) *figure.Figure {
+	f := grouped(curves, "mean "+measure+" on the test rows", drawBar)
+	f.Y.Min = min(f.Y.Min, 0)
+	return f
+}
+
+// Boxes plots the quartiles and range of each algorithm's scores, grouped by size.
+func Boxes(curves []Curve, measure string) *figure.Figure {
+	return grouped(curves, measure+" on the test rows", drawBox)
+}
+
+// slot is one algorithm's place within a group.
+type slot struct {
+	draw.Canvas
+	left, middle, right vg.Length
+	y                   func(float64) vg.Length
+	colour              color.Color
+}
+
+type groups struct {
+	curves []Curve
+	sizes  []int
+	draw   func(slot, Point)
+}
+
+func grouped(curves []Curve, title string, draw func(slot, Point)) *figure.Figure {
+	f, g := figure.New("", "training rows", title), groups{curves, sizesOf(curves), draw}
+	f.Width, f.Height = 720, 340
+	var names []string
+	for _, size := range g.sizes {
+		names = append(names, strconv.Itoa(size))
+	}
+	f.NameX(names)
+	f.Y.Max = 1
+	for _, curve := range curves {
+		f.Key(curve.Algorithm, figure.Swatch(fill(curve.Algorithm)))
+		for _, point := range curve.Points {
+			f.Y.Min = max(min(f.Y.Min, point.Quantile(0)), worstShown)
+		}
+	}
+	f.Grid()
+	f.Add(g)
+	return f
+}
+
+func (g groups) Plot(c draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&c)
+	shown := func(score float64) vg.Length { return y(min(max(score, p.Y.Min), p.Y.Max)) }
+	width := 0.84 / float64(len(g.curves))
+	for i, curve := range g.curves {
+		for _, point := range curve.Points {
+			middle := float64(slices.Index(g.sizes, point.Size)) - 0.42 + (float64(i)+0.5)*width
+			g.draw(slot{c, x(middle - 0.42*width), x(middle), x(middle + 0.42*width), shown, fill(curve.Algorithm)}, point)
+		}
+	}
+}
+
+func (s slot) block(low, high float64) {
+	s.FillPolygon(s.colour, []vg.Point{{X: s.left, Y: s.y(low)}, {X: s.right, Y: s.y(low)}, {X: s.right, Y: s.y(high)}, {X: s.left, Y: s.y(high)}})
+}
+
+func (s slot) whisker(low, high float64) {
+	s.StrokeLine2(draw.LineStyle{Color: color.Black, Width: 0.6}, s.middle, s.y(low), s.middle, s.y(high))
+}
+
+func drawBar(s slot, point Point) {
+	s.block(0, point.Mean())
+	if spread := point.Deviation(); !math.IsNaN(spread) {
+		s.whisker(point.Mean()-spread, point.Mean()+spread)
+	}
+}
+
+func drawBox(s slot, point Point) {
+	s.whisker(point.Quantile(0), point.Quantile(1))
+	s.block(point.Quantile(0.25), point.Quantile(0.75))
+	median := s.y(point.Quantile(0.5))
+	s.StrokeLine2(draw.LineStyle{Color: color.Black, Width: 1.2}, s.left, median, s.right, median)
+}
