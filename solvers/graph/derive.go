@@ -181,14 +181,6 @@ func (g *Graph) digamma(x Node) Node {
 	return g.Sub(g.Log(x), g.Sum(sum, g.Div(g.Const(0.5), x), series))
 }
 
-// polynomial takes its coefficients from the constant term upward.
-func (g *Graph) polynomial(x Node, coefficients ...float64) Node {
-	if len(coefficients) == 1 {
-		return g.Const(coefficients[0])
-	}
-	return g.FMA(g.polynomial(x, coefficients[1:]...), x, g.Const(coefficients[0]))
-}
-
 // times and minus treat Zero as an absent term.
 func (g *Graph) times(a, b Node) Node {
 	if a == Zero || b == Zero {
