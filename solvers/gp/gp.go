@@ -11,6 +11,7 @@ package gp
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/simkern/simkern/solvers/graph"
 )
@@ -72,13 +73,14 @@ type Posterior struct {
 	Evidence float64
 
 	problem *Problem
+	noise   float64
 	factor  [][]float64 // Cholesky factor of products + noise I
 	halfway [][]float64 // factor⁻¹ projections
 }
 
 // Solve takes the noise's variance, which must be positive, in the kernel's units.
 func (p *Problem) Solve(noise float64) (*Posterior, error) {
-	s := &Posterior{problem: p, factor: clone(p.products), halfway: clone(p.projections)}
+	s := &Posterior{problem: p, noise: noise, factor: clone(p.products), halfway: clone(p.projections)}
 	for j, row := range s.factor {
 		row[j] += noise
 	}
@@ -148,4 +150,30 @@ func (p Predictor) Predict(kernel []float64) []float64 {
 		outputs[k] += offset
 	}
 	return outputs
+}
+
+// Doubt is the posterior variance, as plain data.
+type Doubt struct {
+	Basis, Factor [][]float64
+	Means         []float64
+	Noise, Rows   float64
+}
+
+// Doubt returns the posterior variance.
+func (s *Posterior) Doubt() Doubt {
+	p := s.problem
+	return Doubt{p.basis, s.factor, p.featureMeans, s.noise, float64(len(p.features))}
+}
+
+// At returns the variance of a row's outputs, less the noise, in the kernel's
+// units, given the row's kernel with the basis and with itself.
+func (d Doubt) At(kernel []float64, self float64) float64 {
+	row := slices.Clone(kernel)
+	solveRows(d.Basis, [][]float64{row})
+	beyondBasis := max(self-dot(row, row), 0)
+	for j, mean := range d.Means {
+		row[j] -= mean
+	}
+	solveRows(d.Factor, [][]float64{row})
+	return beyondBasis + d.Noise*(1/d.Rows+dot(row, row))
 }

@@ -102,6 +102,9 @@ func cholesky(matrix [][]float64) bool {
 }
 
 func clone(matrix [][]float64) [][]float64 {
+	if len(matrix) == 0 {
+		return nil
+	}
 	copied := NewMatrix(len(matrix), len(matrix[0]))
 	for i, row := range matrix {
 		copy(copied[i], row)

@@ -1,0 +1,85 @@
+package learn
+
+import (
+	"math"
+	"slices"
+)
+
+const (
+	mostCandidates = 1200
+	mostChosen     = 400 // further rows come in random order: by then choosing gains little
+	mostSwapped    = 100
+)
+
+// Choose returns the count rows of pool that are most worth labelling, given the rows
+// that are labelled already. They are medoids: with them, every row of the pool is as
+// close to a labelled one as can be.
+func (s *Space) Choose(pool, labelled []int, count int) []int {
+	pool = shuffled(pool, newRandom(0, 0))
+	m := s.newMedoids(head(pool, mostCandidates), labelled)
+	var chosen []int
+	for nearest := slices.Clone(m.labelled); len(chosen) < min(count, len(pool), mostChosen); {
+		chosen = append(chosen, m.best(nearest, chosen))
+		m.cover(nearest, chosen[len(chosen)-1])
+	}
+	for turn := 0; len(chosen) <= mostSwapped && turn < 2*len(chosen); turn++ {
+		i := turn % len(chosen)
+		others, nearest := slices.Concat(chosen[:i], chosen[i+1:]), slices.Clone(m.labelled)
+		for _, other := range others {
+			m.cover(nearest, other)
+		}
+		chosen[i] = m.best(nearest, others)
+	}
+	for i := 0; len(chosen) < min(count, len(pool)); i++ {
+		if !slices.Contains(head(chosen, mostChosen), i) {
+			chosen = append(chosen, i)
+		}
+	}
+	return pick(pool, chosen)
+}
+
+// medoids holds the distances between the candidates, and from each to its nearest labelled row.
+type medoids struct {
+	apart    [][]float64
+	labelled []float64
+}
+
+func (s *Space) newMedoids(candidates, labelled []int) medoids {
+	distance := func(a, b int) float64 {
+		d := s.placer.apart(s.points[a], s.points[b])
+		return s.placer.Trust*(0.75*d.simulated+0.25*d.guided) + (1-s.placer.Trust)*d.plain
+	}
+	var m medoids
+	for _, a := range candidates {
+		row, nearest := make([]float64, len(candidates)), math.Inf(1)
+		for j, b := range candidates {
+			row[j] = distance(a, b)
+		}
+		for _, b := range labelled {
+			nearest = min(nearest, distance(a, b))
+		}
+		m.apart, m.labelled = append(m.apart, row), append(m.labelled, nearest)
+	}
+	return m
+}
+
+// best returns the candidate, not yet taken, that brings the total of nearest down furthest.
+func (m medoids) best(nearest []float64, taken []int) int {
+	best, least := 0, math.Inf(1)
+	for i, row := range m.apart {
+		total := 0.0
+		for j, distance := range row {
+			total += min(distance, nearest[j])
+		}
+		if total < least && !slices.Contains(taken, i) {
+			best, least = i, total
+		}
+	}
+	return best
+}
+
+func (m medoids) cover(nearest []float64, chosen int) {
+	for j, distance := range m.apart[chosen] {
+		nearest[j] = min(nearest[j], distance)
+	}
+}
