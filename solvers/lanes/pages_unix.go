@@ -1,0 +1,23 @@
+//go:build unix
+
+package lanes
+
+import "golang.org/x/sys/unix"
+
+// mapCode returns a copy of code in pages that are never both writable and executable.
+func mapCode(code []byte) ([]byte, error) {
+	pages, err := unix.Mmap(-1, 0, len(code), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err != nil {
+		return nil, err
+	}
+	copy(pages, code)
+	if err := unix.Mprotect(pages, unix.PROT_READ|unix.PROT_EXEC); err != nil {
+		unmapCode(pages)
+		return nil, err
+	}
+	return pages, nil
+}
+
+func unmapCode(pages []byte) {
+	_ = unix.Munmap(pages) // it fails only for pages that were never mapped
+}

@@ -1,0 +1,3 @@
+package lanes
+
+func (c *code) schedule(*target, int) {}
