@@ -50,6 +50,13 @@ func (s States) Set(i, gene int, on bool) {
 	*at = *at&^(1<<shift) | byte(constant(on))<<shift
 }
 
+// Fill makes every state a copy of the first of from.
+func (s States) Fill(from States) {
+	for done := copy(s.packed, from.state(0)); done < len(s.packed); done *= 2 {
+		copy(s.packed[done:], s.packed[:done])
+	}
+}
+
 // Text returns state i as a 0 or 1 for each gene.
 func (s States) Text(i int) string {
 	digits := make([]byte, s.genes)
