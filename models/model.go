@@ -9,6 +9,7 @@ package models
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/simkern/simkern/solvers/graph"
 )
@@ -116,7 +117,7 @@ type Runner interface {
 
 // Result is what one run gave.
 type Result struct {
-	// Failure names the cause, and the entity and time where there are such. If it
+	// Failure is a [Failure] where there is an entity or a time to name. If it
 	// is not nil, nothing else is valid.
 	Failure error
 	Outcome float64
@@ -139,3 +140,21 @@ const (
 	// Tied means that several outcomes were optimal, and the model's rule chose one.
 	Tied
 )
+
+// Failure is why a run has no result.
+type Failure struct {
+	Cause  string   `json:"cause"`
+	Entity string   `json:"entity,omitempty"` // the state at fault, if there is one
+	Time   *float64 `json:"time,omitempty"`   // nil in a model without time
+}
+
+func (f Failure) Error() string {
+	message := f.Cause
+	if f.Entity != "" {
+		message = f.Entity + ": " + message
+	}
+	if f.Time != nil {
+		message = fmt.Sprintf("at time %.6g, %s", *f.Time, message)
+	}
+	return message
+}
