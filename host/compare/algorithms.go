@@ -28,6 +28,8 @@ var algorithms = []algorithm{
 	{name: "sim-nn", series: 5, needsKernel: true, predict: (*run).nearestByKernel},
 	{name: "sim-svm", series: 0, needsKernel: true, predict: (*run).kernelSVM},
 	{name: "sim-rf", series: 2, needsKernel: true, predict: (*run).kernelForest},
+	{name: "auto", series: 8, needsFeatures: true, needsKernel: true, predict: (*run).auto},
+	{name: "auto-choose", series: 6, needsFeatures: true, needsKernel: true, optional: true, predict: (*run).autoChoosing},
 }
 
 // Algorithms names every algorithm, in the order of the results.
@@ -86,4 +88,16 @@ func (r *run) nearest(toTraining [][]float64, closest func([]float64) float64) [
 		predicted[i] = r.Outcomes.Values[r.Train[max(slices.Index(row, closest(row)), 0)]]
 	}
 	return predicted
+}
+
+func (r *run) auto(ctx context.Context) ([]float64, error) {
+	r.fits++
+	return r.space.Predict(ctx, r.Outcomes, r.Train, r.Test, uint64(r.key.Name("auto")))
+}
+
+func (r *run) autoChoosing(ctx context.Context) ([]float64, error) {
+	chosen := *r.Split
+	chosen.Train = r.space.Choose(r.Pool, nil, len(r.Train))
+	r.Split = &chosen
+	return r.auto(ctx)
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/simkern/simkern/host/dataset"
+	"github.com/simkern/simkern/host/learn"
 	"github.com/simkern/simkern/solvers/parallel"
 )
 
@@ -91,11 +92,12 @@ type experiment struct {
 	Options
 	*dataset.Dataset
 	features
+	space      *learn.Space // nil unless auto is run
 	algorithms []algorithm
 	splits     []*Split // by size, then repetition
 }
 
-func newExperiment(_ context.Context, data *dataset.Dataset, options Options) (*experiment, error) {
+func newExperiment(ctx context.Context, data *dataset.Dataset, options Options) (*experiment, error) {
 	options.Repetitions = cmp.Or(options.Repetitions, 10)
 	if len(options.Shares) == 0 {
 		options.Shares = []float64{0.1, 0.25, 0.5, 0.75, 1}
@@ -111,7 +113,10 @@ func newExperiment(_ context.Context, data *dataset.Dataset, options Options) (*
 	if e.splits, err = drawSplits(data.Outcomes, options); err != nil {
 		return nil, err
 	}
-	return e, nil
+	if slices.ContainsFunc(e.algorithms, func(a algorithm) bool { return a.needsFeatures && a.needsKernel }) {
+		e.space, err = learn.NewSpace(ctx, data, options.Workers)
+	}
+	return e, err
 }
 
 // Check reports options that no data could satisfy.
@@ -152,7 +157,7 @@ func (e *experiment) measure(ctx context.Context, algorithm algorithm, score *Sc
 		return fmt.Errorf("%s on %d rows: %w", algorithm.name, score.Size, err)
 	}
 	score.Value = e.score(e.outcomes(r.Test), predicted)
-	score.Fits, score.Capped, score.Elapsed = r.fits, r.capped, time.Since(start)
+	score.Fits, score.Capped, score.Elapsed, score.Split = r.fits, r.capped, time.Since(start), r.Split
 	return nil
 }
 
