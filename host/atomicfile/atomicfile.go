@@ -5,7 +5,6 @@ import (
 	"bufio"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -56,7 +55,7 @@ func Create(path string, fill func(*os.File) error) error {
 		}
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok && cause.Path == partial {
-		return fmt.Errorf("cannot write %s: %w", path, cause.Err)
+		return &fs.PathError{Op: "cannot write", Path: path, Err: cause.Err}
 	}
 	return err
 }

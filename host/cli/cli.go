@@ -43,7 +43,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 	root := newRoot()
 	root.SetArgs(args)
 	root.SetOut(stdout)
-	root.SetErr(stderr)
+	root.SetErr(&messages{out: stderr})
 	started := false
 	markStart(root, &started)
 	command, err := root.ExecuteContextC(ctx)
@@ -63,6 +63,7 @@ func newRoot() *cobra.Command {
 		Use:           "simkern",
 		Short:         "Simulation-assisted machine learning, and search of SBML models by their annotations",
 		Example:       "  simkern run radiation",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

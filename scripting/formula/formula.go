@@ -5,6 +5,7 @@
 package formula
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -74,18 +75,17 @@ func Draw(token Token) *Formula {
 	return &Formula{Source: fmt.Sprint(token), Tokens: []Token{token}, tree: &ast.IdentifierNode{Value: tokenPrefix + "0"}}
 }
 
-// Name is the formula for one name, however it is spelt.
-func Name(name string) *Formula {
-	return &Formula{Source: name, tree: &ast.IdentifierNode{Value: name}}
-}
-
-// Times is the product of a name and f.
-func (f *Formula) Times(name string) *Formula {
-	return &Formula{
-		Source: name + " * (" + f.Source + ")",
-		Tokens: f.Tokens,
-		tree:   &ast.BinaryNode{Operator: "*", Left: Name(name).tree, Right: f.tree},
+// For is the product of an input and the factor f, with tokens named after the input.
+func (f *Formula) For(input string) *Formula {
+	product := &Formula{
+		Source: input + " * (" + f.Source + ")",
+		tree:   &ast.BinaryNode{Operator: "*", Left: &ast.IdentifierNode{Value: input}, Right: f.tree},
 	}
+	for i, token := range f.Tokens {
+		token.Name = input + "_" + cmp.Or(token.Name, "factor"+strings.Repeat("'", i))
+		product.Tokens = append(product.Tokens, token)
+	}
+	return product
 }
 
 // IsToken reports whether the formula is one token and nothing else.

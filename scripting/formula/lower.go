@@ -100,7 +100,7 @@ func (l *lowering) number(node ast.Node) graph.Node {
 	return l.fail(fmt.Errorf("%.60s is not arithmetic", node))
 }
 
-// dottedName reads a, a.b.c and input("any name").
+// dottedName reads a, a.b.c, a[3] (which is a.3) and input("any name").
 func dottedName(node ast.Node) (string, bool) {
 	switch node := node.(type) {
 	case *ast.IdentifierNode:
@@ -109,6 +109,9 @@ func dottedName(node ast.Node) (string, bool) {
 		owner, named := dottedName(node.Node)
 		if property, ok := node.Property.(*ast.StringNode); ok && named {
 			return owner + "." + property.Value, true
+		}
+		if index, ok := node.Property.(*ast.IntegerNode); ok && named {
+			return owner + "." + strconv.Itoa(index.Value), true
 		}
 	}
 	return quotedIn("input", node)

@@ -29,10 +29,11 @@ import (
 type Bundle struct {
 	Files *Files
 	// Syntax is the bundled program. Callers must not change it.
-	Syntax  *ast.Program
-	program *goja.Program
-	mutex   sync.Mutex // esbuild resolves imports on several goroutines
-	modules []module
+	Syntax   *ast.Program
+	program  *goja.Program
+	mutex    sync.Mutex // esbuild resolves imports on several goroutines
+	modules  []module
+	essences map[string]string
 }
 
 // module is one user's file. esbuild knows it by its index, as source maps treat
@@ -69,7 +70,7 @@ func IsScript(name string) bool {
 
 // Load bundles the entry file, which must have a default export.
 func Load(files *Files) (*Bundle, error) {
-	b := &Bundle{Files: files}
+	b := &Bundle{Files: files, essences: map[string]string{}}
 	if _, err := b.add(files.entry); err != nil {
 		return nil, err
 	}
@@ -100,6 +101,11 @@ func Load(files *Files) (*Bundle, error) {
 		return nil, fmt.Errorf("%s: %w", b.Name(), err)
 	}
 	return b, nil
+}
+
+// WithProgram returns a copy of the bundle that runs another form of its program.
+func (b *Bundle) WithProgram(program *goja.Program) *Bundle {
+	return &Bundle{Files: b.Files, Syntax: b.Syntax, program: program, modules: b.modules, essences: map[string]string{}}
 }
 
 // Name is the path of the entry file.

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"testing/fstest"
 
 	"github.com/simkern/simkern/scripts"
 )
@@ -42,6 +43,11 @@ func OnDisk(entry string) *Files {
 // BuiltIn starts from an embedded script, such as "plugins/cosine.js".
 func BuiltIn(entry string) *Files {
 	return &Files{entry: builtIn + entry, folder: ".", read: map[string][]byte{}}
+}
+
+// Generated starts from a script that the host wrote, as if it lay in the working folder.
+func Generated(name, source string) *Files {
+	return &Files{entry: name, folder: ".", read: map[string][]byte{name: []byte(source)}}
 }
 
 // Open reads only from the snapshot.
@@ -93,6 +99,30 @@ func (f *Files) fetch(name string) ([]byte, error) {
 		return nil, fmt.Errorf("it is over the limit of %d MB", maxFileBytes>>20)
 	}
 	return os.ReadFile(f.Path(name))
+}
+
+// Within gives a model file's imports: those in its folder, which links may not leave.
+func (f *Files) Within(folder string) fs.FS { return confined{f, folder} }
+
+type confined struct {
+	files  *Files
+	folder string
+}
+
+func (c confined) Open(name string) (fs.File, error) {
+	full := path.Join(c.folder, name)
+	if _, known := c.files.Snapshot().Files[full]; !known && c.files.folder != "" {
+		inside, err := os.OpenInRoot(c.files.Path(c.folder), filepath.FromSlash(name))
+		if err != nil {
+			return nil, err
+		}
+		defer inside.Close()
+	}
+	data, err := c.files.Read(full)
+	if err != nil {
+		return nil, err
+	}
+	return fstest.MapFS{name: {Data: data}}.Open(name)
 }
 
 // Path is a name as the user would type it from the working folder.

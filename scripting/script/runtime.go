@@ -33,10 +33,10 @@ type Runtime struct {
 	// Quiet silences the console.
 	Quiet bool
 
-	environment Environment
-	calls       atomic.Uint64 // odd while a guarded call runs
-	enter       goja.Callable
-	work        func()
+	environment   Environment
+	calls         atomic.Uint64 // odd while a guarded call runs
+	enter, freeze goja.Callable
+	work          func()
 }
 
 // Start runs the bundle's top level in a new runtime. With quiet, what the top level
@@ -46,6 +46,7 @@ func (b *Bundle) Start(environment Environment, quiet bool) (*Runtime, error) {
 	r.VM.SetMaxCallStackSize(maxCallDepth)
 	r.VM.SetParserOptions(parser.WithDisableSourceMaps) // eval could otherwise name a file to read
 	r.enter, _ = goja.AssertFunction(r.Native(func(goja.FunctionCall) goja.Value { r.work(); return nil }))
+	r.freeze, _ = goja.AssertFunction(r.VM.Get("Object").ToObject(r.VM).Get("freeze"))
 	r.installGlobals()
 	watch(r)
 	err := r.limited(func() error {
@@ -152,9 +153,12 @@ type Function struct {
 	Bundle *Bundle
 	// Where is the "file:line" at which it is named, for messages.
 	Where string
-	// Open starts a runtime, and finds the function in it.
-	Open func() (*Runtime, goja.Value, error)
+	// Start starts a runtime of the given copy of Bundle, and finds the function in it.
+	Start func(*Bundle) (*Runtime, goja.Value, error)
 }
+
+// Open starts a runtime, and finds the function in it.
+func (f Function) Open() (*Runtime, goja.Value, error) { return f.Start(f.Bundle) }
 
 // LoadFunction loads a plugin: a file whose default export is a function.
 func LoadFunction(files *Files, environment Environment) (Function, error) {
@@ -169,11 +173,35 @@ func LoadFunction(files *Files, environment Environment) (Function, error) {
 	if _, ok := goja.AssertFunction(first.Export); !ok {
 		return Function{}, fmt.Errorf("%s: the default export must be a function", bundle.Name())
 	}
-	return Function{bundle, bundle.defaultExport(), func() (*Runtime, goja.Value, error) {
+	return Function{bundle, bundle.defaultExport(), func(bundle *Bundle) (*Runtime, goja.Value, error) {
 		r, err := bundle.Start(environment, true)
 		if err != nil {
 			return nil, nil, err
 		}
 		return r, r.Export, nil
 	}}, nil
+}
+
+// ReadOnly is the half of a goja.DynamicObject that refuses changes.
+type ReadOnly struct{}
+
+// Set refuses, which makes the script's assignment throw.
+func (ReadOnly) Set(string, goja.Value) bool { return false }
+
+// Delete refuses likewise.
+func (ReadOnly) Delete(string) bool { return false }
+
+// Freeze makes an object that the host built read-only, and returns it.
+func (r *Runtime) Freeze(object *goja.Object) *goja.Object {
+	_, _ = r.freeze(goja.Undefined(), object) // it fails only on typed arrays
+	return object
+}
+
+// NewList copies numbers into an ordinary array.
+func (r *Runtime) NewList(numbers []float64) *goja.Object {
+	items := make([]any, len(numbers)) // goja's signature
+	for i, number := range numbers {
+		items[i] = number
+	}
+	return r.VM.NewArray(items...)
 }

@@ -21,13 +21,14 @@ type Key uint64
 func (k Key) Name(name string) Key {
 	hash := fnv.New64a()
 	hash.Write([]byte(name))
-	return k.join(hash.Sum64())
+	return k.Bits(hash.Sum64())
 }
 
 // Index returns the key for a numbered part, such as a sample or a trial.
-func (k Key) Index(index int) Key { return k.join(uint64(index)) }
+func (k Key) Index(index int) Key { return k.Bits(uint64(index)) }
 
-func (k Key) join(part uint64) Key { return Key(scramble(scramble(uint64(k)) + part)) }
+// Bits returns the key for a part that any 64 bits identify.
+func (k Key) Bits(part uint64) Key { return Key(scramble(scramble(uint64(k)) + part)) }
 
 // scramble is one step of SplitMix64 (Steele, Lea and Flood 2014).
 func scramble(x uint64) uint64 {

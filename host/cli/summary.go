@@ -1,0 +1,195 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/simkern/simkern/host/dataset"
+	"github.com/simkern/simkern/host/study"
+	"github.com/simkern/simkern/scripting/stage"
+)
+
+// runSummary is what run, sim0, sim1 and merge say of a run folder.
+type runSummary struct {
+	Folder   string       `json:"folder"`
+	Study    string       `json:"study"`
+	Seed     int          `json:"seed"`
+	Samples  int          `json:"samples"`
+	Labelled int          `json:"labelled"`
+	Features []string     `json:"features"`
+	Outcome  string       `json:"outcome"`
+	Task     dataset.Task `json:"task,omitempty"`
+	Classes  []classCount `json:"classes,omitempty"`
+	Sim0     runCounts    `json:"sim0"`
+
+	Trials        int         `json:"trials,omitempty"`
+	Shard         study.Shard `json:"shard,omitzero"`
+	Similarity    string      `json:"similarity,omitempty"`
+	Uninformative int         `json:"uninformativeTrials"`
+	StandardError *float64    `json:"standardError,omitempty"`
+	Sim1          runCounts   `json:"sim1"`
+
+	// Simulated counts the runs that were not found in the folder.
+	Simulated int     `json:"simulated"`
+	Seconds   float64 `json:"seconds"`
+
+	lowest, highest float64
+	notes           []string
+}
+
+type classCount struct {
+	dataset.Class
+	Count int `json:"count"`
+}
+
+type runCounts struct {
+	Failed   int `json:"failed"`
+	Censored int `json:"censored"`
+	Tied     int `json:"tied"`
+}
+
+func summarise(folder *study.Folder, withTrials bool, simulated int, took time.Duration) (*runSummary, error) {
+	data, tally, err := folder.Samples()
+	if err != nil {
+		return nil, err
+	}
+	info := folder.Info()
+	s := &runSummary{
+		Folder: folder.Dir, Study: info.Study, Seed: info.Seed, Samples: info.Samples, Outcome: data.Outcomes.Name,
+		Simulated: simulated, Seconds: took.Seconds(),
+	}
+	for _, feature := range data.Features {
+		s.Features = append(s.Features, feature.Name)
+	}
+	s.addOutcomes(data.Outcomes)
+	s.Sim0 = s.count(tally, data.IDs, "sim0 runs failed, and those samples have no outcome")
+	if !withTrials {
+		return s, nil
+	}
+	survey, err := folder.Survey()
+	if err != nil {
+		return nil, err
+	}
+	s.Trials, s.Shard, s.Similarity, s.Uninformative = len(survey.Trials), info.Shard, survey.Similarity, len(survey.Uninformative)
+	s.Sim1 = s.count(survey.Tally, data.IDs, "runs failed, and are left out pair by pair")
+	if standardError := survey.StandardError(); !math.IsNaN(standardError) {
+		s.StandardError = &standardError
+	}
+	informative := slices.DeleteFunc(slices.Clone(survey.Trials), func(trial int) bool {
+		_, alike := slices.BinarySearch(survey.Uninformative, trial)
+		return alike
+	})
+	if len(informative) < len(survey.Uninformative) && info.Samples > 1 {
+		s.notes = append(s.notes, fmt.Sprintf("only %d trials tell any samples apart; more trials, or other draws, may give a better kernel", len(informative)))
+	}
+	return s, nil
+}
+
+func (s *runSummary) addOutcomes(outcomes dataset.Outcomes) {
+	labelled := outcomes.Labelled()
+	if s.Labelled = len(labelled); s.Labelled == 0 {
+		return
+	}
+	s.Task, s.lowest, s.highest = outcomes.Task, math.Inf(1), math.Inf(-1)
+	for _, class := range outcomes.Classes {
+		s.Classes = append(s.Classes, classCount{Class: class})
+	}
+	for _, row := range labelled {
+		value := outcomes.Values[row]
+		if s.lowest, s.highest = min(s.lowest, value), max(s.highest, value); s.Task == dataset.Classify {
+			s.Classes[int(value)].Count++
+		}
+	}
+}
+
+func (s *runSummary) count(tally study.Tally, ids []string, whatFailed string) runCounts {
+	if len(tally.Failures) > 0 {
+		first := tally.Failures[0]
+		s.notes = append(s.notes, fmt.Sprintf("%d %s; see failures.csv. The first is %s: %v",
+			len(tally.Failures), whatFailed, stage.Name(ids[first.Row], first.Trial), first))
+	}
+	return runCounts{len(tally.Failures), tally.Censored, tally.Tied}
+}
+
+func (s *runSummary) printNotes(command *cobra.Command) {
+	for _, note := range s.notes {
+		fmt.Fprintln(command.ErrOrStderr(), "note:", note)
+	}
+}
+
+func (s *runSummary) print(command *cobra.Command, asJSON bool) error {
+	s.printNotes(command)
+	out := command.OutOrStdout()
+	if asJSON {
+		return printJSON(out, s)
+	}
+	printField(out, "study", fmt.Sprintf("%s, seed %d, in %s", s.Study, s.Seed, s.Folder))
+	printField(out, "samples", fmt.Sprintf("%d, of which %d have an outcome%s", s.Samples, s.Labelled, s.Sim0.words()))
+	printField(out, "features", fmt.Sprintf("%d: %s", len(s.Features), strings.Join(s.Features, ", ")))
+	if s.Task != "" {
+		printField(out, "task", s.taskWords())
+	}
+	if s.Trials > 0 {
+		printField(out, "kernel", s.kernelWords())
+	}
+	printField(out, "time", fmt.Sprintf("%.2f s, for %d new runs", s.Seconds, s.Simulated))
+	return nil
+}
+
+func (s *runSummary) taskWords() string {
+	if s.Task == dataset.Regress {
+		return fmt.Sprintf("regression of %q, from %.4g to %.4g", s.Outcome, s.lowest, s.highest)
+	}
+	var classes []string
+	for _, class := range s.Classes {
+		name := class.Name
+		if class.Label != class.Name {
+			name = class.Label + " = " + class.Name
+		}
+		classes = append(classes, fmt.Sprintf("%s (%d)", name, class.Count))
+	}
+	return fmt.Sprintf("classification of %q: %s", s.Outcome, strings.Join(classes, ", "))
+}
+
+func (s *runSummary) kernelWords() string {
+	words := fmt.Sprintf("%d trials, similarity %s", s.Trials, s.Similarity)
+	if s.Shard.Count > 1 {
+		words += fmt.Sprintf(" (shard %d/%d)", s.Shard.Index, s.Shard.Count)
+	}
+	if s.StandardError != nil {
+		words += fmt.Sprintf(", standard error %.2g", *s.StandardError)
+	}
+	if s.Uninformative > 0 {
+		words += fmt.Sprintf("; in %d trials all samples responded alike", s.Uninformative)
+	}
+	return words + s.Sim1.words()
+}
+
+func (c runCounts) words() (words string) {
+	for i, count := range []int{c.Failed, c.Censored, c.Tied} {
+		if count > 0 {
+			words += fmt.Sprintf("; %d runs %s", count, []string{"failed", "censored at the end time", "tied between exits"}[i])
+		}
+	}
+	return words
+}
+
+// printField prints a label, and text wrapped beside it.
+func printField(out io.Writer, label, text string) {
+	const labelWidth, width = 10, 100
+	line := fmt.Sprintf("%-*s", labelWidth-1, label)
+	for word := range strings.SplitSeq(text, " ") {
+		if len(line)+len(word) >= width && len(line) > labelWidth {
+			fmt.Fprintln(out, line)
+			line = strings.Repeat(" ", labelWidth-1)
+		}
+		line += " " + word
+	}
+	fmt.Fprintln(out, line)
+}

@@ -1,0 +1,165 @@
+// Package export writes a run's kernel and responses for other programs.
+package export
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/simkern/simkern/host/atomicfile"
+	"github.com/simkern/simkern/host/store"
+	"github.com/simkern/simkern/host/study"
+	"github.com/simkern/simkern/scripting/stage"
+)
+
+// ErrFormat means that a file's name does not end in a format that the export has.
+var ErrFormat = errors.New("the name after --out must end in")
+
+// Kernel writes the whole matrix, as its path's extension says.
+func Kernel(folder *study.Folder, path string) error {
+	write := map[string]func(*study.Folder, *store.Kernel, io.Writer) error{
+		".csv": kernelCSV, ".npy": kernelNumPy, ".libsvm": kernelLIBSVM,
+	}[strings.ToLower(filepath.Ext(path))]
+	if write == nil {
+		return fmt.Errorf("%w .csv, .npy or .libsvm", ErrFormat)
+	}
+	matrix, err := folder.Kernel()
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, func(out io.Writer) error { return write(folder, matrix, out) })
+}
+
+func kernelCSV(_ *study.Folder, matrix *store.Kernel, out io.Writer) error {
+	var line []byte
+	return matrix.EachRow(func(_ int, values []float64) error {
+		line = append(AppendRow(line[:0], values), '\n')
+		_, err := out.Write(line)
+		return err
+	})
+}
+
+// AppendRow appends numbers with commas between, each in the shortest form that reads back exactly.
+func AppendRow(line []byte, values []float64) []byte {
+	for i, value := range values {
+		if i > 0 {
+			line = append(line, ',')
+		}
+		line = strconv.AppendFloat(line, value, 'g', -1, 64)
+	}
+	return line
+}
+
+// kernelLIBSVM writes a precomputed kernel for svm-train -t 4. Its labels must be numbers,
+// so classes of text count from 1, and a sample with no outcome has 0.
+func kernelLIBSVM(folder *study.Folder, matrix *store.Kernel, out io.Writer) error {
+	data, _, err := folder.Samples()
+	if err != nil {
+		return err
+	}
+	numbered := true
+	for _, class := range data.Outcomes.Classes {
+		_, err := strconv.ParseFloat(class.Label, 64)
+		numbered = numbered && err == nil
+	}
+	var line []byte
+	return matrix.EachRow(func(row int, values []float64) error {
+		outcome := data.Outcomes.Values[row]
+		label := data.Outcomes.Format(outcome)
+		if math.IsNaN(outcome) {
+			label = "0"
+		} else if !numbered {
+			label = strconv.Itoa(int(outcome) + 1)
+		}
+		line = fmt.Appendf(line[:0], "%s 0:%d", label, row+1)
+		for column, value := range values {
+			line = append(strconv.AppendInt(append(line, ' '), int64(column+1), 10), ':')
+			line = strconv.AppendFloat(line, value, 'g', -1, 64)
+		}
+		_, err := out.Write(append(line, '\n'))
+		return err
+	})
+}
+
+func kernelNumPy(_ *study.Folder, matrix *store.Kernel, out io.Writer) error {
+	if err := numPyHeader(out, matrix.Size(), matrix.Size()); err != nil {
+		return err
+	}
+	return matrix.EachRow(func(_ int, values []float64) error {
+		_, err := out.Write(store.Bytes(values))
+		return err
+	})
+}
+
+// numPyHeader starts a .npy file of float64. The libraries write only arrays that are in memory whole.
+func numPyHeader(out io.Writer, shape ...int) error {
+	const start, alignment = "\x93NUMPY\x01\x00", 64
+	header := "{'descr': '<f8', 'fortran_order': False, 'shape': ("
+	for _, length := range shape {
+		header += strconv.Itoa(length) + ", "
+	}
+	header += "), }"
+	header += strings.Repeat(" ", -(len(start)+2+len(header)+1)&(alignment-1)) + "\n"
+	_, err := out.Write(append(binary.LittleEndian.AppendUint16([]byte(start), uint16(len(header))), header...))
+	return err
+}
+
+// Responses writes a .npy array of shape (trials, samples, entities, times). A class or
+// number is one entity at one time, and a failed run is NaN. Classes of text are numbered
+// from 0 as they first occur, and their names are returned.
+func Responses(folder *study.Folder, path string) (classes []string, err error) {
+	if !strings.EqualFold(filepath.Ext(path), ".npy") {
+		return nil, fmt.Errorf("%w .npy", ErrFormat)
+	}
+	survey, err := folder.Survey()
+	if err != nil {
+		return nil, err
+	}
+	read, err := folder.Responses(nil)
+	if err != nil {
+		return nil, err
+	}
+	numbering := classNumbers{numbers: map[string]float64{}}
+	err = atomicfile.Write(path, func(out io.Writer) error {
+		err := numPyHeader(out, len(survey.Trials), len(survey.Keys), max(len(survey.Shape.Entities), 1), max(len(survey.Shape.Times), 1))
+		for i := 0; err == nil && i < len(survey.Trials); i++ {
+			var responses *stage.Responses
+			if responses, err = read(survey.Trials[i]); err == nil {
+				_, err = out.Write(store.Bytes(numbering.flatten(responses)))
+			}
+		}
+		return err
+	})
+	return numbering.names, err
+}
+
+type classNumbers struct {
+	numbers map[string]float64
+	names   []string
+}
+
+func (c *classNumbers) flatten(responses *stage.Responses) []float64 {
+	values := responses.Curves
+	if len(values) == 0 {
+		values = responses.Outcomes
+		for run := range responses.Texts {
+			name := responses.Outcome(run).String()
+			if _, known := c.numbers[name]; !known && !responses.Failed(run) {
+				c.numbers[name], c.names = float64(len(c.names)), append(c.names, name)
+			}
+			values[run] = c.numbers[name]
+		}
+	}
+	width := len(values) / responses.Len()
+	for run := range responses.Failures {
+		for i := range width {
+			values[run*width+i] = math.NaN()
+		}
+	}
+	return values
+}

@@ -1,0 +1,138 @@
+package study
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/simkern/simkern/scripting"
+)
+
+// claimOf describes what a simulator will store. A new outcome function or similarity
+// changes the responses' folder, at most, and not the identity.
+func (r *run) claimOf(s *simulator) claim {
+	identity := scripting.Digest(s.stage.Identity, fmt.Sprint(r.Accuracy))
+	if s == r.sim1 {
+		identity = scripting.Digest(identity, strconv.Itoa(r.Seed))
+	}
+	recorded := scripting.Digest(identity, s.stage.OutcomeIdentity, strconv.Itoa(s.simulation.Shape().Values()))
+	return claim{Identity: identity, Responses: s.stage.Name + "-" + recorded, Columns: s.simulation.Needs()}
+}
+
+// claim checks that the job would lose nothing, and notes in the folder that it has begun.
+func (r *run) claim() error {
+	r.claims = map[string]claim{}
+	for _, s := range r.simulators() {
+		r.claims[s.stage.Name] = r.claimOf(s)
+	}
+	f := r.folder
+	for _, held := range []map[string]claim{f.manifest.Claims, f.manifest.Pending} {
+		for _, name := range slices.Sorted(maps.Keys(held)) {
+			if err := r.keeps(name, held[name]); err != nil && !r.Overwrite {
+				return fmt.Errorf("%w; choose another --out, or replace them with --overwrite", err)
+			}
+		}
+	}
+	if err := firstOf(f.requireFree(samplesFile, outcomesFile, failuresFile), f.create()); err != nil {
+		return err
+	}
+	table, err := put(f, "samples", r.samples)
+	if err != nil {
+		return err
+	}
+	pending := map[string]claim{}
+	maps.Copy(pending, f.manifest.Pending)
+	for name, c := range r.claims {
+		c.Table = table
+		r.claims[name], pending[name] = c, c
+	}
+	f.manifest.Pending = pending
+	return f.writeManifest()
+}
+
+// keeps explains why the job would make a stage's stored runs useless, if it would.
+func (r *run) keeps(stageName string, held claim) error {
+	if wanted, runs := r.claims[stageName]; runs && wanted.Identity != held.Identity {
+		return fmt.Errorf("%s holds %s runs of another simulation: the study, a model file, an option, a tolerance or the seed differs", r.Out, stageName)
+	}
+	earlier, err := get[samples](r.folder, held.Table)
+	if err != nil {
+		return err
+	}
+	lost := r.samples.lacks(earlier, held.Columns)
+	if fewerDrawn := r.samples.Drawn && earlier.Drawn && earlier.lacks(r.samples, held.Columns) == 0; lost == 0 || fewerDrawn {
+		return nil
+	}
+	return fmt.Errorf("%s holds %s runs of other samples: %d of its %d rows are not among these, so the table or the seed differs",
+		r.Out, stageName, lost, earlier.len())
+}
+
+// release lets the next job replace what a failed one began, so that mending a study
+// needs no --overwrite. After trouble with the disk, the work is still worth guarding.
+func (f *Folder) release(before manifest, cause error) {
+	if _, diskTrouble := errors.AsType[*fs.PathError](cause); diskTrouble || f.readManifest() != nil {
+		return
+	}
+	for name, c := range before.Pending {
+		if f.manifest.Pending[name].Responses == c.Responses {
+			delete(f.manifest.Pending, name)
+		}
+	}
+	_ = f.writeManifest() // the job's own error is the one to report
+}
+
+// commit makes the job's results the folder's. record is nil if the job ran no trials.
+func (r *run) commit(record *trialsRecord) (err error) {
+	f, m := r.folder, &r.folder.manifest
+	before := f.Fingerprint()
+	// What the job did not run stays, unless it was overwritten.
+	overwritten := func(name string, held claim) bool { return r.keeps(name, held) != nil }
+	maps.DeleteFunc(m.Claims, overwritten)
+	maps.DeleteFunc(m.Pending, func(name string, held claim) bool { return r.claims[name].Identity != "" || overwritten(name, held) })
+	if len(m.Pending) == 0 {
+		m.Pending = nil
+	}
+	if m.Claims == nil {
+		m.Claims = map[string]claim{}
+	}
+	maps.Copy(m.Claims, r.claims)
+	if _, kept := m.Claims["sim1"]; record != nil || !kept {
+		m.Trials = record
+	}
+	m.Study, m.Seed, m.Learning = r.Source.Name, r.Seed, r.Source.Learning
+	m.Samples = &samplesRecord{Count: r.samples.len(), Table: r.claims[r.simulators()[0].stage.Name].Table, Fingerprint: r.samples.fingerprint()}
+	return f.commitLabels(r.samples, r.labels, before, r.samples.file())
+}
+
+// commitLabels writes the manifest, with the files for people that follow from it.
+func (f *Folder) commitLabels(s *samples, l *labels, fingerprintBefore string, files ...File) (err error) {
+	if f.manifest.Samples.Labels, err = put(f, "labels", l); err != nil {
+		return err
+	}
+	f.manifest.Samples.Outcomes = scripting.Digest(l.Cells...)
+	files = append(files, l.file(s.Table.IDs))
+	var stale []string
+	if f.Fingerprint() != fingerprintBefore {
+		stale = f.derived()
+	}
+	failures := l.Tally.Failures
+	if f.hasKernel() == nil || f.isShard() {
+		survey, err := f.Survey()
+		if err != nil {
+			return err
+		}
+		failures = slices.Concat(failures, survey.Failures)
+	}
+	if len(failures) > 0 {
+		files = append(files, failuresTable(s.Table.IDs, failures))
+	} else if f.manifest.Files[failuresFile] != nil {
+		stale = append(stale, failuresFile)
+	}
+	if err := f.commit(files, stale); err != nil {
+		return err
+	}
+	return f.tidy()
+}

@@ -1,0 +1,287 @@
+package study
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/simkern/simkern/host/dataset"
+	"github.com/simkern/simkern/host/table"
+	"github.com/simkern/simkern/scripting"
+)
+
+// Data names a user's table. Outcome and ID are columns, by header or by number from 1.
+type Data struct{ Path, Outcome, ID string }
+
+// sheet is a user's table, whose columns are handed out one by one.
+type sheet struct {
+	*table.Table
+	rest        []*table.Column
+	id, outcome *table.Column
+}
+
+// openSheet reads a table, and takes out the id and the outcome. No column named in
+// features is mistaken for either.
+func openSheet(data Data, features []string, console Console) (*sheet, error) {
+	read, err := table.Read(data.Path)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range read.Notes {
+		console.notify(note)
+	}
+	if read.Len() > scripting.MaxSamples {
+		return nil, fmt.Errorf("%s has %d rows, and the limit is %d", data.Path, read.Len(), scripting.MaxSamples)
+	}
+	s := &sheet{Table: read, rest: slices.Clone(read.Columns)}
+	if s.outcome, err = s.takeChosen(data.Outcome, "outcome", features); err != nil {
+		return nil, err
+	}
+	if s.id, err = s.takeChosen(data.ID, "id", features); err != nil || s.id != nil {
+		return s, err
+	}
+	if len(s.rest) > 0 && !containsFolded(features, s.rest[0].Name) && s.rest[0] == s.Columns[0] && looksLikeIDs(s.rest[0]) {
+		s.id = s.take(s.rest[0])
+	}
+	return s, nil
+}
+
+func containsFolded(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return table.Fold(other) == table.Fold(name) })
+}
+
+func (s *sheet) take(column *table.Column) *table.Column {
+	s.rest = slices.DeleteFunc(s.rest, func(other *table.Column) bool { return other == column })
+	return column
+}
+
+func (s *sheet) takeChosen(chosen, usual string, features []string) (*table.Column, error) {
+	if chosen == "" {
+		if column, ok := s.Find(usual); ok && !containsFolded(features, usual) {
+			return s.take(column), nil
+		}
+		return nil, nil
+	}
+	column, err := s.Column(chosen)
+	if number, _ := strconv.Atoi(chosen); err != nil && number >= 1 && number <= len(s.Columns) {
+		column, err = s.Columns[number-1], nil
+	}
+	return s.take(column), err
+}
+
+var idHeader = regexp.MustCompile(`(?i)^(sample|patient|subject|participant|case|plant|name|row|index|no|nr|#)s?\W*(_?(id|no|nr|number|name|code))?\W*$|[\W_]id$`)
+
+// looksLikeIDs judges a first column. Left as a feature, a serial number would leak the
+// outcome of a table that is sorted by it.
+func looksLikeIDs(column *table.Column) bool {
+	if _, err := column.IDs(); err != nil {
+		return false
+	}
+	values, err := column.Values()
+	serial := err == nil && len(values.Numbers) > 9
+	for row := 1; serial && row < len(values.Numbers); row++ {
+		serial = values.Numbers[row] == values.Numbers[0]+float64(row) && values.Numbers[0] <= 1
+	}
+	return err != nil || values.Kind == table.Text || serial || idHeader.MatchString(column.Name)
+}
+
+func (s *sheet) ids() ([]string, error) {
+	if s.id != nil {
+		return s.id.IDs()
+	}
+	ids := make([]string, s.Len())
+	for row := range ids {
+		ids[row] = strconv.Itoa(row + 1)
+	}
+	return ids, nil
+}
+
+// wantedColumn is a column to look for, by its name or else by an alias.
+type wantedColumn struct{ name, alias string }
+
+// takeWanted finds columns by name or, in a table with no header, by position. An entry is
+// nil for a column that is not there.
+func (s *sheet) takeWanted(wanted []wantedColumn) ([]*table.Column, error) {
+	if !s.Named {
+		if len(s.rest) != len(wanted) {
+			return nil, fmt.Errorf("%s has no header, so its columns are taken in order; but it has %d, and the study has %d features",
+				s.Path, len(s.rest), len(wanted))
+		}
+		found := s.rest
+		s.rest = nil
+		return found, nil
+	}
+	found := make([]*table.Column, len(wanted))
+	for _, pass := range []func(wantedColumn) string{func(w wantedColumn) string { return w.name }, func(w wantedColumn) string { return w.alias }} {
+		for i, want := range wanted {
+			if column, ok := s.Find(pass(want)); ok && found[i] == nil && pass(want) != "" && slices.Contains(s.rest, column) {
+				found[i] = s.take(column)
+			}
+		}
+	}
+	return found, nil
+}
+
+func (s *sheet) absent(name string) error {
+	_, err := s.Column(name)
+	if err == nil {
+		return fmt.Errorf("%s: the column %q is a feature, and so cannot be the id or the outcome", s.Path, name)
+	}
+	return err
+}
+
+// readSamples reads a study's samples from a user's table. The labels are nil if it has none.
+func readSamples(source *Source, data Data, console Console) (*samples, *labels, error) {
+	tokens, reserved := tokenColumns(source.Sim0), source.Sim1.Model.InputNames()
+	for _, token := range tokens {
+		reserved = append(reserved, token.name)
+	}
+	s, err := openSheet(data, reserved, console)
+	if err != nil {
+		return nil, nil, err
+	}
+	read := &samples{Table: scripting.Table{Where: s.Where}}
+	if read.Table.IDs, err = s.ids(); err != nil {
+		return nil, nil, err
+	}
+	if s.id != nil {
+		read.IDColumn = s.id.Name
+	}
+	if err := read.addTokenColumns(s, tokens); err != nil {
+		return nil, nil, err
+	}
+	if err := read.addOtherColumns(s, source, console); err != nil {
+		return nil, nil, err
+	}
+	if s.outcome == nil {
+		return read, nil, nil
+	}
+	outcomes, err := readLabels(s.outcome, source.Learning)
+	return read, outcomes, err
+}
+
+// tokenColumns are SIM0's features. A token that is an input's whole formula may also come
+// from a column named after the input.
+func tokenColumns(sim0 *scripting.Stage) (columns []wantedColumn) {
+	if sim0 == nil {
+		return nil
+	}
+	for _, assignment := range sim0.Set {
+		for _, draw := range assignment.Draws {
+			column := wantedColumn{name: draw.Name}
+			if assignment.Formula.IsToken() {
+				column.alias = assignment.Input
+			}
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+func (read *samples) addTokenColumns(s *sheet, tokens []wantedColumn) error {
+	if len(tokens) == 0 {
+		return nil
+	}
+	found, err := s.takeWanted(tokens)
+	if err != nil {
+		return err
+	}
+	for i, token := range tokens {
+		if found[i] == nil {
+			return s.absent(token.name)
+		}
+		values, err := found[i].Numbers()
+		if err != nil {
+			return err
+		}
+		read.Table.Columns = append(read.Table.Columns, scripting.Column{Name: token.name, Values: values})
+		read.Features = append(read.Features, token.name)
+	}
+	return nil
+}
+
+// addOtherColumns keeps the rest of the table for formulas. They are features if SIM0 has
+// none of its own, or if the study lists them.
+func (read *samples) addOtherColumns(s *sheet, source *Source, console Console) error {
+	var unused []string
+	allAreFeatures := len(read.Features) == 0
+	for _, given := range s.rest {
+		shape, listed := shapeOf(source.Learning, given.Name)
+		isFeature := (allAreFeatures || listed) && !shape.Ignore
+		values, err := given.Values()
+		column := scripting.Column{Name: given.Name, Values: values.Numbers, Levels: values.Levels}
+		if err != nil && (!isFeature || shape.Categorical) {
+			column, err = textColumn(given)
+		}
+		if err != nil {
+			return err
+		}
+		const fewLevels = 20
+		freeText := len(column.Levels) > max(fewLevels, s.Len()/2) && !listed
+		if read.Table.Columns = append(read.Table.Columns, column); isFeature && !freeText {
+			read.Features = append(read.Features, column.Name)
+		} else if !listed {
+			unused = append(unused, column.Name)
+		}
+	}
+	if unused != nil {
+		console.notify("not used as features (list a column under `features` to use it): " + strings.Join(unused, ", "))
+	}
+	return nil
+}
+
+func shapeOf(learning scripting.Learning, name string) (scripting.FeatureShape, bool) {
+	for _, shape := range learning.Features {
+		if strings.EqualFold(shape.Name, name) {
+			return shape, true
+		}
+	}
+	return scripting.FeatureShape{}, false
+}
+
+func textColumn(given *table.Column) (scripting.Column, error) {
+	codes, levels, err := given.Levels()
+	column := scripting.Column{Name: given.Name, Values: make([]float64, len(codes)), Levels: levels}
+	for row, code := range codes {
+		if column.Values[row] = float64(code); code < 0 {
+			column.Values[row] = math.NaN()
+		}
+	}
+	return column, err
+}
+
+// readLabels spells each class one way, and numbers with a point.
+func readLabels(given *table.Column, learning scripting.Learning) (*labels, error) {
+	values, err := given.Values()
+	column := scripting.Column{Values: values.Numbers}
+	if err == nil && values.Kind != table.Number || err != nil && learning.Task == string(dataset.Classify) {
+		column, err = textColumn(given)
+	}
+	if err != nil {
+		return nil, err
+	}
+	read := &labels{Name: given.Name, Cells: make([]string, len(column.Values))}
+	for row := range read.Cells {
+		read.Cells[row] = column.Text(row)
+	}
+	_, err = read.parse(learning)
+	return read, err
+}
+
+func (l *labels) parse(learning scripting.Learning) (dataset.Outcomes, error) {
+	return dataset.ParseOutcomes(l.Name, l.Cells, dataset.Task(learning.Task), learning.Classes)
+}
+
+// truncate keeps the first count rows.
+func truncate(s *samples, l *labels, count int) {
+	s.Table.IDs = s.Table.IDs[:count]
+	for i := range s.Table.Columns {
+		s.Table.Columns[i].Values = s.Table.Columns[i].Values[:count]
+	}
+	if l != nil {
+		l.Cells = l.Cells[:count]
+	}
+}

@@ -1,0 +1,234 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/simkern/simkern/host/store"
+	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/scripting"
+	"github.com/simkern/simkern/scripting/stage"
+)
+
+// Stages says how much of a study to run.
+type Stages int
+
+const (
+	// Both makes or reads labelled samples, and builds their kernel.
+	Both Stages = iota
+	// Sim0 simulates the samples' outcomes.
+	Sim0
+	// Sim1 builds the kernel, by default for the samples already in the folder.
+	Sim1
+)
+
+// Job is one command's work on a run folder. Zero values take the study's own.
+type Job struct {
+	Source    *Source
+	Stages    Stages
+	Out       string
+	Overwrite bool
+
+	Seed            int
+	Samples, Trials int
+	Data            Data
+	Accuracy        models.Accuracy
+
+	Similarity        *scripting.Similarity
+	DropUninformative bool
+	Shard             Shard
+	// UntilSE adds trials until the kernel's standard error is this small.
+	UntilSE float64
+
+	Workers int
+	Console Console
+}
+
+// run is a job under way.
+type run struct {
+	Job
+	folder     *Folder
+	samples    *samples
+	labels     *labels // nil until SIM0 has made them
+	sim0, sim1 *simulator
+	claims     map[string]claim
+	// otherKernels are folders of bands that the kernel may start from.
+	otherKernels []string
+}
+
+// Run does the job, and returns the folder, still locked, with the number of runs that
+// were simulated and not found stored. If it fails, the folder's results are as before.
+func (j Job) Run(ctx context.Context) (folder *Folder, simulated int, err error) {
+	r := &run{Job: j}
+	if r.folder, err = lockOrPlan(j.Out); err != nil {
+		return nil, 0, err
+	}
+	r.folder.Console = j.Console
+	if err = r.prepare(); err == nil {
+		err = r.claimAndRun(ctx, func() error { return nil })
+	}
+	if err != nil {
+		return nil, 0, errors.Join(err, r.folder.Close())
+	}
+	for _, s := range r.simulators() {
+		simulated += s.simulated
+	}
+	return r.folder, simulated, nil
+}
+
+func (r *run) simulators() (all []*simulator) {
+	for _, s := range []*simulator{r.sim0, r.sim1} {
+		if s != nil {
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+func (r *run) similarity() scripting.Similarity {
+	return *cmp.Or(r.Similarity, &r.Source.Similarity)
+}
+
+func (r *run) settings() stage.Settings {
+	return stage.Settings{Seed: uint64(r.Seed), Accuracy: r.Accuracy, Curves: r.similarity().ReadsCurves}
+}
+
+// prepare finds all that can be wrong before the folder is touched.
+func (r *run) prepare() error {
+	if r.Trials = cmp.Or(r.Trials, r.Source.Trials); r.Trials > scripting.MaxTrials || r.Samples > scripting.MaxSamples {
+		return fmt.Errorf("the limits are %d samples and %d trials", scripting.MaxSamples, scripting.MaxTrials)
+	}
+	if r.Shard.Count > r.Trials {
+		return fmt.Errorf("shards divide the trials, so %d trials cannot make %d shards", r.Trials, r.Shard.Count)
+	}
+	if err := r.chooseSamples(); err != nil {
+		return err
+	}
+	return r.compile()
+}
+
+func (r *run) compile() (err error) {
+	if _, err := r.samples.learnerFeatures(r.Source.Learning); err != nil {
+		return err
+	}
+	for _, warning := range r.Source.Sim1.Model.Warnings {
+		r.Console.notify(warning)
+	}
+	if r.labels == nil {
+		if r.sim0, err = compile(r.Source, r.Source.Sim0, &r.samples.Table, r.settings(), r.Workers, r.Console); err != nil {
+			return err
+		}
+	}
+	if r.Stages != Sim0 {
+		if r.sim1, err = compile(r.Source, r.Source.Sim1, &r.samples.Table, r.settings(), r.Workers, r.Console); err != nil {
+			return err
+		}
+		r.sim1.kernelFollows = true
+		if r.folder.manifest.Claims[r.Source.Sim1.Name].Identity != r.claimOf(r.sim1).Identity {
+			return costOf(r.samples.len(), len(r.Shard.trials(r.Trials)), r.sim1.simulation.Shape()).check(r.Out)
+		}
+	}
+	return nil
+}
+
+// chooseSamples sets the samples, and their labels unless SIM0 is to make them.
+func (r *run) chooseSamples() (err error) {
+	stored := r.folder.manifest.Samples
+	switch {
+	case r.Stages == Sim0 && r.Source.Sim0 == nil:
+		return errors.New("this study has no sim0, so its samples and outcomes come from a table: use `run` with --data")
+	case r.Data.Path != "":
+		return r.readData()
+	case r.Stages == Sim1 && stored != nil && r.folder.edited(samplesFile):
+		r.Data.Path = r.folder.Path(samplesFile)
+		return r.readData()
+	case r.Stages == Sim1 && stored != nil:
+		if r.samples, r.labels, err = r.folder.readSamples(); err != nil || r.Samples == 0 || r.Samples == stored.Count {
+			return err
+		}
+		if !r.samples.Drawn || r.Source.Sim0 == nil {
+			return fmt.Errorf("%s has %d samples, not %d; run sim0 again, or give --data", r.Out, stored.Count, r.Samples)
+		}
+	case r.Source.Sim0 == nil:
+		return errors.New("this study has no sim0 to draw samples; give it a table with --data")
+	}
+	table, err := stage.DrawSamples(r.Source.Sim0, uint64(r.Seed), cmp.Or(r.Samples, r.Source.Samples))
+	if err != nil {
+		return err
+	}
+	if len(table.Columns) == 0 {
+		return r.Source.Sim0.Where.Wrap(errors.New("there is no $...$ token, so the samples would have no features"))
+	}
+	r.samples, r.labels = &samples{Table: *table, Features: table.Names(), Drawn: true}, nil
+	return nil
+}
+
+func (r *run) readData() (err error) {
+	if r.samples, r.labels, err = readSamples(r.Source, r.Data, r.Console); err != nil {
+		return err
+	}
+	if r.Samples > r.samples.len() {
+		return fmt.Errorf("%s has %d rows, fewer than the %d samples asked for", r.Data.Path, r.samples.len(), r.Samples)
+	} else if r.Samples > 0 {
+		truncate(r.samples, r.labels, r.Samples)
+	}
+	switch {
+	case r.Stages == Sim0:
+		r.labels = nil
+	case r.labels != nil:
+	case r.Stages == Both:
+		return fmt.Errorf("%s has no column named outcome; say which it is with --outcome (to simulate outcomes for these rows, use sim0)", r.Data.Path)
+	case r.folder.manifest.Samples == nil:
+		r.labels = &labels{Name: "outcome", Cells: make([]string, r.samples.len())}
+	default:
+		earlier, known, err := r.folder.readSamples()
+		if err != nil {
+			return err
+		}
+		r.labels = r.samples.carriedOver(earlier, known)
+	}
+	return nil
+}
+
+// claimAndRun runs the stages. gather may first bring stored runs into the claimed folders.
+func (r *run) claimAndRun(ctx context.Context, gather func() error) (err error) {
+	if err := r.claim(); err != nil {
+		return err
+	}
+	before := r.folder.manifest
+	if err = gather(); err == nil {
+		err = r.runStages(ctx)
+	}
+	if ctx.Err() != nil && err != nil {
+		return fmt.Errorf("stopped; what was finished is kept in %s, and the same command goes on from there", r.Out)
+	}
+	if err != nil {
+		r.folder.release(before, err)
+	}
+	return err
+}
+
+func (r *run) runStages(ctx context.Context) (err error) {
+	for _, s := range r.simulators() {
+		if s.responses, err = store.OpenResponses(r.folder.stored(r.claims[s.stage.Name].Responses)); err != nil {
+			return err
+		}
+	}
+	if r.sim0 != nil {
+		if r.labels, err = r.sim0.label(ctx); err != nil {
+			return err
+		}
+	}
+	if _, err := r.labels.parse(r.Source.Learning); err != nil {
+		return err
+	}
+	var record *trialsRecord
+	if r.sim1 != nil {
+		if record, err = r.runTrials(ctx); err != nil {
+			return err
+		}
+	}
+	return r.commit(record)
+}

@@ -1,0 +1,190 @@
+package study
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/simkern/simkern/scripting"
+	"github.com/simkern/simkern/scripting/stage"
+	"github.com/simkern/simkern/solvers/kernel"
+	"github.com/simkern/simkern/solvers/parallel"
+)
+
+// Survey is what one reading of all trials shows.
+type Survey struct {
+	Similarity string
+	Shape      scripting.Shape
+	Keys       []uint64
+	// Trials are those in the kernel, and Uninformative those in which all samples responded alike.
+	Trials, Uninformative []int
+	Tally
+	// StandardErrors[r] is that of the kernel after r+1 of Trials: the root mean square over
+	// the pairs of some evenly spaced samples. It is NaN after one trial.
+	StandardErrors []float64
+	// Traces follow a few of those pairs.
+	Traces []Trace
+}
+
+// Trace is one pair's kernel entry after each of the trials.
+type Trace struct {
+	Rows  [2]int
+	Means []float64
+}
+
+// StandardError is that of the whole kernel.
+func (s *Survey) StandardError() float64 {
+	if len(s.StandardErrors) == 0 {
+		return math.NaN()
+	}
+	return s.StandardErrors[len(s.StandardErrors)-1]
+}
+
+// glance is what one trial shows.
+type glance struct {
+	tally                       Tally
+	alike, negative, fractional bool
+	z                           []float64
+}
+
+func (c *comparer) survey(ctx context.Context, trials []int, dropUninformative bool) (*Survey, error) {
+	survey := &Survey{Similarity: c.measure.Name, Shape: c.responses.Shape(), Keys: c.rows.Keys}
+	watched := watchPairs(len(c.ids))
+	negative, fractional := false, false
+	for group := range slices.Chunk(trials, c.groupSize()) {
+		glances := make([]glance, len(group))
+		err := parallel.For(ctx, c.workers, len(group), func(_, i int) error {
+			responses, prepared, err := c.read(group[i])
+			if err != nil {
+				return err
+			}
+			glances[i] = glanceAt(group[i], responses)
+			glances[i].z, err = prepared.Values(watched.pairs)
+			return c.explain(err)
+		})
+		if err != nil {
+			return nil, err
+		}
+		for i, seen := range glances {
+			negative, fractional = negative || seen.negative, fractional || seen.fractional
+			survey.add(group[i], seen, watched, dropUninformative)
+		}
+	}
+	if negative && c.measure.Name == scripting.Trajectory {
+		c.console.notify("some responses are negative, so their peaks are taken from absolute values, and a similarity can fall to -3")
+	}
+	if fractional && c.measure.Name == scripting.Match {
+		c.console.notify("the responses are not whole numbers, and seldom match exactly; try --similarity trajectory, which compares their sizes")
+	}
+	return survey, nil
+}
+
+func glanceAt(trial int, responses *stage.Responses) (seen glance) {
+	seen.tally.add(trial, responses)
+	seen.alike = len(responses.Failures) == 0
+	for run := 1; seen.alike && run < responses.Len(); run++ {
+		seen.alike = slices.Equal(responses.CurvesOf(run), responses.CurvesOf(0)) &&
+			(!responses.Shape.HasOutcome || responses.Outcome(run) == responses.Outcome(0))
+	}
+	seen.fractional = slices.ContainsFunc(responses.Outcomes, func(x float64) bool { return x != math.Trunc(x) })
+	shape := responses.Shape
+	for i, level := range responses.Curves {
+		// A solver may overshoot zero by its tolerance.
+		if level < 0 && (shape.Scales == nil || level < -1e-4*shape.Scales[i%shape.Values()/len(shape.Times)]) {
+			seen.negative = true
+			break
+		}
+	}
+	return seen
+}
+
+func (s *Survey) add(trial int, seen glance, watched *watchedPairs, dropUninformative bool) {
+	s.Failures = append(s.Failures, seen.tally.Failures...)
+	s.Censored, s.Tied = s.Censored+seen.tally.Censored, s.Tied+seen.tally.Tied
+	if seen.alike {
+		if s.Uninformative = append(s.Uninformative, trial); dropUninformative && s.Shape.Values() == 0 {
+			return
+		}
+	}
+	s.Trials, s.StandardErrors = append(s.Trials, trial), append(s.StandardErrors, watched.add(seen.z))
+	const traces = 12
+	for t := range min(traces, len(watched.pairs)) {
+		p := t * len(watched.pairs) / min(traces, len(watched.pairs))
+		if t == len(s.Traces) {
+			s.Traces = append(s.Traces, Trace{Rows: [2]int{watched.pairs[p].J, watched.pairs[p].I}})
+		}
+		s.Traces[t].Means = append(s.Traces[t].Means, watched.sums[p]/watched.counts[p])
+	}
+}
+
+// watchedPairs keeps the running moments of some pairs' similarities.
+type watchedPairs struct {
+	pairs                 []kernel.Pair
+	counts, sums, squares []float64
+}
+
+func watchPairs(samples int) *watchedPairs {
+	w, watched := &watchedPairs{}, min(samples, 32)
+	for i := range watched {
+		for j := range i {
+			w.pairs = append(w.pairs, kernel.Pair{I: i * samples / watched, J: j * samples / watched})
+		}
+	}
+	w.counts, w.sums, w.squares = make([]float64, len(w.pairs)), make([]float64, len(w.pairs)), make([]float64, len(w.pairs))
+	return w
+}
+
+// add takes one trial, and returns the standard error so far.
+func (w *watchedPairs) add(z []float64) float64 {
+	variance, known := 0.0, 0.0
+	for p, value := range z {
+		if !math.IsNaN(value) {
+			w.counts[p], w.sums[p], w.squares[p] = w.counts[p]+1, w.sums[p]+value, w.squares[p]+float64(value*value)
+		}
+		if n := w.counts[p]; n > 1 {
+			variance, known = variance+max(0, w.squares[p]-w.sums[p]*w.sums[p]/n)/(n*(n-1)), known+1
+		}
+	}
+	return math.Sqrt(variance / known)
+}
+
+// counts tells how many of the kernel's trials each pair shares.
+func (s *Survey) counts() *kernel.Counts {
+	counts := kernel.NewCounts(len(s.Keys), len(s.Trials))
+	for _, failure := range s.Failures {
+		if position, used := slices.BinarySearch(s.Trials, failure.Trial); used {
+			counts.Fail(failure.Row, position)
+		}
+	}
+	return counts
+}
+
+// check makes sure that every pair has a similarity, as far as the given column.
+func (s *Survey) check(ids []string, columns int) error {
+	if len(s.Trials) == 0 {
+		return errors.New("all samples responded alike in every trial, so no trial is left; the features may not affect the response")
+	}
+	counts, fewest := s.counts(), len(s.Trials)
+	var suspects []Failure // the first failure of each sample
+	seen := map[int]bool{}
+	for _, failure := range s.Failures {
+		own := counts.Shared(failure.Row, failure.Row)
+		if own == 0 {
+			return fmt.Errorf("sample %s failed in every trial; %s", ids[failure.Row], describe(failure, ids))
+		}
+		if fewest = min(fewest, own); !seen[failure.Row] {
+			seen[failure.Row], suspects = true, append(suspects, failure)
+		}
+	}
+	suspects = slices.DeleteFunc(suspects, func(f Failure) bool { return counts.Shared(f.Row, f.Row)+fewest > len(s.Trials) })
+	for i, one := range suspects {
+		for _, other := range suspects[:i] {
+			if min(one.Row, other.Row) < columns && counts.Shared(one.Row, other.Row) == 0 {
+				return fmt.Errorf("samples %s and %s share no trial in which both ran; %s", ids[other.Row], ids[one.Row], describe(one, ids))
+			}
+		}
+	}
+	return nil
+}

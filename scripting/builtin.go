@@ -1,0 +1,106 @@
+package scripting
+
+import (
+	"fmt"
+	"math"
+	"path"
+	"path/filepath"
+
+	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/models/cohen"
+	"github.com/simkern/simkern/models/logic"
+	"github.com/simkern/simkern/models/network"
+	"github.com/simkern/simkern/models/reactions"
+	"github.com/simkern/simkern/models/sbml"
+	"github.com/simkern/simkern/netflow"
+)
+
+// builtInModels are the members of `models`.
+var builtInModels = []struct {
+	name      string
+	construct constructor
+}{
+	{"cohen", variants("variant", cohen.New, "full", "reduced")},
+	{"network", variants("variant", network.Paper, "supplement", "published")},
+}
+
+// variants constructs a built-in model that takes one choice, of which the first is the default.
+func variants[M models.Model](key string, build func(string) (M, error), choices ...string) constructor {
+	return func(_ *loader, arguments [2]value) ([]string, func() (*Model, error)) {
+		arguments[0].allow(key)
+		choice := arguments[0].get(key).choice(choices...)
+		return []string{choice}, func() (*Model, error) { return asNative(build(choice)) }
+	}
+}
+
+// modelFile reads the file that a script names, relative to the study.
+func (l *loader) modelFile(given value) (name string, content []byte) {
+	given.require(given.isText(), "the path of a file")
+	name = path.Clean(filepath.ToSlash(given.text()))
+	content, err := l.bundle.Files.Read(name)
+	given.check(err)
+	return name, content
+}
+
+const defaultEnd = 100
+
+func sbmlModel(l *loader, arguments [2]value) ([]string, func() (*Model, error)) {
+	name, _ := l.modelFile(arguments[0])
+	arguments[1].allow("time")
+	end := float64(defaultEnd)
+	if given := arguments[1].get("time"); !given.absent() {
+		var start float64
+		start, end = span(given)
+		given.require(start == 0, "[0, end], as an SBML model starts at time 0")
+	}
+	document, err := sbml.Read(l.bundle.Files.Within(path.Dir(name)), path.Base(name))
+	arguments[0].check(err)
+	words := []string{Outcome{Number: end}.String()}
+	for _, file := range document.Files {
+		words = append(words, string(file.Data))
+	}
+	return words, func() (*Model, error) {
+		model, err := asNative(reactions.New(document, end))
+		model.Warnings = reactions.Warnings(document)
+		return model, err
+	}
+}
+
+func booleanModel(l *loader, arguments [2]value) ([]string, func() (*Model, error)) {
+	name, content := l.modelFile(arguments[0])
+	return []string{string(content)}, func() (*Model, error) { return asNative(logic.Load(l.bundle.Files.Path(name), content)) }
+}
+
+func flowModel(l *loader, arguments [2]value) ([]string, func() (*Model, error)) {
+	name, content := l.modelFile(arguments[0])
+	arguments[1].allow("exits")
+	exits := each(arguments[1].get("exits").items(), positiveCount)
+	return []string{string(content), fmt.Sprint(exits)}, func() (*Model, error) {
+		return asNative(network.Load(l.bundle.Files.Path(name), content, exits))
+	}
+}
+
+func positiveCount(given value) int { return given.whole(1, math.MaxInt32, 1) }
+
+func layeredModel(_ *loader, arguments [2]value) ([]string, func() (*Model, error)) {
+	given := arguments[0]
+	given.allow("layers", "probability", "skip", "cost", "seed")
+	layered := netflow.Layered{
+		Layers: each(given.get("layers").items(), positiveCount), Probability: []float64{0.5}, Skip: 0.02, MostCost: 1,
+		Seed: uint64(given.get("seed").whole(0, math.MaxInt32, 1)),
+	}
+	if probability := given.get("probability"); probability.isList() {
+		layered.Probability = probability.numbers()
+	} else if !probability.absent() {
+		layered.Probability[0] = probability.number()
+	}
+	if skip := given.get("skip"); !skip.absent() {
+		layered.Skip = skip.number()
+	}
+	if cost := given.get("cost"); !cost.absent() {
+		ends := cost.numbers()
+		cost.require(len(ends) == 2, "[least, most]")
+		layered.LeastCost, layered.MostCost = ends[0], ends[1]
+	}
+	return []string{fmt.Sprint(layered)}, func() (*Model, error) { return asNative(network.Layered(layered)) }
+}

@@ -1,0 +1,188 @@
+package scripting
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/dop251/goja"
+
+	"github.com/simkern/simkern/scripting/script"
+	"github.com/simkern/simkern/solvers/text"
+)
+
+// Limits on the size of a study.
+const (
+	MaxSamples = 1_000_000
+	MaxTrials  = 100_000
+)
+
+const (
+	defaultSamples = 200
+	defaultTrials  = 20
+)
+
+// Host is what a study may use of the program that loads it.
+type Host struct {
+	script.Environment
+	// External prepares another program. If it is nil, external() is refused.
+	External func(ExternalSpec) (External, error)
+}
+
+// loader holds what all the runtimes of one study share.
+type loader struct {
+	host    Host
+	bundle  *script.Bundle
+	options map[string]string
+	mutex   sync.Mutex
+	models  map[string]*Model // by identity, so that each is built once
+}
+
+// Load reads a study. options are the KEY=VALUE pairs of the command line.
+func Load(files *script.Files, options map[string]string, host Host) (*Study, error) {
+	bundle, err := script.Load(files)
+	if err != nil {
+		return nil, err
+	}
+	l := &loader{host: host, bundle: bundle, options: options, models: map[string]*Model{}}
+	l.host.Export = l.export
+	top, given, err := l.evaluate(bundle, false)
+	if err != nil {
+		return nil, err
+	}
+	var study *Study
+	if err := top.runtime.Guard(func() error { study = l.study(top); return nil }); err != nil {
+		return nil, err
+	}
+	return study, given.check(study.Options)
+}
+
+// evaluate starts a runtime and returns the study's object in it.
+func (l *loader) evaluate(bundle *script.Bundle, quiet bool) (value, *givenOptions, error) {
+	runtime, err := bundle.Start(l.host.Environment, quiet)
+	if err != nil {
+		return value{}, nil, err
+	}
+	top, given := value{js: runtime.Export, runtime: runtime}, &givenOptions{vm: runtime.VM, values: l.options}
+	if build, ok := goja.AssertFunction(top.js); ok {
+		runtime.Quiet = quiet
+		top.js, err = runtime.Call(build, runtime.VM.NewDynamicObject(given))
+		runtime.Quiet = false
+	}
+	return top, given, err
+}
+
+// function lets each goroutine find one of the study's functions in a runtime of its own.
+func (l *loader) function(v value) *script.Function {
+	if v.absent() {
+		return nil
+	}
+	v.require(v.isFunction(), "a function")
+	return &script.Function{Bundle: l.bundle, Where: l.bundle.Locate(v.keys, ""), Start: func(bundle *script.Bundle) (*script.Runtime, goja.Value, error) {
+		found, _, err := l.evaluate(bundle, true)
+		if err != nil {
+			return nil, nil, err
+		}
+		err = found.runtime.Guard(func() error {
+			for _, key := range v.keys {
+				found = found.get(key)
+			}
+			return nil
+		})
+		return found.runtime, found.js, err
+	}}
+}
+
+func (l *loader) study(top value) *Study {
+	if top.get("model").absent() {
+		top.check(errors.New("a study exports an object with a model: export default { model: ..., ... }"))
+	}
+	top.allow("model", "summary", "options", "samples", "trials", "sim0", "sim1", "similarity", "task", "classes", "shares", "features")
+	study := &Study{
+		Files:      l.bundle.Files,
+		Summary:    top.get("summary").text(),
+		Samples:    top.get("samples").whole(1, MaxSamples, defaultSamples),
+		Trials:     top.get("trials").whole(1, MaxTrials, defaultTrials),
+		Similarity: l.similarity(top.get("similarity")),
+		Learning:   learning(top),
+	}
+	for _, name := range top.get("options").names() {
+		values := each(top.get("options").get(name).items(), func(item value) string { return item.js.String() })
+		study.Options = append(study.Options, Option{name, values})
+	}
+	l.stages(study, top)
+	return study
+}
+
+func learning(top value) Learning {
+	shaped := Learning{
+		Task:    top.get("task").choice("", "classify", "regress"),
+		Classes: each(top.get("classes").items(), value.text),
+		Shares:  top.get("shares").numbers(),
+	}
+	top.get("shares").require(!slices.ContainsFunc(shaped.Shares, func(share float64) bool { return share <= 0 || share > 1 }),
+		"shares above 0 and at most 1")
+	for _, name := range top.get("features").names() {
+		feature := top.get("features").get(name)
+		feature.allow("categorical", "ignore", "from")
+		shape := FeatureShape{Name: name, Categorical: feature.get("categorical").flag(), Ignore: feature.get("ignore").flag()}
+		if from := feature.get("from"); !from.absent() {
+			shape.From = from.formula().Source
+		}
+		shaped.Features = append(shaped.Features, shape)
+	}
+	return shaped
+}
+
+// givenOptions is the argument of a study that is a function. It notes which keys the
+// study asks for, so that any other can be refused.
+type givenOptions struct {
+	script.ReadOnly
+	vm     *goja.Runtime
+	values map[string]string
+	asked  []string
+}
+
+func (o *givenOptions) Keys() []string      { return slices.Sorted(maps.Keys(o.values)) }
+func (o *givenOptions) Has(key string) bool { return o.Get(key) != nil }
+
+func (o *givenOptions) Get(key string) goja.Value {
+	if !slices.Contains(o.asked, key) {
+		o.asked = append(o.asked, key)
+	}
+	word, given := o.values[key]
+	if !given {
+		return nil
+	}
+	if number, err := strconv.ParseFloat(word, 64); err == nil && !math.IsNaN(number-number) {
+		return o.vm.ToValue(number)
+	}
+	if word == "true" || word == "false" {
+		return o.vm.ToValue(word == "true")
+	}
+	return o.vm.ToValue(word)
+}
+
+// OptionError is an option that the study does not offer.
+type OptionError struct{ error }
+
+func (o *givenOptions) check(offered []Option) error {
+	for _, key := range o.Keys() {
+		if len(o.asked) == 0 {
+			return OptionError{fmt.Errorf("unknown option %q: this study has no options", key)}
+		}
+		if !slices.Contains(o.asked, key) {
+			return OptionError{text.Unknown("option", key, o.asked)}
+		}
+		for _, option := range offered {
+			if option.Name == key && !slices.Contains(option.Values, o.values[key]) {
+				return OptionError{text.Unknown(key, o.values[key], option.Values)}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+package scripting
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/dop251/goja"
+
+	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/models/equations"
+	"github.com/simkern/simkern/scripting/script"
+)
+
+// A constructor reads a script's arguments, and returns the words that identify the model
+// with a way to build it. Runtimes after the first find the model already built.
+type constructor func(l *loader, arguments [2]value) (identity []string, build func() (*Model, error))
+
+// export builds the names of the "simkern" module.
+func (l *loader) export(r *script.Runtime, name string) goja.Value {
+	if name == "models" {
+		object := r.VM.NewObject()
+		for _, builtIn := range builtInModels {
+			script.Set(object, builtIn.name, l.native(r, builtIn.name, builtIn.construct))
+		}
+		return object
+	}
+	construct, ok := map[string]constructor{
+		"ode": odeModel, "sbml": sbmlModel, "boolnet": booleanModel, "netflow": flowModel, "external": externalModel,
+	}[name]
+	if !ok {
+		return goja.Undefined()
+	}
+	function := l.native(r, name, construct)
+	if name == "netflow" {
+		script.Set(function, "layered", l.native(r, "layered", layeredModel))
+	}
+	return function
+}
+
+// modelTag marks a script's model object with its identity.
+var modelTag = goja.NewSymbol("model")
+
+func (l *loader) native(r *script.Runtime, name string, construct constructor) *goja.Object {
+	return r.Native(func(call goja.FunctionCall) goja.Value {
+		var arguments [2]value
+		for i := range arguments {
+			arguments[i] = value{js: call.Argument(i), keys: []string{name}, runtime: r}
+		}
+		words, build := construct(l, arguments)
+		model, err := l.buildOnce(Digest(append(words, name)...), build)
+		if err != nil {
+			r.Throw(err)
+		}
+		object, inputs := r.VM.NewObject(), r.VM.NewObject()
+		for _, input := range model.Inputs() {
+			script.Set(inputs, input.Name, r.VM.ToValue(input.Nominal))
+		}
+		script.Set(object, "inputs", r.Freeze(inputs))
+		_ = object.SetSymbol(modelTag, model.Identity) // a new object takes any property
+		return object
+	})
+}
+
+func (l *loader) buildOnce(identity string, build func() (*Model, error)) (*Model, error) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.models[identity] == nil {
+		model, err := build()
+		if err != nil {
+			return nil, err
+		}
+		model.Identity, l.models[identity] = identity, model
+	}
+	return l.models[identity], nil
+}
+
+// model reads a study's model: one that a constructor made, or a function.
+func (l *loader) model(given value) *Model {
+	if given.isFunction() {
+		return &Model{Function: l.function(given)}
+	}
+	var model *Model
+	if object, ok := given.js.(*goja.Object); ok && object.GetSymbol(modelTag) != nil {
+		l.mutex.Lock()
+		defer l.mutex.Unlock()
+		model = l.models[object.GetSymbol(modelTag).String()]
+	}
+	given.require(model != nil, `a function, or a model from "simkern" such as ode({...})`)
+	return model
+}
+
+// asNative adapts the result of a model package's constructor.
+func asNative[M models.Model](model M, err error) (*Model, error) { return &Model{Native: model}, err }
+
+func odeModel(_ *loader, arguments [2]value) (words []string, build func() (*Model, error)) {
+	given := arguments[0]
+	given.allow("states", "params", "let", "rates", "time")
+	quantities := func(key string) []models.Quantity {
+		words = append(words, key)
+		return each(given.get(key).names(), func(name string) models.Quantity {
+			parsed := given.get(key).get(name).formula()
+			words = append(words, name, parsed.Source)
+			return models.Quantity{Name: name, Lower: quantity(given.get(key).get(name), parsed)}
+		})
+	}
+	declared := equations.Declaration{Params: quantities("params"), States: quantities("states"), Let: quantities("let"), Rates: quantities("rates")}
+	declared.Start, declared.End = span(given.get("time"))
+	return append(words, fmt.Sprint(declared.Start, declared.End)), func() (*Model, error) { return asNative(equations.Declare(declared)) }
+}
+
+// span reads [start, end], or an end alone.
+func span(given value) (start, end float64) {
+	given.require(!given.absent(), "[start, end]")
+	if !given.isList() {
+		given.require(given.number() > 0, "[start, end], or an end above 0")
+		return 0, given.number()
+	}
+	ends := given.numbers()
+	given.require(len(ends) == 2 && ends[0] < ends[1], "[start, end], with the end after the start")
+	return ends[0], ends[1]
+}
+
+func externalModel(l *loader, arguments [2]value) ([]string, func() (*Model, error)) {
+	given := arguments[0]
+	given.allow("command", "template", "response", "timeout")
+	given.get("template").require(given.get("template").isText(), "the path of a template")
+	spec := ExternalSpec{
+		Template: given.get("template").text(),
+		Response: given.get("response").choice("", "int", "float", "list"),
+		Files:    l.bundle.Files,
+	}
+	if timeout := given.get("timeout"); !timeout.absent() {
+		timeout.require(timeout.number() > 0 && timeout.number() < 1e9, "seconds, above 0")
+		spec.Timeout = time.Duration(timeout.number() * float64(time.Second))
+	}
+	if command := given.get("command"); command.isText() {
+		spec.Command = []string{command.text()}
+	} else {
+		spec.Command = each(command.items(), value.text)
+	}
+	if l.host.External == nil {
+		given.check(errors.New("this study starts another program; pass --allow-external if you trust it"))
+	}
+	program, err := l.host.External(spec)
+	if err != nil {
+		given.runtime.Throw(err)
+	}
+	return []string{program.Identity()}, func() (*Model, error) { return &Model{External: program}, nil }
+}

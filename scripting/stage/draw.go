@@ -1,0 +1,191 @@
+package stage
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/simkern/simkern/scripting/script"
+	"github.com/simkern/simkern/solvers/random"
+)
+
+// drawing is one trial's draws: the tokens', then the numbers that sim1.draw returned.
+type drawing struct {
+	values []float64
+	tree   datum
+	// structure is equal for drawings whose trees differ only in their numbers.
+	structure string
+}
+
+// datum is what sim1.draw returned, free of any runtime.
+type datum struct {
+	kind  datumKind
+	index int // of a number or boolean, in the drawing's values
+	text  string
+	keys  []string
+	items []datum
+}
+
+type datumKind byte
+
+const (
+	nothing datumKind = iota
+	number
+	boolean
+	words
+	list
+	object
+)
+
+const (
+	maxDrawnDepth  = 20
+	maxDrawnValues = 1_000_000
+)
+
+func (w *Worker) draw(trial int) (drawing, error) {
+	s := w.simulation
+	drawn := drawing{values: make([]float64, len(s.tokens))}
+	for i, token := range s.tokens {
+		stream := token.key.Index(trial).Stream()
+		var err error
+		if drawn.values[i], err = token.law.Draw(&stream); err != nil {
+			return drawn, token.where.Wrap(err)
+		}
+	}
+	if s.stage.Draw == nil {
+		return drawn, nil
+	}
+	f, err := w.open(s.stage.Draw)
+	if err != nil {
+		return drawn, err
+	}
+	stream := s.key().Name("draw()").Index(trial).Stream()
+	var structure strings.Builder
+	err = f.call(func(returned goja.Value) (err error) {
+		drawn.tree, err = drawn.capture(returned, &structure, 0)
+		return err
+	}, randomObject(f.runtime, &stream), f.runtime.VM.ToValue(trial))
+	drawn.structure = structure.String()
+	return drawn, err
+}
+
+func (d *drawing) capture(value goja.Value, structure *strings.Builder, depth int) (captured datum, err error) {
+	held, isObject := value.(*goja.Object)
+	_, isFunction := goja.AssertFunction(value)
+	switch {
+	case depth > maxDrawnDepth || len(d.values) > maxDrawnValues:
+		return captured, errors.New("what is drawn is too large or too deeply nested")
+	case isFunction:
+		return captured, errors.New("what is drawn may hold numbers, text, lists and objects, but no function")
+	case value == nil || goja.IsUndefined(value) || goja.IsNull(value):
+	case goja.IsString(value):
+		captured = datum{kind: words, text: value.String()}
+	case !isObject:
+		captured = datum{kind: boolean, index: len(d.values)}
+		if d.values = append(d.values, value.ToFloat()); goja.IsNumber(value) {
+			captured.kind = number
+		}
+	default:
+		captured = datum{kind: object, keys: held.Keys()}
+		if length := held.Get("length"); length != nil && length.ToFloat() == float64(len(captured.keys)) &&
+			(len(captured.keys) == 0 || captured.keys[0] == "0") {
+			captured.kind = list
+		}
+		for _, key := range captured.keys {
+			item, err := d.capture(held.Get(key), structure, depth+1)
+			if err != nil {
+				return captured, err
+			}
+			captured.items = append(captured.items, item)
+		}
+	}
+	fmt.Fprintf(structure, "%d%q%q", captured.kind, captured.text, captured.keys)
+	return captured, nil
+}
+
+// restore builds the datum in a runtime. It is frozen, as every sample must see the same.
+func (d datum) restore(r *script.Runtime, values []float64) goja.Value {
+	switch d.kind {
+	case number:
+		return r.VM.ToValue(values[d.index])
+	case boolean:
+		return r.VM.ToValue(values[d.index] != 0)
+	case words:
+		return r.VM.ToValue(d.text)
+	case nothing:
+		return goja.Undefined()
+	}
+	built := r.VM.NewObject()
+	if d.kind == list {
+		built = r.VM.NewArray()
+	}
+	for i, key := range d.keys {
+		script.Set(built, key, d.items[i].restore(r, values))
+	}
+	return r.Freeze(built)
+}
+
+// randomObject is the first argument of sim1.draw. Each method takes a token's arguments,
+// and then optionally { min, max }.
+func randomObject(r *script.Runtime, stream *random.Stream) *goja.Object {
+	methods := r.VM.NewObject()
+	for _, name := range random.Names() {
+		script.Set(methods, name, r.Native(func(call goja.FunctionCall) goja.Value {
+			value, err := drawFor(r, name, call.Arguments, stream)
+			if err != nil {
+				r.Throw(err)
+			}
+			return value
+		}))
+	}
+	return methods
+}
+
+func drawFor(r *script.Runtime, name string, arguments []goja.Value, stream *random.Stream) (goja.Value, error) {
+	if name == "discrete" {
+		return choose(arguments, stream)
+	}
+	var numbers []float64
+	limits := r.VM.NewObject()
+	for _, argument := range arguments {
+		if given, ok := argument.(*goja.Object); ok {
+			limits = given
+		} else {
+			numbers = append(numbers, argument.ToFloat())
+		}
+	}
+	law, err := random.NewLaw(name, numbers...)
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range limits.Keys() {
+		switch key {
+		case "min":
+			law.Min = limits.Get(key).ToFloat()
+		case "max":
+			law.Max = limits.Get(key).ToFloat()
+		default:
+			return nil, fmt.Errorf("random.%s takes numbers, and then optionally { min, max }", name)
+		}
+	}
+	value, err := law.Draw(stream)
+	return r.VM.ToValue(value), err
+}
+
+// choose takes one of the arguments, or of a single list. They need not be numbers.
+func choose(choices []goja.Value, stream *random.Stream) (goja.Value, error) {
+	count, at := float64(len(choices)), func(i int) goja.Value { return choices[i] }
+	if count == 1 {
+		if listed, ok := choices[0].(*goja.Object); ok && listed.Get("length") != nil {
+			count, at = listed.Get("length").ToFloat(), func(i int) goja.Value { return listed.Get(strconv.Itoa(i)) }
+		}
+	}
+	if !(count >= 1) {
+		return nil, errors.New("random.discrete needs at least one value")
+	}
+	return at(int(math.Floor(stream.Uniform() * count))), nil
+}

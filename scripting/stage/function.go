@@ -1,0 +1,99 @@
+package stage
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dop251/goja"
+
+	"github.com/simkern/simkern/scripting"
+	"github.com/simkern/simkern/scripting/script"
+	"github.com/simkern/simkern/solvers/text"
+)
+
+// function is a study's function, opened for one worker.
+type function struct {
+	runtime  *script.Runtime
+	callable goja.Callable
+	where    string
+}
+
+func (w *Worker) open(source *script.Function) (*function, error) {
+	if f := w.functions[source]; f != nil {
+		return f, nil
+	}
+	runtime, value, err := source.Open()
+	if err != nil {
+		return nil, err
+	}
+	callable, _ := goja.AssertFunction(value)
+	w.functions[source] = &function{runtime: runtime, callable: callable, where: source.Where}
+	return w.functions[source], nil
+}
+
+// call calls the function, and reads its result while the limits still hold.
+func (f *function) call(read func(goja.Value) error, arguments ...goja.Value) error {
+	return f.runtime.Guard(func() error {
+		returned, err := f.callable(goja.Undefined(), arguments...)
+		if err != nil {
+			return err
+		}
+		if err := read(returned); err != nil {
+			return fmt.Errorf("%s: %w", f.where, err)
+		}
+		return nil
+	})
+}
+
+// view shows Go values to a script as a read-only object. Reading a name that is not
+// there throws: undefined would compare as false, and give a wrong result in silence.
+type view struct {
+	script.ReadOnly
+	runtime *script.Runtime
+	kind    string   // what its names are, for messages; "" lets unknown names be undefined
+	keys    []string // those that loops see
+	hidden  []string
+	get     func(name string) goja.Value // nil for an unknown name
+}
+
+// probes are asked of any object by JavaScript itself, or by console.log.
+var probes = []string{"length", "toJSON", "then", "toString", "valueOf", "hasOwnProperty", "constructor"}
+
+func (v *view) Keys() []string { return v.keys }
+func (v *view) Has(name string) bool {
+	return slices.Contains(v.keys, name) || slices.Contains(v.hidden, name)
+}
+
+func (v *view) Get(name string) goja.Value {
+	found := v.get(name)
+	if found == nil && v.kind != "" && !slices.Contains(probes, name) {
+		v.runtime.Throw(text.Unknown(v.kind, name, slices.Concat(v.keys, v.hidden)))
+	}
+	return found
+}
+
+func (v *view) object() *goja.Object { return v.runtime.VM.NewDynamicObject(v) }
+
+// cell gives a script one feature of one sample.
+func cell(r *script.Runtime, table *scripting.Table, column *scripting.Column, row int) goja.Value {
+	switch value := column.Values[row]; {
+	case notFinite(value):
+		r.Throw(table.Missing(row, column))
+	case column.Levels != nil:
+		return r.VM.ToValue(column.Levels[int(value)])
+	}
+	return r.VM.ToValue(column.Values[row])
+}
+
+// readOutcome reads a class or a number. true and false are 1 and 0.
+func readOutcome(returned goja.Value) (scripting.Outcome, error) {
+	_, isObject := returned.(*goja.Object)
+	switch {
+	case goja.IsString(returned) && returned.String() != "":
+		return scripting.Outcome{Text: returned.String()}, nil
+	case isObject || goja.IsString(returned) || goja.IsUndefined(returned) || goja.IsNull(returned):
+		return scripting.Outcome{}, errors.New("the outcome must be a number or the name of a class, not " + script.Describe(returned))
+	}
+	return scripting.Outcome{Number: returned.ToFloat()}, nil
+}

@@ -1,0 +1,163 @@
+// Types for simkern's study files and plugins. Keep this file beside a study, and an
+// editor will complete and check it.
+
+declare module "simkern" {
+  /** A number, or arithmetic over names and `$gauss(1, 0.1)$` tokens. */
+  export type Formula = number | string;
+
+  export interface Model {
+    /** Each input's nominal value: parameters and initial values; `GENE` and `clamp.GENE`; `cost.ARC`. */
+    readonly inputs: Readonly<Record<string, number>>;
+  }
+
+  /** A sample's features. A model input that is not a feature can be read too. */
+  export type Sample = Readonly<Record<string, number>>;
+
+  /** What a plain function may return as a model. `curves[e][k]` is entity e at time k. */
+  export type Result =
+    | number
+    | string
+    | boolean
+    | { curves: number[][] | Record<string, number[]>; times?: number[]; outcome?: number | string };
+
+  export type ModelFunction = (inputs: Sample) => Result;
+
+  /** What an outcome function sees. Which parts are there depends on the model. */
+  export type Run = {
+    /** ODEs: each state and term at the end time. */
+    readonly end: Readonly<Record<string, number>>;
+    /** ODEs: each state's and term's largest value. */
+    readonly peak: Readonly<Record<string, number>>;
+    /** Boolean networks: each gene's 0 or 1 round the cycle. */
+    readonly attractor: Readonly<Record<string, readonly number[]>>;
+    /** Flow networks: the flow on each arc, counted from 1. */
+    readonly flows: readonly number[];
+  } & {
+    /** `cost` and `exit` of a flow network, and each name in `measure`. */
+    readonly [name: string]: number;
+  };
+
+  /** Gives a run its class or number. true and false are 1 and 0. */
+  export type Outcome = (run: Run) => number | string | boolean;
+
+  /** One run of one sample. */
+  export interface Response {
+    /** `curves[e][k]` is entity e at time k. */
+    readonly curves: readonly (readonly number[])[];
+    /** The run's number, or the name of its class. */
+    readonly outcome: number | string;
+    readonly entities: readonly string[];
+    readonly times: readonly number[];
+  }
+
+  /** How alike two responses are. It must be finite, and the same either way round. */
+  export type Similarity = (a: Response, b: Response) => number;
+
+  /** A draw outside the range is made again. */
+  export interface Range {
+    min?: number;
+    max?: number;
+  }
+
+  export interface Random {
+    /** With no `sd`, it is a tenth of the mean. */
+    gauss(mean: number, sd?: number, range?: Range): number;
+    uniform(a: number, b: number, range?: Range): number;
+    lognormal(m: number, s: number, range?: Range): number;
+    gamma(shape: number, scale: number, range?: Range): number;
+    binomial(n: number, p: number, range?: Range): number;
+    poisson(mean: number, range?: Range): number;
+    /** 0 with probability p, else 1. */
+    boolean(p: number): number;
+    discrete<T>(values: readonly T[]): T;
+    discrete<T>(...values: T[]): T;
+  }
+
+  export interface Stage {
+    /** A formula for each input to change. A name in it is an input as it stood before this stage, else a feature. */
+    set?: Record<string, Formula>;
+    /** A factor for every rate constant that `set` leaves out, drawn for each apart. */
+    scaleRates?: Formula;
+    /** Times to find, as `crossing(x, level)` or `crossing(x < level)`. Each becomes `run.NAME`. */
+    measure?: Record<string, string>;
+    outcome?: Outcome;
+  }
+
+  export interface Trials<Drawn> extends Stage {
+    /** Replaces the study's model for the trials. */
+    model?: Model | ModelFunction;
+    /** Called once a trial. Trials count from 1. */
+    draw?(random: Random, trial: number): Drawn;
+    /** Gives inputs for one run, after `set`. */
+    perturb?(sample: Sample, drawn: Drawn): Record<string, number | boolean>;
+    /** States, terms and formulas to record, or names with a formula each. */
+    observe?: string[] | Record<string, Formula>;
+    /** How many evenly spaced times, both ends included; or the times themselves. */
+    times?: number | number[];
+  }
+
+  export interface Study<Drawn = Record<string, number>> {
+    model: Model | ModelFunction;
+    summary?: string;
+    /** The values that each `--option` may take. */
+    options?: Record<string, (string | number | boolean)[]>;
+    samples?: number;
+    trials?: number;
+    /** Makes synthetic samples: each token in `set` is a feature. */
+    sim0?: Stage;
+    /** The trials: each token in `set` is drawn once a trial. */
+    sim1?: Trials<Drawn>;
+    /** "match", "trajectory", a built-in plugin's name, weights for the entities, or a function. */
+    similarity?: string | { trajectory: { weights?: number[] | Record<string, number> } } | Similarity;
+    task?: "classify" | "regress";
+    /** The names of the classes, in order. */
+    classes?: string[];
+    /** The training shares for `compare`. */
+    shares?: number[];
+    features?: Record<string, { categorical?: boolean; ignore?: boolean; from?: Formula }>;
+  }
+
+  export function ode(equations: {
+    /** Initial values. */
+    states: Record<string, Formula>;
+    params?: Record<string, Formula>;
+    /** Named terms, in order. */
+    let?: Record<string, Formula>;
+    /** Each state's derivative. `t` is time. */
+    rates: Record<string, Formula>;
+    time: number[] | number;
+  }): Model;
+
+  /** An SBML model. Time runs from 0 to 100 unless `time` says otherwise. */
+  export function sbml(path: string, settings?: { time?: number[] | number }): Model;
+
+  /** A BoolNet, .bnet or SBML-qual file. */
+  export function boolnet(path: string): Model;
+
+  export const netflow: {
+    /** A DIMACS file. `exits` lists arcs, counted from 1; the outcome is the one taken. */
+    (path: string, settings?: { exits?: number[] }): Model;
+    /** A random layered network. */
+    layered(shape: { layers: number[]; probability?: number | number[]; skip?: number; cost?: number[]; seed?: number }): Model;
+  };
+
+  /** Another program, run on a filled template. It needs `--allow-external`. */
+  export function external(program: {
+    template: string;
+    /** The program and its arguments. By default the template's name chooses Octave, R or MATLAB. */
+    command?: string | string[];
+    response?: "int" | "float" | "list";
+    /** Seconds for one run. */
+    timeout?: number;
+  }): Model;
+
+  export const models: {
+    radiation(settings?: { variant?: "published" | "supplement" }): Model;
+    flowering(settings?: { mutants?: "published" | "held" }): Model;
+    cohen(settings?: { variant?: "full" | "reduced" }): Model;
+    network(settings?: { variant?: "supplement" | "published" }): Model;
+  };
+}
+
+/** Prints on standard error. */
+declare const console: { log(...values: unknown[]): void };
