@@ -133,3 +133,11 @@ func (o *Overlay) Add(key string) int {
 	}
 	return o.Base.Len() + o.extra.Add(key)
 }
+
+// At returns string i.
+func (o *Overlay) At(i int) string {
+	if i < o.Base.Len() {
+		return o.Base.At(i)
+	}
+	return o.extra.At(i - o.Base.Len())
+}

@@ -1,0 +1,122 @@
+package semantic
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+
+	"github.com/simkern/simkern/models/semantic/concept"
+	"github.com/simkern/simkern/models/semantic/corpus"
+	"github.com/simkern/simkern/models/semantic/measure"
+)
+
+// The defaults of an alignment are those of semanticSBML.
+const (
+	AlignMeasure   = "tvsm-f1f2-L3"
+	AlignThreshold = 0.25
+)
+
+const maxCandidates = 20_000_000
+
+// Alignment pairs the elements of two models one to one.
+type Alignment struct {
+	Measure    string `json:"measure"`
+	First      string `json:"first"`
+	Second     string `json:"second"`
+	Pairs      []Pair `json:"pairs"` // in the order of the first model
+	OnlyFirst  []Part `json:"only_first"`
+	OnlySecond []Part `json:"only_second"`
+}
+
+// Pair is two elements that stand for the same thing.
+type Pair struct {
+	First  Part    `json:"first"`
+	Second Part    `json:"second"`
+	Score  float64 `json:"score"`
+}
+
+// Part is an element as it is shown.
+type Part struct {
+	Kind string `json:"kind"`
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+// PartOf describes an element.
+func PartOf(e *corpus.Element) Part { return Part{e.Kind.String(), e.ID, e.Label()} }
+
+type candidate struct {
+	first, second int32
+	score         float64
+	likeness      float64 // of the names, and then the ids
+}
+
+// Align scores each pair of elements of one kind as if they were models, and keeps
+// taking the best pair of unmatched ones while it reaches the threshold. Forms of one
+// protein often have the same annotations, so equal scores go to the most alike names.
+func Align(ctx context.Context, scorer *measure.Scorer, first, second *corpus.Model, threshold float64) (*Alignment, error) {
+	as, bs := slices.Collect(first.Network()), slices.Collect(second.Network())
+	candidates, err := findCandidates(ctx, scorer, as, bs, threshold)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.likeness, a.likeness), int(a.first-b.first), int(a.second-b.second))
+	})
+	chosen, taken := make([]*candidate, len(as)), make([]bool, len(bs))
+	for i, c := range candidates {
+		if chosen[c.first] == nil && !taken[c.second] {
+			chosen[c.first], taken[c.second] = &candidates[i], true
+		}
+	}
+	alignment := &Alignment{scorer.Name(), first.ID, second.ID, []Pair{}, []Part{}, []Part{}}
+	for i, c := range chosen {
+		if c == nil {
+			alignment.OnlyFirst = append(alignment.OnlyFirst, PartOf(as[i]))
+		} else {
+			alignment.Pairs = append(alignment.Pairs, Pair{PartOf(as[i]), PartOf(bs[c.second]), c.score})
+		}
+	}
+	for j, e := range bs {
+		if !taken[j] {
+			alignment.OnlySecond = append(alignment.OnlySecond, PartOf(e))
+		}
+	}
+	return alignment, nil
+}
+
+func findCandidates(ctx context.Context, scorer *measure.Scorer, as, bs []*corpus.Element, threshold float64) ([]candidate, error) {
+	found := make([][]candidate, len(as))
+	var total atomic.Int64
+	err := scorer.Rows(ctx, asModels(as), asModels(bs), func(i int, row []float64) error {
+		likeName, likeID := concept.Like(as[i].Label(), 0), concept.Like(as[i].ID, 0)
+		for j, score := range row {
+			if score == 0 || as[i].Kind != bs[j].Kind {
+				continue
+			}
+			// TVSM can pass 1, but no pair should come before two equal elements.
+			if score = min(measure.Round(score), 1); score >= threshold {
+				likeness := likeName([]byte(bs[j].Label())) + likeID([]byte(bs[j].ID))/1024
+				found[i] = append(found[i], candidate{int32(i), int32(j), score, likeness})
+			}
+		}
+		if total.Add(int64(len(found[i]))) > maxCandidates {
+			return errors.New("more than 20 million pairs of elements reach the threshold; raise it, or shorten the path length")
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(found...), nil
+}
+
+func asModels(elements []*corpus.Element) []*corpus.Model {
+	models := make([]*corpus.Model, len(elements))
+	for i, e := range elements {
+		models[i] = &corpus.Model{Elements: []corpus.Element{*e}}
+	}
+	return models
+}

@@ -1,0 +1,197 @@
+package corpus
+
+import (
+	"errors"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+
+	"github.com/simkern/simkern/models/semantic/concept"
+	"github.com/simkern/simkern/models/semantic/internal/flat"
+)
+
+// Limits of one corpus.
+const (
+	maxModels = 200_000
+	maxText   = 2 << 30
+)
+
+// Corpus is a collection of models, in the order of their ids, and the store that
+// their annotations are resolved with. It is safe for concurrent use.
+type Corpus struct {
+	Store *concept.Store
+	// Concepts holds the keys of the concepts that compartments, species and
+	// reactions point to. Their numbers here are used by the methods below.
+	Concepts flat.Set
+
+	ids, models flat.Strings
+	usage       []usage
+	names       concept.Names // what models call each concept
+	totals      []Totals      // just one
+
+	cumulative     map[concept.ID]int
+	findCumulative sync.Once
+}
+
+type usage struct{ annotations, models uint32 }
+
+// Totals counts the annotations of compartments, species and reactions.
+type Totals struct {
+	Annotations int64 `json:"annotations"`
+	Resolved    int64 `json:"resolved"`    // those that the store knows
+	Unannotated int64 `json:"unannotated"` // models without any
+}
+
+// New returns the corpus of models, whose ids must be distinct.
+func New(store *concept.Store, models []*Model) (*Corpus, error) {
+	if len(models) > maxModels {
+		return nil, errTooMany
+	}
+	c := &Corpus{Store: store, totals: make([]Totals, 1)}
+	named := map[naming]bool{}
+	for _, m := range slices.SortedFunc(slices.Values(models), func(a, b *Model) int { return strings.Compare(a.ID, b.ID) }) {
+		encoded := encode(m)
+		if c.models.Size()+len(encoded) > maxText {
+			return nil, errTooMany
+		}
+		c.ids.Append(m.ID)
+		c.models.Append(encoded)
+		c.count(m, named)
+	}
+	return c, nil
+}
+
+var errTooMany = errors.New("an index holds at most 200,000 models, with 2 GB of names and annotations")
+
+type naming struct {
+	concept int
+	name    string
+}
+
+func (c *Corpus) count(m *Model, named map[naming]bool) {
+	totals, used := &c.totals[0], map[int]bool{}
+	for e := range m.Network() {
+		for _, a := range e.Annotations {
+			totals.Annotations++
+			if _, known := c.Store.Find(a.Entry); known {
+				totals.Resolved++
+			}
+			u := c.Concepts.Add(c.Store.Resolve(a.Entry))
+			if u == len(c.usage) {
+				c.usage = append(c.usage, usage{})
+			}
+			c.usage[u].annotations++
+			if !used[u] {
+				used[u] = true
+				c.usage[u].models++
+			}
+			if n := (naming{u, e.Label()}); e.isNamedFor(a) && !named[n] {
+				named[n] = true
+				c.names.Add(concept.ID(u), n.name, false)
+			}
+		}
+	}
+	if len(used) == 0 {
+		totals.Unannotated++
+	}
+}
+
+// isNamedFor reports whether the element's label is likely to name the annotation's
+// concept. Reactions, and species of a letter or two, are often just numbered.
+func (e *Element) isNamedFor(a Annotation) bool {
+	return e.Kind == Species && len(e.Label()) > 2 && (a.Qualifier == "is" || a.Qualifier == "isVersionOf")
+}
+
+// Len returns the number of models.
+func (c *Corpus) Len() int { return c.ids.Len() }
+
+// IDs returns the models' ids.
+func (c *Corpus) IDs() []string {
+	ids := make([]string, c.Len())
+	for i := range ids {
+		ids[i] = c.ids.At(i)
+	}
+	return ids
+}
+
+// Find returns the number of the model with an id, or with a file name that gives that id.
+func (c *Corpus) Find(id string) (int, bool) {
+	for _, name := range []string{id, withoutExtension(id)} {
+		if i, ok := sort.Find(c.Len(), func(i int) int { return strings.Compare(name, c.ids.At(i)) }); ok {
+			return i, true
+		}
+	}
+	return 0, false
+}
+
+// Model returns a copy of model i.
+func (c *Corpus) Model(i int) *Model { return decode(c.ids.At(i), c.models.Bytes(i)) }
+
+// Models returns a copy of every model.
+func (c *Corpus) Models() []*Model {
+	models := make([]*Model, c.Len())
+	for i := range models {
+		models[i] = c.Model(i)
+	}
+	return models
+}
+
+// Totals counts the corpus's annotations.
+func (c *Corpus) Totals() Totals { return c.totals[0] }
+
+// Count returns how many annotations point to concept u, and in how many models.
+// A number past the end of Concepts stands for a concept that no model uses.
+func (c *Corpus) Count(u int) (annotations, models int) {
+	if u >= len(c.usage) {
+		return 0, 0
+	}
+	return int(c.usage[u].annotations), int(c.usage[u].models)
+}
+
+// Chance returns the probability that a random model has concept u (Eq. 17).
+func (c *Corpus) Chance(u int) float64 {
+	_, models := c.Count(u)
+	return float64(models+1) / float64(c.Len()+1)
+}
+
+// Cumulative returns how many annotations point to a concept of the store, or to
+// one below it by is_a.
+func (c *Corpus) Cumulative(id concept.ID) int {
+	c.findCumulative.Do(func() {
+		c.cumulative = map[concept.ID]int{}
+		visitor := map[concept.ID]int{} // one more than the last concept to reach each ancestor
+		for u := range c.Concepts.Len() {
+			start, known := c.Store.Find(c.Concepts.At(u))
+			for pending := []concept.ID{start}; known && len(pending) > 0; pending = pending[1:] {
+				if visitor[pending[0]] == u+1 {
+					continue
+				}
+				visitor[pending[0]] = u + 1
+				c.cumulative[pending[0]] += int(c.usage[u].annotations)
+				for _, e := range c.Store.Out(pending[0]) {
+					if e.Relation() == concept.IsA {
+						pending = append(pending, e.Other())
+					}
+				}
+			}
+		}
+	})
+	return c.cumulative[id]
+}
+
+// Search reports each name that models give to an annotated species and that m accepts.
+func (c *Corpus) Search(m concept.Matcher, found func(concept.Match)) {
+	c.names.Search(m, func(u concept.ID) string { return c.Concepts.At(int(u)) }, found)
+}
+
+// Columns writes or reads the corpus with its store.
+func (c *Corpus) Columns(codec *flat.Codec) {
+	c.Store.Columns(codec)
+	c.Concepts.Columns(codec)
+	c.ids.Columns(codec)
+	c.models.Columns(codec)
+	flat.Column(codec, &c.usage)
+	c.names.Columns(codec)
+	flat.Column(codec, &c.totals)
+}

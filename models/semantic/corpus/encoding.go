@@ -1,0 +1,61 @@
+package corpus
+
+import "encoding/binary"
+
+// A stored model is counts and strings, each count and length as a varint.
+
+func encode(m *Model) string {
+	var data []byte
+	number := func(n int) { data = binary.AppendUvarint(data, uint64(n)) }
+	text := func(all ...string) {
+		for _, s := range all {
+			number(len(s))
+			data = append(data, s...)
+		}
+	}
+	text(m.Title, m.File)
+	number(len(m.Elements))
+	for _, e := range m.Elements {
+		number(int(e.Kind))
+		text(e.ID, e.Name)
+		number(len(e.Annotations))
+		for _, a := range e.Annotations {
+			text(a.Entry, a.Qualifier)
+		}
+	}
+	return string(data)
+}
+
+type decoder struct {
+	data []byte
+	copy string // of data, for all strings of the model to share
+	at   int
+}
+
+func (d *decoder) number() int {
+	n, size := binary.Uvarint(d.data[d.at:])
+	d.at += size
+	return int(n)
+}
+
+func (d *decoder) text() string {
+	length := d.number()
+	d.at += length
+	return d.copy[d.at-length : d.at]
+}
+
+func decode(id string, data []byte) *Model {
+	d := decoder{data: data, copy: string(data)}
+	m := &Model{ID: id, Title: d.text(), File: d.text(), Elements: make([]Element, d.number())}
+	for i := range m.Elements {
+		e := Element{Kind: Kind(d.number()), ID: d.text(), Name: d.text()}
+		if count := d.number(); count > 0 {
+			e.Annotations = make([]Annotation, count)
+		}
+		for j := range e.Annotations {
+			e.Annotations[j] = Annotation{d.text(), d.text()}
+		}
+		m.Elements[i] = e
+	}
+	return m
+}

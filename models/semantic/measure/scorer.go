@@ -1,0 +1,150 @@
+package measure
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/simkern/simkern/models/semantic/concept"
+	"github.com/simkern/simkern/models/semantic/corpus"
+	"github.com/simkern/simkern/solvers/parallel"
+)
+
+// MaxMatrix limits the models in a matrix, which then takes 3.2 GB.
+const MaxMatrix = 20_000
+
+// Scorer applies a measure, with a corpus as the background that says how common
+// each concept is. It is safe for concurrent use.
+type Scorer struct {
+	Workers int // all cores if zero
+
+	measure Measure
+	corpus  *corpus.Corpus
+	profile *Profile // for the idf family
+}
+
+// NewScorer prepares a measure. If known is not nil it must be the corpus's
+// [NewProfile], which spares the default measure most of its work.
+func NewScorer(ctx context.Context, m Measure, c *corpus.Corpus, known *Profile, workers int) (*Scorer, error) {
+	err := m.check()
+	if m.noOntology && err == nil {
+		c, err = corpus.New(new(concept.Store), c.Models())
+		known = nil
+	}
+	if m.family == "idf" && (known == nil || m.recipe != recipeOf(Default)) && err == nil {
+		known, err = m.recipe.profile(ctx, c, workers)
+	}
+	if m.noQualifiers {
+		for q := range qualifiers {
+			for r := range qualifiers {
+				m.Tables.qualifier[q][r] = 1
+			}
+		}
+	}
+	return &Scorer{workers, m, c, known}, err
+}
+
+// Name returns the measure's name.
+func (s *Scorer) Name() string { return s.measure.Name }
+
+// Scores returns the score of a query with each model of the corpus.
+func (s *Scorer) Scores(ctx context.Context, query *corpus.Model) ([]float64, error) {
+	if s.measure.family != "idf" {
+		return s.DirectScores(ctx, query)
+	}
+	return s.profile.scores(s.embed(query), query.ID, s.corpus), nil
+}
+
+// DirectScores is Scores without help from neighbouring models, so that a score
+// above 0 means something in common. It suits a query that is no whole model.
+func (s *Scorer) DirectScores(ctx context.Context, query *corpus.Model) ([]float64, error) {
+	scores := make([]float64, s.corpus.Len())
+	if s.measure.family == "idf" {
+		addProducts(scores, s.embed(query), &s.profile.postings)
+		return scores, nil
+	}
+	err := s.Rows(ctx, []*corpus.Model{query}, s.corpus.Models(), func(_ int, row []float64) error {
+		copy(scores, row)
+		return nil
+	})
+	return scores, err
+}
+
+// Matrix returns the scores among some models of the corpus.
+func (s *Scorer) Matrix(ctx context.Context, members []int) (*mat.SymDense, error) {
+	n := len(members)
+	if n == 0 || n > MaxMatrix {
+		return nil, fmt.Errorf("a matrix takes from 1 to %d models, not %d", MaxMatrix, n)
+	}
+	data := make([]float64, n*n)
+	if s.measure.family == "idf" {
+		return mat.NewSymDense(n, data), parallel.For(ctx, s.Workers, n, func(_, i int) error {
+			scores := s.profile.memberScores(members[i])
+			for j, member := range members {
+				data[i*n+j] = scores[member]
+			}
+			return nil
+		})
+	}
+	models := make([]*corpus.Model, n)
+	for i, member := range members {
+		models[i] = s.corpus.Model(member)
+	}
+	return mat.NewSymDense(n, data), s.Rows(ctx, models, models, func(i int, row []float64) error {
+		copy(data[i*n:], row)
+		return nil
+	})
+}
+
+// rower scores query i against all targets, into a row of zeros. It is not safe for concurrent use.
+type rower func(i int, row []float64)
+
+// Rows calls visit, from several goroutines, with each query's direct scores against
+// the targets. The models need not be in the corpus. A row is valid during the call.
+func (s *Scorer) Rows(ctx context.Context, queries, targets []*corpus.Model, visit func(query int, row []float64) error) error {
+	var newRower func() rower
+	if s.measure.family == "idf" {
+		newRower = s.weightedRower(queries, targets)
+	} else {
+		c := s.newComparison()
+		var err error
+		if newRower, err = c.prepare(ctx, c.code(queries), c.code(targets)); err != nil {
+			return err
+		}
+	}
+	workers := parallel.Workers(s.Workers)
+	rowers, rows := make([]rower, min(workers, len(queries))), make([][]float64, min(workers, len(queries)))
+	return parallel.For(ctx, workers, len(queries), func(worker, i int) error {
+		if rowers[worker] == nil {
+			rowers[worker], rows[worker] = newRower(), make([]float64, len(targets))
+		}
+		clear(rows[worker])
+		rowers[worker](i, rows[worker])
+		return visit(i, rows[worker])
+	})
+}
+
+// Round drops the digits of a score that depend on the order of its sums.
+func Round(score float64) float64 { return math.Round(score*1e12) / 1e12 }
+
+// Rank returns the positions of the scores from best to worst. Scores that round
+// alike keep their order.
+func Rank(scores []float64) []int {
+	order, rounded := make([]int, len(scores)), make([]float64, len(scores))
+	for i, score := range scores {
+		order[i], rounded[i] = i, Round(score)
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(rounded[b], rounded[a]), a-b) })
+	return order
+}
+
+func ratio(numerator, denominator float64) float64 {
+	if denominator == 0 {
+		return 0
+	}
+	return numerator / denominator
+}
