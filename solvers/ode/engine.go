@@ -1,0 +1,235 @@
+package ode
+
+import (
+	"context"
+	"math"
+
+	"github.com/simkern/simkern/solvers/lanes"
+)
+
+// engine runs a plan on one goroutine. The programs step all lanes at once. Go code
+// tends a lane only when it calls: to record outputs, at a stop, or in trouble.
+type engine struct {
+	plan    *plan
+	frame   []float64
+	actions []func()
+	lanes   []lane
+	calling []*lane
+	// sizes and mostSteps are the same for every run.
+	sizes     *sizes
+	mostSteps int
+	// scout, if not nil, is called after every step and stop.
+	scout func(*lane)
+
+	waiting []job
+	busy    int
+}
+
+// job is one run.
+type job struct {
+	parameters []float64
+	result     *Result
+}
+
+// lane is one column of the frame, and the Go side of the run in it.
+type lane struct {
+	*engine
+	job                // its result is nil if the lane is idle
+	column   []float64 // slot i is column[i*width]
+	width    int
+	recorded int // output times
+	sizing
+	agenda
+	brackets []bracket
+	newton   *newton
+	factors  *pivotingLU
+	singular bool
+	vector   []float64
+}
+
+func newEngine(p *plan, s *sizes, mostSteps int) *engine {
+	e := &engine{plan: p, frame: lanes.NewBank(p.depth * p.width), lanes: make([]lane, p.width), sizes: s, mostSteps: mostSteps}
+	banks := [][]float64{frameBank: e.frame}
+	for _, a := range p.actions {
+		if a.direct != nil {
+			e.actions = append(e.actions, func() { a.direct(e) })
+		} else {
+			machine := a.program.NewMachine()
+			e.actions = append(e.actions, func() { machine.Run(banks...) })
+		}
+	}
+	for i := range e.lanes {
+		e.lanes[i] = lane{engine: e, column: e.frame[i:], width: p.width}
+	}
+	return e
+}
+
+func (e *engine) run(r routine) {
+	for _, action := range r {
+		e.actions[action]()
+	}
+}
+
+func (e *engine) eachBusy(visit func(*lane)) {
+	for i := range e.lanes {
+		if l := &e.lanes[i]; l.result != nil {
+			visit(l)
+		}
+	}
+}
+
+func (l *lane) get(s slot) float64        { return l.column[s.index*l.width] }
+func (l *lane) set(s slot, value float64) { l.column[s.index*l.width] = value }
+
+func (l *lane) getAll(to []float64, from []slot) []float64 {
+	to = resized(to, len(from))
+	for i, s := range from {
+		to[i] = l.get(s)
+	}
+	return to
+}
+
+func (l *lane) setAll(to []slot, from []float64) {
+	for i, s := range to {
+		l.set(s, from[i])
+	}
+}
+
+func (l *lane) fill(slots []slot, value float64) {
+	for _, s := range slots {
+		l.set(s, value)
+	}
+}
+
+func resized[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, n)
+	}
+	return s[:n]
+}
+
+// integrate runs the jobs, each in whichever lane falls free.
+func (e *engine) integrate(ctx context.Context, jobs []job) error {
+	e.waiting, e.busy = jobs, 0
+	for i := range e.lanes {
+		e.lanes[i].job = job{}
+		e.lanes[i].refill()
+	}
+	for cancelled := ctx.Done(); e.busy > 0; {
+		select {
+		case <-cancelled:
+			return ctx.Err()
+		default:
+			e.advance()
+		}
+	}
+	return ctx.Err()
+}
+
+// advance tries a step in every lane, and tends those that call.
+func (e *engine) advance() {
+	p := e.plan
+	e.run(p.step)
+	e.run(p.watch)
+	calling, anyCut := e.calling[:0], false
+	for i, calls := range e.frame[p.calls.index*p.width:][:p.width] {
+		if l := &e.lanes[i]; calls != 0 && l.result != nil {
+			calling = append(calling, l)
+			if l.get(p.cut) != 0 {
+				anyCut = true
+				l.locate()
+			}
+		}
+	}
+	e.calling = calling
+	e.run(p.follow)
+	e.recordWithinSteps()
+	if anyCut {
+		e.run(p.rewind)
+	}
+	if e.scout != nil {
+		e.eachBusy(e.scout)
+	}
+	for _, l := range calling {
+		if l.tend() {
+			l.refill()
+		}
+	}
+}
+
+// recordWithinSteps records the output times that the last steps have passed. One that
+// is at the very end of a step waits, as events there come first.
+func (e *engine) recordWithinSteps() {
+	p := e.plan
+	for {
+		var due uint64
+		for i, l := range e.calling {
+			if l.recorded == len(p.times) || l.get(p.accepted) == 0 {
+				continue
+			}
+			when, before := p.times[l.recorded], l.get(p.before)
+			length := l.get(p.t) - before
+			if when-before+instant(when) < float64(l.get(p.reach)*length) {
+				l.set(p.x, (when-before)/length)
+				l.set(p.when, when)
+				due |= 1 << i
+			}
+		}
+		if due == 0 {
+			return
+		}
+		e.run(p.observe)
+		for i, l := range e.calling {
+			if due&(1<<i) != 0 {
+				l.record()
+			}
+		}
+	}
+}
+
+// record copies out the curves that were just observed, for the next output time.
+func (l *lane) record() {
+	p, curves := l.plan, l.result.Curves
+	for e, s := range p.curves {
+		curves[e*len(p.times)+l.recorded] = l.get(s)
+	}
+	l.recorded++
+	l.setWake()
+}
+
+func (l *lane) setWake() {
+	wake := math.Inf(1)
+	if l.recorded < len(l.plan.times) {
+		wake = l.plan.times[l.recorded]
+	}
+	l.set(l.plan.wake, wake)
+}
+
+// observeNow works out the curves of the present state.
+func (l *lane) observeNow(when float64) {
+	l.set(l.plan.x, 1)
+	l.set(l.plan.when, when)
+	l.run(l.plan.observe)
+}
+
+// factor and solve serve the pivoting method.
+func (l *lane) factor(matrix []slot) {
+	if l.factors == nil {
+		l.factors = newPivotingLU(l.plan.pattern)
+	}
+	l.getAll(l.factors.entries, matrix)
+	for i, y := range l.plan.yBefore {
+		l.factors.sizes[i] = l.tolerance(i, l.get(y))
+	}
+	l.singular = !l.factors.factor()
+}
+
+func (l *lane) solve(vector []slot) {
+	if l.singular {
+		l.fill(vector, math.NaN())
+		return
+	}
+	l.vector = l.getAll(l.vector, vector)
+	l.factors.solve(l.vector)
+	l.setAll(vector, l.vector)
+}

@@ -1,0 +1,176 @@
+package ode
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/simkern/simkern/solvers/graph"
+)
+
+// mostFirings bounds the events at one instant.
+const mostFirings = 100_000
+
+// eventSlots is an event, and where the survey leaves its present values.
+type eventSlots struct {
+	Event
+	trigger, delay, priority   slot
+	values, captured, assigned []slot
+}
+
+// writeSurvey works out all about every event and crossing at the present state.
+// conditions holds the triggers and then the crossings.
+func (c *compiler) writeSurvey(events []Event, conditions []graph.Node) routine {
+	w := c.write()
+	held := w.keep(conditions)
+	c.crossing = held[len(events):]
+	for i, e := range events {
+		slots := &c.events[i]
+		timing := w.keep([]graph.Node{e.Delay, e.Priority})
+		slots.trigger, slots.delay, slots.priority, slots.values = held[i], timing[0], timing[1], w.keep(e.Values)
+		for _, assignment := range e.Assignments {
+			slots.assigned = append(slots.assigned, w.keep([]graph.Node{assignment.Value})...)
+		}
+	}
+	return w.done()
+}
+
+// agenda is the state of a run's events (SBML level 3 version 2, section 4.12).
+type agenda struct {
+	triggered []bool
+	pending   []firing // by time, and then in the order of triggering
+	// firings counts those since time last moved on, at firedAt.
+	firings int
+	firedAt float64
+	ties    rand.PCG
+}
+
+type firing struct {
+	event  int
+	due    float64
+	values []float64 // nil unless they were taken at the trigger
+}
+
+func (l *lane) openAgenda() {
+	events := l.plan.events
+	if len(events) == 0 {
+		return
+	}
+	l.triggered, l.pending, l.firings, l.firedAt = resized(l.triggered, len(events)), l.pending[:0], 0, l.plan.start
+	for i := range events {
+		l.triggered[i] = events[i].InitiallyTrue
+	}
+	const stream = 0x9e3779b97f4a7c15
+	l.ties.Seed(stream, stream)
+	for _, parameter := range l.parameters {
+		l.ties.Seed(l.ties.Uint64()^math.Float64bits(parameter), stream)
+	}
+}
+
+func (a *agenda) nextDue() float64 {
+	if len(a.pending) == 0 {
+		return math.Inf(1)
+	}
+	return a.pending[0].due
+}
+
+// react fires events one at a time until none is due, looking at every trigger again
+// after each. after is as in schedule.
+func (l *lane) react(after float64) *Failure {
+	p := l.plan
+	now := l.get(p.t)
+	l.set(p.after, after)
+	if now > l.firedAt+float64(1000*instant(now)) {
+		l.firings, l.firedAt = 0, now
+	}
+	for {
+		l.run(p.refresh)
+		if failure := l.satisfyConstraints(); failure != nil {
+			return failure
+		}
+		l.run(p.survey)
+		for i, crossed := range p.crossed {
+			if l.get(crossed) == 0 && l.get(p.crossing[i]) != 0 {
+				l.set(crossed, 1)
+				l.result.Crossings[i] = now
+			}
+		}
+		if failure := l.readTriggers(now); failure != nil {
+			return failure
+		}
+		if l.nextDue() > now+instant(now) {
+			return nil
+		}
+		if failure := l.fire(l.takeNext(now)); failure != nil {
+			return failure
+		}
+	}
+}
+
+func (l *lane) readTriggers(now float64) *Failure {
+	for i := range l.plan.events {
+		e := &l.plan.events[i]
+		was, is := l.triggered[i], l.get(e.trigger) != 0
+		l.triggered[i] = is
+		if was && !is && !e.Persistent {
+			l.pending = slices.DeleteFunc(l.pending, func(f firing) bool { return f.event == i })
+		}
+		if was || !is {
+			continue
+		}
+		next := firing{event: i, due: now + l.get(e.delay)}
+		if !(next.due >= now) {
+			return l.failure(BadDelay, e.Name)
+		}
+		if e.AtTrigger {
+			next.values = l.getAll(nil, e.values)
+		}
+		at, _ := slices.BinarySearchFunc(l.pending, next.due, func(f firing, due float64) int {
+			return cmp.Or(cmp.Compare(f.due, due), -1)
+		})
+		l.pending = slices.Insert(l.pending, at, next)
+	}
+	return nil
+}
+
+// takeNext removes, of the firings that are due, the one of highest priority.
+func (l *lane) takeNext(now float64) firing {
+	chosen, highest, equals := 0, math.Inf(-1), uint64(0)
+	for i, f := range l.pending {
+		if f.due > now+instant(now) {
+			break
+		}
+		e := &l.plan.events[f.event]
+		switch priority := l.get(e.priority); {
+		case !e.HasPriority:
+		case priority > highest:
+			chosen, highest, equals = i, priority, 1
+		case priority == highest:
+			if equals++; l.ties.Uint64()%equals == 0 {
+				chosen = i
+			}
+		}
+	}
+	next := l.pending[chosen]
+	l.pending = slices.Delete(l.pending, chosen, chosen+1)
+	return next
+}
+
+func (l *lane) fire(f firing) *Failure {
+	const mostPending = 10_000
+	p, e := l.plan, &l.plan.events[f.event]
+	if l.firings++; l.firings > mostFirings || len(l.pending) > mostPending+len(p.events) {
+		return l.failure(EndlessEvents, e.Name)
+	}
+	if !e.AtTrigger {
+		l.vector = l.getAll(l.vector, e.values)
+		f.values = l.vector
+	}
+	l.setAll(e.captured, f.values)
+	l.run(p.survey)
+	for k, assignment := range e.Assignments {
+		l.set(p.homes[assignment.State], l.get(e.assigned[k]))
+	}
+	return l.checkStates(BadAssignment)
+}

@@ -1,0 +1,94 @@
+package ode
+
+import (
+	"math"
+	"math/bits"
+)
+
+// pattern says where the entries of a square sparse matrix are, row by row. The
+// whole diagonal is among them.
+type pattern struct {
+	starts   []int // row i has the entries from starts[i] up to starts[i+1]
+	columns  []int
+	diagonal []int
+	// order is a sequence of diagonal pivots that makes little fill. With it the factors
+	// have filled entries, and take work operations to find.
+	order        []int
+	filled, work int
+}
+
+func (p *pattern) size() int { return len(p.diagonal) }
+
+type bitset []uint64
+
+func (s bitset) each(visit func(int)) {
+	for word, left := range s {
+		for ; left != 0; left &= left - 1 {
+			visit(word*64 + bits.TrailingZeros64(left))
+		}
+	}
+}
+
+// line is the set of a row's or a column's entries that are not yet eliminated.
+type line struct {
+	members bitset
+	count   int
+}
+
+func newLines(n int) []line {
+	words := (n + 63) / 64
+	lines, room := make([]line, n), make(bitset, n*words)
+	for i := range lines {
+		lines[i].members = room[i*words : (i+1)*words]
+	}
+	return lines
+}
+
+func (l *line) include(i int) {
+	l.members[i/64] |= 1 << (i % 64)
+	l.count++
+}
+
+// absorb fills the line in from the pivot's, and drops the pivot.
+func (l *line) absorb(from line, pivot int) {
+	for word, members := range from.members {
+		l.count += bits.OnesCount64(members &^ l.members[word])
+		l.members[word] |= members
+	}
+	l.members[pivot/64] &^= 1 << (pivot % 64)
+	l.count--
+}
+
+// chooseOrder takes at each turn the diagonal entry that can fill in the least
+// (H. M. Markowitz, Management Science 3, 255, 1957).
+func (p *pattern) chooseOrder() {
+	n := p.size()
+	rows, columns := newLines(n), newLines(n)
+	for i := range n {
+		for _, j := range p.columns[p.starts[i]:p.starts[i+1]] {
+			rows[i].include(j)
+			columns[j].include(i)
+		}
+	}
+	for range n {
+		pivot, least := 0, math.MaxInt
+		for i := 0; i < n && least > 0; i++ {
+			if cost := (rows[i].count - 1) * (columns[i].count - 1); rows[i].count > 0 && cost < least {
+				pivot, least = i, cost
+			}
+		}
+		row, column := rows[pivot], columns[pivot]
+		p.order, p.filled, p.work = append(p.order, pivot), p.filled+row.count+column.count-1, p.work+least
+		eliminate(rows, column.members, row, pivot)
+		eliminate(columns, row.members, column, pivot)
+		rows[pivot].count = 0
+	}
+}
+
+func eliminate(lines []line, touched bitset, from line, pivot int) {
+	touched.each(func(i int) {
+		if i != pivot {
+			lines[i].absorb(from, pivot)
+		}
+	})
+}

@@ -1,0 +1,162 @@
+package ode
+
+import (
+	"math"
+	"slices"
+)
+
+// A state's absolute tolerance is a share of the largest size that it has had in the
+// run. One that starts at zero has no size yet, so it borrows a guess from the nominal
+// run. If the guess proves far too large, the run is made again with the sizes found.
+
+var GuessShare = 1.0
+
+const (
+	// regrowthShare shrinks the absolute tolerance of a self-multiplying state.
+	regrowthShare = 1e-12
+	// negligibleShare of its nominal size is where an initial value counts as zero.
+	negligibleShare = 1e-12
+	// A guess is too large if its tolerance is this many times the relative one at the peak.
+	mostExcess = 3
+	// leastLeeway keeps tolerances clear of numbers too small to have all their digits.
+	leastLeeway  = 1e-280
+	mostAttempts = 12
+)
+
+// sizes is what the nominal run showed of each moving state.
+type sizes struct {
+	largest []float64 // 0 if it showed nothing
+	// noisy marks a state that is only rounding error, and cannot be resolved at its own size.
+	noisy   []bool
+	typical float64
+}
+
+// sizing is a run's search for its own sizes.
+type sizing struct {
+	attempts             int
+	allowed, nextAllowed int // steps in this attempt, and in a further one
+	guesses              []float64
+	worked               []float64 // the guesses of the last attempt that reached the end
+	pinned               []bool    // the guess may not shrink
+}
+
+func (s *sizing) reset(mostSteps int) { s.attempts, s.allowed = 0, mostSteps }
+
+func (l *lane) tolerance(i int, y float64) float64 {
+	p := l.plan
+	return float64(p.options.RelTol*math.Abs(y)) + float64(p.absTol[i]*l.get(p.largest[i])) + l.get(p.leeway[i])
+}
+
+func (l *lane) setLeeway() {
+	p := l.plan
+	if l.attempts == 0 {
+		l.guessSizes()
+	}
+	for i, guess := range l.guesses {
+		l.set(p.leeway[i], max(p.absTol[i]*guess, leastLeeway))
+	}
+}
+
+func (l *lane) guessSizes() {
+	l.guesses = l.getAll(l.guesses, l.plan.y)
+	l.pinned = append(l.pinned[:0], l.sizes.noisy...)
+	typical := l.sizes.typical
+	if typical == 0 {
+		typical = typicalSize(l.guesses)
+	}
+	for i, initial := range l.guesses {
+		switch nominal := l.sizes.largest[i]; {
+		case l.pinned[i]:
+			l.guesses[i] = nominal
+		case initial != 0 && !l.plan.moving[i].Algebraic:
+			l.guesses[i] = max(math.Abs(initial), negligibleShare*nominal)
+		case nominal != 0:
+			l.guesses[i] = nominal * GuessShare
+		default:
+			l.guesses[i] = typical * GuessShare
+		}
+	}
+}
+
+// typicalSize is the median of the sizes that are not zero, or 1.
+func typicalSize(values []float64) float64 {
+	var sizes []float64
+	for _, value := range values {
+		if value != 0 {
+			sizes = append(sizes, math.Abs(value))
+		}
+	}
+	if len(sizes) == 0 {
+		return 1
+	}
+	slices.Sort(sizes)
+	return sizes[len(sizes)/2]
+}
+
+// largestOf includes the present state, which the next step would add.
+func (l *lane) largestOf(i int) float64 {
+	largest := l.get(l.plan.largest[i])
+	if l.get(l.plan.accepted) == 0 {
+		return largest
+	}
+	return max(largest, math.Abs(l.get(l.plan.y[i])))
+}
+
+// resize reports whether an attempt that ended so must be followed by another, and
+// sets the guesses for it.
+func (l *lane) resize(failure *Failure, steps int) (again bool) {
+	if failure == nil {
+		again = l.attempts < mostAttempts && l.shrinkGuesses()
+		l.nextAllowed = min(10*steps+1000, l.mostSteps)
+	} else if l.attempts > 0 && (failure.Reason == TooManySteps || failure.Reason == StepTooSmall) {
+		again = l.restoreGuesses()
+	}
+	if again {
+		l.attempts, l.allowed = l.attempts+1, l.nextAllowed
+	}
+	return again
+}
+
+func (l *lane) shrinkGuesses() bool {
+	p := l.plan
+	tooLarge := false
+	for i, leeway := range p.leeway {
+		largest := l.largestOf(i)
+		tooLarge = tooLarge || largest > 0 && !l.pinned[i] && l.get(leeway) > max(mostExcess*p.options.RelTol*largest, p.absTol[i]*largest, leastLeeway)
+	}
+	if !tooLarge {
+		return false
+	}
+	l.worked = append(l.worked[:0], l.guesses...)
+	for i, guess := range l.guesses {
+		if largest := l.largestOf(i); largest > 0 && !l.pinned[i] {
+			l.guesses[i] = min(guess, largest*GuessShare)
+		}
+	}
+	return true
+}
+
+// restoreGuesses gives up resolving the state that held the steps back, or all of them
+// if that is not the cause.
+func (l *lane) restoreGuesses() bool {
+	if slices.Equal(l.guesses, l.worked) {
+		return false
+	}
+	culprit := l.hardestState()
+	all := l.guesses[culprit] == l.worked[culprit] || l.attempts >= mostAttempts
+	for i, worked := range l.worked {
+		if i == culprit || all && l.guesses[i] != worked {
+			l.guesses[i], l.pinned[i] = worked, true
+		}
+	}
+	return true
+}
+
+// note records the sizes of the run as those of the nominal one.
+func (s *sizes) note(l *lane) {
+	for i := range s.largest {
+		if s.largest[i], s.noisy[i] = l.largestOf(i), l.pinned[i]; s.noisy[i] {
+			s.largest[i] = l.guesses[i]
+		}
+	}
+}
