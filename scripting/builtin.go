@@ -8,8 +8,10 @@ import (
 
 	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/models/cohen"
+	"github.com/simkern/simkern/models/flowering"
 	"github.com/simkern/simkern/models/logic"
 	"github.com/simkern/simkern/models/network"
+	"github.com/simkern/simkern/models/radiation"
 	"github.com/simkern/simkern/models/reactions"
 	"github.com/simkern/simkern/models/sbml"
 	"github.com/simkern/simkern/netflow"
@@ -20,6 +22,8 @@ var builtInModels = []struct {
 	name      string
 	construct constructor
 }{
+	{"radiation", variants("variant", radiation.New, "published", "supplement")},
+	{"flowering", variants("mutants", flowering.New, "published", "held")},
 	{"cohen", variants("variant", cohen.New, "full", "reduced")},
 	{"network", variants("variant", network.Paper, "supplement", "published")},
 }

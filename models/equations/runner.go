@@ -45,8 +45,8 @@ func (r *runner) Run(ctx context.Context, inputs []float64, results []models.Res
 
 func (r *runner) convert(solved *ode.Result, result *models.Result) {
 	*result = models.Result{Curves: solved.Curves, Fields: resized(result.Fields, len(r.layout.Fields))}
-	if solved.Failure != nil {
-		result.Failure = solved.Failure
+	if failure := solved.Failure; failure != nil {
+		result.Failure = models.Failure{Cause: failure.Reason.Error(), Entity: failure.Entity, Time: &failure.Time}
 		return
 	}
 	if !r.keepNonFinite {
@@ -73,7 +73,9 @@ func (r *runner) checkCurves(curves []float64) error {
 		return nil
 	}
 	times := r.layout.Times
-	return fmt.Errorf("%s at time %.6g: the value is %g", r.layout.Entities[at/len(times)], times[at%len(times)], curves[at])
+	return models.Failure{
+		Cause: fmt.Sprint("the value is ", curves[at]), Entity: r.layout.Entities[at/len(times)], Time: new(times[at%len(times)]),
+	}
 }
 
 // resized keeps the elements beyond a slice's length, whose memory can be reused.
