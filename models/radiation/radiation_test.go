@@ -19,7 +19,7 @@ var columns = strings.Fields(`arf_ok cap_bind ready_rate fix_rate atm_p53_K wip1
 	bclxl_gain bclxl_slope apaf1_make apop_fasl apop_apsome apop_decay p21_make p21_K p21_decay
 	cdk2_make cdk2_inhib cdk2_inhib_K cdk2_decay rb_ok myc`)
 
-func load(t *testing.T, variant string) (*equations.Model, [][]float64) {
+func load(t testing.TB, variant string) (*equations.Model, [][]float64) {
 	t.Helper()
 	model, err := radiation.New(variant)
 	if err != nil {
@@ -109,5 +109,20 @@ func TestEveryConstantTakesItsShift(t *testing.T) {
 func TestUnknownVariant(t *testing.T) {
 	if _, err := radiation.New("suplement"); err == nil || !strings.Contains(err.Error(), `did you mean "supplement"`) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func BenchmarkPublishedRows(b *testing.B) {
+	model, samples := load(b, "published")
+	request := models.Request{Curves: true, TimeCount: 10, Varied: equationstest.Indexes(b, model, columns)}
+	simulator, err := model.Prepare(request)
+	if err != nil {
+		b.Fatal(err)
+	}
+	runner, inputs, results := simulator.NewRunner(), slices.Concat(samples...), make([]models.Result, len(samples))
+	for b.Loop() {
+		if err := runner.Run(b.Context(), inputs, results); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

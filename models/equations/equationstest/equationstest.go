@@ -16,8 +16,8 @@ type Runs struct {
 	Results []models.Result
 }
 
-// Run simulates rows that hold the named inputs.
-func Run(t testing.TB, model models.Model, request models.Request, names []string, rows [][]float64) Runs {
+// Indexes finds inputs by name.
+func Indexes(t testing.TB, model models.Model, names []string) (indexes []int) {
 	t.Helper()
 	inputs := model.Inputs()
 	for _, name := range names {
@@ -25,8 +25,15 @@ func Run(t testing.TB, model models.Model, request models.Request, names []strin
 		if at < 0 {
 			t.Fatalf("the model has no input %s", name)
 		}
-		request.Varied = append(request.Varied, at)
+		indexes = append(indexes, at)
 	}
+	return indexes
+}
+
+// Run simulates rows that hold the named inputs.
+func Run(t testing.TB, model models.Model, request models.Request, names []string, rows [][]float64) Runs {
+	t.Helper()
+	request.Varied = Indexes(t, model, names)
 	simulator, err := model.Prepare(request)
 	if err != nil {
 		t.Fatal(err)
