@@ -3,9 +3,17 @@ package lanes
 import (
 	"flag"
 	"fmt"
+	"io"
 	"math"
+	"math/rand/v2"
+	"runtime"
+	"runtime/pprof"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/simkern/simkern/solvers/graph"
+	"github.com/simkern/simkern/solvers/parallel"
 )
 
 var programs = flag.Int("programs", 500, "how many random programs to try")
@@ -62,5 +70,179 @@ func TestEveryBackEndGivesTheInterpretersBits(t *testing.T) {
 			on.registers, on.masks, on.pointers = 5+int(seed%4), min(on.masks, 1), on.pointers[:2+seed%3]
 			compareBanks(t, fmt.Sprint("small ", on.name, ", seed ", seed), runOn(t, on, b, options, before), want)
 		}
+	}
+}
+
+func TestEveryFunctionGivesTheScalarBits(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	var table []float64
+	for _, a := range awkward {
+		for _, b := range awkward {
+			table = append(table, a, b, 20*random.NormFloat64(), random.NormFloat64(), math.Float64frombits(random.Uint64()), random.ExpFloat64())
+		}
+	}
+	g := graph.New()
+	var formulas []graph.Node
+	for _, name := range graph.Functions() {
+		n, err := g.Call(name, g.Var(0, 0), g.Var(0, 1))
+		if err != nil {
+			n, _ = g.Call(name, g.Var(0, 0))
+		}
+		formulas = append(formulas, g.Mul(n, g.Var(1, 0)))
+	}
+	rows, err := CompileRows(g, formulas)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, want, shared := make([]float64, len(table)/2*len(formulas)), make([]float64, len(formulas)), []float64{3}
+	rows.Eval(got, table, 2, shared)
+	evaluator := g.Evaluator(formulas...)
+	for row := range len(table) / 2 {
+		evaluator.Eval(want, table[2*row:], shared)
+		for k, name := range graph.Functions() {
+			if value := got[row*len(want)+k]; !sameBits(value, want[k]) {
+				t.Fatalf("3·%s%v = %v, want %v", name, table[2*row:][:2], value, want[k])
+			}
+		}
+	}
+}
+
+func TestFusingRoundsOnceAndOnlyIfAsked(t *testing.T) {
+	g := graph.New()
+	x, y := g.Var(0, 0), g.Var(0, 1)
+	for fuse, want := range map[bool]float64{false: 0, true: -0x1p-60} {
+		p, err := Compile(g, Spec{Uniform: []int{0}, Fuse: fuse, Stores: []Store{{1, 0, g.Sub(y, g.Mul(x, x))}}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		out := NewBank(Vector)
+		if p.NewMachine().Run([]float64{1 + 0x1p-30, 1 + 0x1p-29}, out); out[0] != want {
+			t.Errorf("with Fuse %v the result is %v", fuse, out[0])
+		}
+	}
+}
+
+// Long banks and strides need the long forms of addresses.
+func TestFarItems(t *testing.T) {
+	const stride = 150_001
+	g := graph.New()
+	b := NewBuilder(g)
+	b.Loop(At(3), nil, func(i Index, _ []graph.Node) []graph.Node {
+		b.Store(1, i.Times(-stride).Add(2*stride), g.Add(b.Load(0, i.Times(stride).Add(5000)), g.Var(0, 9000)))
+		return nil
+	})
+	for item := 1; item < 5000; item += 7 {
+		b.Store(1, At(item), g.Var(0, 3*item))
+	}
+	before := [][]float64{make([]float64, 3*stride), make([]float64, 3*stride*Vector)}
+	for i := range before[0] {
+		before[0][i] = float64(i)
+	}
+	want := runOn(t, nil, b, Options{Uniform: []int{0}}, before)
+	if got := want[1][0]; got != 2*stride+5000+9000 {
+		t.Fatalf("the first item is %v", got)
+	}
+	for _, on := range presentTargets() {
+		compareBanks(t, on.name, runOn(t, on, b, Options{Uniform: []int{0}}, before), want)
+	}
+}
+
+func TestMistakesAreReported(t *testing.T) {
+	loop := func(b *Builder, body func(Index)) {
+		b.Loop(At(3), nil, func(i Index, _ []graph.Node) []graph.Node { body(i); return nil })
+	}
+	for _, c := range []struct {
+		want  string
+		write func(*Builder)
+	}{
+		{"items -2 to 0 of bank 1 are out of range", func(b *Builder) { loop(b, func(i Index) { b.Load(1, i.Times(-1)) }) }},
+		{"out of range", func(b *Builder) { b.Store(1, At(0), b.g.Var(1, -1)) }},
+		{"out of range", func(b *Builder) { loop(b, func(i Index) { b.Load(1, i.Times(math.MaxInt)) }) }},
+		{"larger than 2 GB", func(b *Builder) { b.Load(1, At(1<<26)) }},
+		{"uniform bank 0 is written", func(b *Builder) { b.Store(0, At(0), graph.One) }},
+		{"its body returns 0", func(b *Builder) {
+			b.Loop(At(2), []graph.Node{graph.One}, func(Index, []graph.Node) []graph.Node { return nil })
+		}},
+		{"outside its loop", func(b *Builder) {
+			var counter Index
+			loop(b, func(i Index) { counter = i })
+			b.Load(1, counter)
+		}},
+		{"outside its loop", func(b *Builder) {
+			var item graph.Node
+			loop(b, func(i Index) { item = b.Load(0, i) })
+			loop(b, func(i Index) { b.Store(1, i, b.g.Exp(item)) })
+		}},
+		{"outside its loop", func(b *Builder) {
+			var number graph.Node
+			loop(b, func(i Index) { number = b.Number(i) })
+			b.Store(1, At(0), b.g.Lt(number, graph.One))
+		}},
+	} {
+		b := NewBuilder(graph.New())
+		c.write(b)
+		if _, err := b.Compile(Options{Uniform: []int{0}}); !strings.Contains(fmt.Sprint(err), c.want) {
+			t.Errorf("the error is %v, want %q", err, c.want)
+		}
+	}
+}
+
+func TestAShortBankIsCaught(t *testing.T) {
+	p, err := Compile(graph.New(), Spec{Stores: []Store{{0, 1, graph.One}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() {
+		if cause := recover(); cause != "lanes: bank 0 must hold 16 values" {
+			t.Errorf("the panic is %v", cause)
+		}
+	}()
+	p.NewMachine().Run(make([]float64, 15))
+}
+
+func TestChoiceOfBackEnd(t *testing.T) {
+	for _, on := range presentTargets() {
+		if c := choose(" " + strings.ToUpper(on.name)); c.target == nil || c.target.name != on.name {
+			t.Errorf("asking for %s gave %+v", on.name, c)
+		}
+	}
+	if c := choose("go"); c.target != nil || c.err != nil {
+		t.Errorf("asking for go gave %+v", c)
+	}
+	if c := choose("sse"); !strings.Contains(fmt.Sprint(c.err), "this processor offers") {
+		t.Errorf("asking for sse gave %+v", c)
+	}
+}
+
+// Signals arrive within emitted code, while the pages of finished programs are released.
+func TestRunningUnderCollectionAndProfiling(t *testing.T) {
+	if pprof.StartCPUProfile(io.Discard) == nil {
+		defer pprof.StopCPUProfile()
+	}
+	err := parallel.For(t.Context(), 4, 40, func(_, job int) error {
+		g := graph.New()
+		b := NewBuilder(g)
+		sum := b.Loop(At(2000), []graph.Node{g.Var(0, 0)}, func(_ Index, sum []graph.Node) []graph.Node {
+			return []graph.Node{g.Add(sum[0], g.Const(float64(job)))}
+		})
+		b.Store(0, At(0), sum[0])
+		p, err := b.Compile(Options{})
+		if err != nil {
+			return err
+		}
+		var bank [Vector]float64
+		machine := p.NewMachine()
+		for run := range 400 {
+			if machine.Run(bank[:]); run%100 == 0 {
+				runtime.GC()
+			}
+		}
+		if bank[Vector-1] != float64(2000*400*job) {
+			return fmt.Errorf("job %d summed to %v", job, bank)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }
