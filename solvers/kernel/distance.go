@@ -21,16 +21,16 @@ const (
 // The banks of those programs. The first three are uniform.
 const (
 	rowCurves = iota
-	rowFactors
+	rowSummaries
 	entityWeights
 	columnCurves
-	columnFactors
+	columnSummaries
 	similarities
 )
 
-// Four rows against two vectors keep eight sums under way, and load little for each.
+// Six rows against two vectors keep twelve sums under way, and load little for each.
 const (
-	blockRows  = 4
+	blockRows  = 6
 	blockLanes = 2 * lanes.Vector
 	unrolled   = 16 // times in a turn of the innermost loop
 )
@@ -54,51 +54,84 @@ func (t *Trajectory) compile(m method) (*lanes.Program, error) {
 	} else {
 		d.rows(lanes.At(0), 1)
 	}
-	return d.b.Compile(lanes.Options{Lanes: blockLanes, Uniform: []int{rowCurves, rowFactors, entityWeights}})
+	return d.b.Compile(lanes.Options{Lanes: blockLanes, Uniform: []int{rowCurves, rowSummaries, entityWeights}})
 }
 
+// rows uses |a − b|²/2 = |a|²/2 + |b|²/2 − a·b, which takes half the operations. What
+// cancels is small beside the peak by which it is divided.
 func (d distance) rows(first lanes.Index, count int) {
 	g, b := d.g, d.b
 	totals := b.Loop(lanes.At(d.entities), make([]graph.Node, count), func(e lanes.Index, totals []graph.Node) []graph.Node {
-		factors, scale := make([]graph.Node, count), graph.One
-		for r := range factors {
-			own, other := b.Load(rowFactors, first.Add(r).Times(d.entities).Plus(e)), b.Load(columnFactors, e)
-			if factors[r] = g.Lesser(other, own); d.rescaled {
-				factors[r], scale = d.rescale(g.Greater(other, own), b.Load(entityWeights, e))
+		pair := func(r int) (factor, energy, scale graph.Node) {
+			own, other := d.summary(rowSummaries, first.Add(r).Times(d.entities).Plus(e)), d.summary(columnSummaries, e)
+			if d.rescaled {
+				return d.rescale(own, other, b.Load(entityWeights, e))
 			}
+			return g.Lesser(other.factor, own.factor), g.Add(own.energy, other.energy), graph.One
 		}
-		for r, sum := range d.squares(first, count, e.Times(d.times), scale) {
-			totals[r] = g.FMA(sum, factors[r], totals[r])
+		if count == blockRows {
+			d.fetchNextTile(first, e)
+		}
+		scale := graph.One
+		if d.rescaled {
+			_, _, scale = pair(0)
+		}
+		for r, product := range d.products(first, count, e.Times(d.times), scale) {
+			factor, energy, _ := pair(r)
+			totals[r] = g.FMA(g.Sub(energy, product), factor, totals[r])
 		}
 		return totals
 	})
 	for r, total := range totals {
-		z := g.FMA(total, g.Const(-1/float64(d.entities*d.times)), graph.One)
+		z := g.FMA(total, g.Const(-2/float64(d.entities*d.times)), graph.One)
 		b.Store(similarities, first.Add(r).Times(TileColumns/blockLanes), z)
 	}
 }
 
-// rescale returns the power of two that brings a peak near 1, and the factor that goes with it.
-func (d distance) rescale(peak, weight graph.Node) (factor, scale graph.Node) {
-	g := d.g
-	exponent := g.Apply(graph.OpBitAnd, g.Greater(peak, g.Const(0x1p-1000)), g.Const(math.Inf(1)))
-	scale = g.Div(graph.One, exponent)
-	peak = g.Select(peak, g.Mul(peak, scale), graph.One)
-	return g.Div(weight, g.Mul(peak, peak)), scale
+// fetchNextTile asks for an entity's share of the rows that are a tile further on.
+func (d distance) fetchNextTile(first, e lanes.Index) {
+	share := first.Add(TileRows).Times(d.entities).Plus(e.Times(blockRows))
+	for bank, length := range [...]int{rowCurves: d.times, rowSummaries: summaryLength} {
+		for at := 0; at < blockRows*length && length <= unrolled; at += lanes.Vector {
+			d.b.Prefetch(bank, share.Times(length).Add(at))
+		}
+	}
 }
 
-// squares sums, for each row, the squared gaps of the curve that begins at start.
-func (d distance) squares(first lanes.Index, count int, start lanes.Index, scale graph.Node) []graph.Node {
+type summary struct{ factor, energy graph.Node }
+
+func (d distance) summary(bank int, curve lanes.Index) summary {
+	return summary{d.b.Load(bank, curve.Times(summaryLength)), d.b.Load(bank, curve.Times(summaryLength).Add(1))}
+}
+
+// rescale brings two extreme curves, whose factors are their peaks, to the units of the larger.
+func (d distance) rescale(a, b summary, weight graph.Node) (factor, energy, scale graph.Node) {
+	g := d.g
+	unit := func(peak graph.Node) graph.Node {
+		return g.Apply(graph.OpBitAnd, g.Greater(peak, g.Const(leastUnit)), g.Const(math.Inf(1)))
+	}
+	peak := g.Greater(a.factor, b.factor)
+	scale = g.Div(graph.One, unit(peak))
+	for _, curve := range []summary{a, b} {
+		ratio := g.Mul(unit(curve.factor), scale)
+		energy = g.Sum(energy, g.Mul(curve.energy, g.Mul(ratio, ratio)))
+	}
+	peak = g.Select(peak, g.Mul(peak, scale), graph.One)
+	return g.Div(weight, g.Mul(peak, peak)), energy, scale
+}
+
+// products returns, for each row, a·b for the curve that begins at start.
+func (d distance) products(first lanes.Index, count int, start lanes.Index, scale graph.Node) []graph.Node {
 	g, b := d.g, d.b
+	width := d.entities * d.times
 	add := func(sums []graph.Node, from lanes.Index, times int) []graph.Node {
 		for k := range times {
 			other := g.Mul(b.Load(columnCurves, from.Add(k)), scale)
 			for r := range sums {
-				own := b.Load(rowCurves, first.Add(r).Times(d.entities*d.times).Plus(from).Add(k))
-				if gap := g.Sub(other, g.Mul(own, scale)); sums[r] == graph.Zero {
-					sums[r] = g.Mul(gap, gap)
+				if own := g.Mul(b.Load(rowCurves, first.Add(r).Times(width).Plus(from).Add(k)), scale); sums[r] == graph.Zero {
+					sums[r] = g.Mul(own, other)
 				} else {
-					sums[r] = g.FMA(gap, gap, sums[r])
+					sums[r] = g.FMA(own, other, sums[r])
 				}
 			}
 		}

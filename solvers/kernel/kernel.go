@@ -92,7 +92,7 @@ func (p *Prepared) Values(pairs []Pair) ([]float64, error) {
 
 // The greatest size of a Tile.
 const (
-	TileRows    = 32
+	TileRows    = 48
 	TileColumns = 64
 )
 

@@ -57,7 +57,7 @@ func NewTrajectory(entities, times int, scales, weights []float64) (*Trajectory,
 		t.programs[m] = sync.OnceValues(func() (*lanes.Program, error) { return t.compile(m) })
 	}
 	t.spare.New = func() any {
-		return &workspace{curves: lanes.NewBank(entities * times * TileColumns), factors: lanes.NewBank(entities * TileColumns)}
+		return &workspace{curves: lanes.NewBank(entities * times * TileColumns), summaries: lanes.NewBank(entities * summaryLength * TileColumns)}
 	}
 	return t, nil
 }
@@ -66,62 +66,97 @@ func NewTrajectory(entities, times int, scales, weights []float64) (*Trajectory,
 type curves struct {
 	*Trajectory
 	trial Trial
-	// factors holds weight/peak² for each sample and entity, so that a pair takes the
-	// smaller of two and never divides. If extreme, it holds the peaks themselves.
-	factors []float64
-	extreme bool // some peak's square is near the end of the range of numbers
+	// summaries holds two numbers for each curve. Its factor is weight/peak², so that a
+	// pair takes the smaller of two and never divides. Its energy is half its sum of squares.
+	summaries []float64
+	// extreme is set if some square might leave the range of numbers. Then a factor is
+	// the peak itself, and an energy is in units of the power of two below that peak.
+	extreme bool
 }
+
+const (
+	summaryLength = 2
+	leastUnit     = 0x1p-1000
+)
 
 // Prepare implements [Similarity].
 func (t *Trajectory) Prepare(trial Trial) (Comparison, error) {
 	if trial.Width != t.entities*t.times {
 		return nil, fmt.Errorf("kernel: responses have %d values, not %d entities × %d times", trial.Width, t.entities, t.times)
 	}
-	c := &curves{Trajectory: t, trial: trial, factors: make([]float64, trial.Samples()*t.entities)}
-	for sample := range trial.Samples() {
-		for e := 0; e < t.entities && trial.Usable(sample); e++ {
-			peak := largest(trial.Response(sample)[e*t.times:][:t.times], t.floors[e])
-			if !(peak <= math.MaxFloat64) {
-				return nil, fmt.Errorf("entity %d of sample %d is not finite", e+1, sample+1)
-			}
-			c.extreme = c.extreme || peak > 0x1p400 || peak < 0x1p-400 && peak != 0
-			c.factors[sample*t.entities+e] = peak
-		}
-	}
-	for first := 0; first < len(c.factors) && !c.extreme; first += t.entities {
-		for e, peak := range c.factors[first:][:t.entities] {
-			c.factors[first+e] = math.MaxFloat64
-			if peak != 0 {
-				c.factors[first+e] = t.weights[e] / (peak * peak)
-			}
-		}
+	c := &curves{Trajectory: t, trial: trial, summaries: make([]float64, trial.Samples()*t.entities*summaryLength)}
+	if c.extreme = !c.summarise(); c.extreme {
+		return c, c.summariseExtremes()
 	}
 	return c, nil
 }
 
-// largest compares sizes as integers, which is quicker, and puts NaN above all.
-func largest(values []float64, floor float64) float64 {
-	top := math.Float64bits(floor) << 1
-	for _, value := range values {
-		top = max(top, math.Float64bits(value)<<1)
+// summarise reports whether all curves are of ordinary size.
+func (c *curves) summarise() bool {
+	for sample := range c.trial.Samples() {
+		if !c.trial.Usable(sample) {
+			continue
+		}
+		response, summaries := c.trial.Response(sample), c.summaries[sample*c.entities*summaryLength:]
+		for e, floor := range c.floors {
+			peak, energy := measure(response[e*c.times:][:c.times], floor)
+			factor := c.weights[e] / (peak * peak)
+			if peak == 0 {
+				factor = math.MaxFloat64
+			} else if !(peak >= 0x1p-400 && peak <= 0x1p400) {
+				return false
+			}
+			summaries[e*summaryLength], summaries[e*summaryLength+1] = factor, energy
+		}
 	}
-	return math.Float64frombits(top >> 1)
+	return true
+}
+
+func (c *curves) summariseExtremes() error {
+	scaled := make([]float64, c.times)
+	for at := range c.trial.Samples() * c.entities {
+		curve, sample, e := c.trial.Responses[at*c.times:][:c.times], at/c.entities, at%c.entities
+		if !c.trial.Usable(sample) {
+			continue
+		}
+		peak, _ := measure(curve, c.floors[e])
+		if !(peak <= math.MaxFloat64) {
+			return fmt.Errorf("entity %d of sample %d is not finite", e+1, sample+1)
+		}
+		_, exponent := math.Frexp(max(peak, leastUnit))
+		for k, value := range curve {
+			scaled[k] = math.Ldexp(value, 1-exponent)
+		}
+		_, energy := measure(scaled, 0)
+		c.summaries[at*summaryLength], c.summaries[at*summaryLength+1] = peak, energy
+	}
+	return nil
+}
+
+// measure rounds as the products of curves do, so that equal curves are at distance 0.
+// It compares sizes as integers, which is quicker, and puts NaN above all.
+func measure(curve []float64, floor float64) (peak, energy float64) {
+	top := math.Float64bits(floor) << 1
+	for _, value := range curve {
+		top, energy = max(top, math.Float64bits(value)<<1), math.FMA(value, value, energy)
+	}
+	return math.Float64frombits(top >> 1), energy / 2
 }
 
 // workspace holds a tile's columns, a block of lanes after another.
 type workspace struct {
-	curves, factors []float64
-	machines        [methods]*lanes.Machine
+	curves, summaries []float64
+	machines          [methods]*lanes.Machine
 }
 
 func (c *curves) Compare(tile *Tile) error {
 	w := c.spare.Get().(*workspace)
 	defer c.spare.Put(w)
-	width := c.trial.Width
+	width, brief := c.trial.Width, c.entities*summaryLength
 	for first := 0; first < tile.Columns; first += blockLanes {
 		column, count := tile.Column+first, min(blockLanes, tile.Columns-first)
 		transpose(w.curves[first*width:], c.trial.Responses[column*width:], count, width)
-		transpose(w.factors[first*c.entities:], c.factors[column*c.entities:], count, c.entities)
+		transpose(w.summaries[first*brief:], c.summaries[column*brief:], count, brief)
 	}
 	for tile.Next() {
 		m, rows := wholeTile, TileRows
@@ -139,8 +174,8 @@ func (c *curves) Compare(tile *Tile) error {
 		}
 		for first := 0; first < min(tile.Columns, tile.Row+tile.Rows-tile.Column); first += blockLanes {
 			for r := 0; r < tile.Rows; r += rows {
-				w.machines[m].Run(c.trial.Responses[(tile.Row+r)*width:], c.factors[(tile.Row+r)*c.entities:], c.weights,
-					w.curves[first*width:], w.factors[first*c.entities:], tile.Z[r*TileColumns+first:])
+				w.machines[m].Run(c.trial.Responses[(tile.Row+r)*width:], c.summaries[(tile.Row+r)*brief:], c.weights,
+					w.curves[first*width:], w.summaries[first*brief:], tile.Z[r*TileColumns+first:])
 			}
 		}
 	}

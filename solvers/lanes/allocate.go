@@ -79,6 +79,8 @@ func allocate(c *code, t *target) *routine {
 			a.enterLoop(in.id)
 		case opEnd:
 			a.leaveLoop(in.id)
+		case opPrefetch:
+			a.act(action{op: opPrefetch, from: [3]register{inMemory}, at: a.item(in)})
 		case opStore:
 			a.act(action{op: opStore, from: [3]register{a.load(in.args[0], 0)}, at: a.item(in)})
 			a.used(in.args[0])

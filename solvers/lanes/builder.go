@@ -42,12 +42,12 @@ type block struct {
 	counter                       graph.Node // the carried value that Number uses, or Zero
 }
 
-// statement is a loop, a store, or else a load.
+// statement is opLoop, opStore, opPrefetch, or opMemory for a load.
 type statement struct {
-	loop  *block
-	store bool
-	at    address
-	node  graph.Node
+	op   graph.Op
+	loop *block
+	at   address
+	node graph.Node
 }
 
 // A cursor starts at its parent and moves by a stride with each turn of its loop.
@@ -88,7 +88,7 @@ func (b *Builder) Load(bank int, i Index) graph.Node {
 		b.recent[bank] = map[address]graph.Node{}
 	}
 	b.recent[bank][at] = n
-	b.add(statement{at: at, node: n})
+	b.add(statement{op: opMemory, at: at, node: n})
 	return n
 }
 
@@ -97,7 +97,12 @@ func (b *Builder) Store(bank int, i Index, value graph.Node) {
 	at := b.item(bank, i)
 	b.written[bank] = true
 	b.recent[bank] = map[address]graph.Node{at: value}
-	b.add(statement{store: true, at: at, node: value})
+	b.add(statement{op: opStore, at: at, node: value})
+}
+
+// Prefetch asks for an item to be brought into cache. It may lie beyond its bank's end.
+func (b *Builder) Prefetch(bank int, i Index) {
+	b.add(statement{op: opPrefetch, at: b.address(bank, i)})
 }
 
 // Loop repeats what body writes count times, with i counting from 0. The carried
@@ -135,7 +140,7 @@ func (b *Builder) Loop(count Index, initial []graph.Node, body func(i Index, car
 		loop.initial, loop.next = append(loop.initial, graph.Zero), append(loop.next, b.g.Add(loop.counter, graph.One))
 		loop.carried, loop.final = append(loop.carried, loop.counter), append(loop.final, b.fresh())
 	}
-	b.add(statement{loop: loop})
+	b.add(statement{op: opLoop, loop: loop})
 	return final
 }
 

@@ -12,14 +12,15 @@ type value = int32
 // Operations of code beyond those of the graph. Where code is meant for a processor,
 // a comparison gives a mask of all ones or all zeros, and OpSelect takes one.
 const (
-	opMemory  graph.Op = 128 + iota // an item of a bank, read where it is used
-	opCopy                          // a
-	opStore                         // writes a to an item
-	opFNMA                          // c - a*b
-	opFMS                           // a*b - c
-	opLoop                          // opens a loop
-	opEnd                           // closes it
-	opCarried                       // a carried value, within its loop or after it
+	opMemory   graph.Op = 128 + iota // an item of a bank, read where it is used
+	opCopy                           // a
+	opStore                          // writes a to an item
+	opPrefetch                       // asks for an item
+	opFNMA                           // c - a*b
+	opFMS                            // a*b - c
+	opLoop                           // opens a loop
+	opEnd                            // closes it
+	opCarried                        // a carried value, within its loop or after it
 )
 
 type instruction struct {
@@ -40,7 +41,7 @@ func (in *instruction) operands() []value {
 		return in.args[:1]
 	case opFNMA, opFMS:
 		return in.args[:]
-	case opMemory, opLoop, opEnd, opCarried:
+	case opMemory, opPrefetch, opLoop, opEnd, opCarried:
 		return nil
 	}
 	return in.args[:in.op.Arity()]
@@ -114,7 +115,7 @@ func (c *code) prune() {
 	live := make([]bool, len(c.values))
 	var pending []value
 	for _, v := range c.order {
-		if op := c.values[v].op; op == opStore || op == opLoop || op == opEnd {
+		if op := c.values[v].op; op == opStore || op == opPrefetch || op == opLoop || op == opEnd {
 			pending = append(pending, v)
 		}
 	}

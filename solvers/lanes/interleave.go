@@ -20,7 +20,7 @@ func (c *code) parts(t *target) int {
 		pressure = inner
 	}
 	for parts := maxParts; parts > 1; parts-- {
-		if c.Lanes/t.width%parts == 0 && parts*pressure <= t.registers*3/2 && parts*len(c.order) <= maxInstructions {
+		if c.Lanes/t.width%parts == 0 && parts*pressure <= 2*t.registers && parts*len(c.order) <= maxInstructions {
 			return parts
 		}
 	}

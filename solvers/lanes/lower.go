@@ -101,13 +101,17 @@ func (l *lowering) block(bl *block) {
 	for i := 0; i < len(bl.statements); i++ {
 		s := bl.statements[i]
 		switch {
-		case s.loop != nil:
+		case s.op == opPrefetch:
+			if l.native {
+				l.run(instruction{op: opPrefetch, depth: l.depth(), at: s.at})
+			}
+		case s.op == opLoop:
 			l.loop(s.loop)
-		case s.store:
+		case s.op == opStore:
 			// A run of stores waits for all its values, so that old items need no copies.
 			var nodes []graph.Node
 			run := bl.statements[i:]
-			for len(nodes) < len(run) && run[len(nodes)].store {
+			for len(nodes) < len(run) && run[len(nodes)].op == opStore {
 				nodes = append(nodes, run[len(nodes)].node)
 			}
 			for k, v := range l.compute(nodes) {

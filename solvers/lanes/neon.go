@@ -45,6 +45,8 @@ func (x *neon) three(code uint32, to, n, m register) {
 func (x *neon) vector(a *action, base pointer, offset int32) {
 	first, second := a.from[0], a.from[1]
 	switch a.op {
+	case opPrefetch: // PRFM PLDL2KEEP
+		x.access(0xf9800000, 8, 2, base, offset)
 	case opStore:
 		x.access(0x3d800000, 16, uint32(first), base, offset)
 	case opCopy:

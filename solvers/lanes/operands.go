@@ -136,7 +136,7 @@ func (a *allocator) readsMemory(op graph.Op, k, tied int) bool {
 // soon enough, to deserve a load of its own.
 func (a *allocator) worthKeeping(v value) bool {
 	next := a.nextUse(v)
-	if next != never && a.operands {
+	if _, spread := a.home(v); next != never && a.operands && !(spread && next-a.now <= 2) {
 		next = a.uses[a.cursor[v]+1]
 	}
 	return next != never && next-a.now <= tuneKeep

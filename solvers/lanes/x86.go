@@ -44,6 +44,9 @@ func (x *x86) vector(a *action, base pointer, offset int32) {
 	x.base, x.offset, x.spread = base, offset, a.spread
 	first, second := a.from[0], a.from[1]
 	switch a.op {
+	case opPrefetch: // PREFETCHT1
+		x.out = append(x.out, 0x40|byte(base)>>3, 0x0f, 0x18)
+		x.address(2, base, offset, 1)
 	case opStore:
 		x.encode(opcode{1, 0x11}, first, 0, inMemory, 0)
 	case opCopy:
