@@ -5,26 +5,23 @@ import (
 	"slices"
 
 	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/models/equations"
 	"github.com/simkern/simkern/models/sbml"
 	"github.com/simkern/simkern/solvers/graph"
-	"github.com/simkern/simkern/solvers/text"
 )
 
 // Amount observes a species as an amount, however the model declares it.
+// Anything else is observed as it is.
 func Amount(doc *sbml.Model, id string) models.Quantity { return measure(doc, id, true) }
 
-// Concentration observes a species as a concentration, however the model declares it.
+// Concentration is like [Amount], for a concentration.
 func Concentration(doc *sbml.Model, id string) models.Quantity { return measure(doc, id, false) }
 
 func measure(doc *sbml.Model, id string, wantAmount bool) models.Quantity {
 	return models.Quantity{Name: id, Lower: func(scope models.Scope) (graph.Node, error) {
 		at := slices.IndexFunc(doc.Species, func(s sbml.Species) bool { return s.ID == id })
 		if at < 0 {
-			var ids []string
-			for _, s := range doc.Species {
-				ids = append(ids, s.ID)
-			}
-			return 0, text.Unknown("species", id, ids)
+			return equations.Named(id).Lower(scope)
 		}
 		s := doc.Species[at]
 		inPoint := slices.ContainsFunc(doc.Compartments, func(c sbml.Compartment) bool { return c.ID == s.Compartment && c.Point })

@@ -153,7 +153,8 @@ func (d *decoder) reference(id string) string {
 func (d *decoder) symbol(id string) *Math {
 	merged, factor := d.resolve(id)
 	if d.rateFactor() != nil {
-		if n := d.lookup(id); n != nil && n.name == "reaction" {
+		// A replaced reaction is converted by its replacement's factor alone.
+		if n := d.lookup(id); n != nil && n.name == "reaction" && !d.removed[part{d, n}] {
 			factor = product(factor, d.rateFactor())
 		}
 	}
