@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"io"
+	"math"
+	"path/filepath"
+
+	"github.com/simkern/simkern/host/figure"
+	"github.com/simkern/simkern/host/table"
+	"github.com/simkern/simkern/models"
+)
+
+// timeCourse is the result of simulate.
+type timeCourse struct {
+	models.Layout
+	values []float64
+}
+
+func (c timeCourse) curve(entity int) []float64 {
+	return c.values[entity*len(c.Times):][:len(c.Times)]
+}
+
+func (c timeCourse) writeCSV(out io.Writer) error {
+	w := table.NewWriter(out)
+	w.Text("time")
+	w.Text(c.Entities...)
+	w.EndRow()
+	for k, time := range c.Times {
+		w.Number(time)
+		for e := range c.Entities {
+			if value := c.curve(e)[k]; math.IsNaN(value) {
+				w.Text("NaN") // a result, not a missing value
+			} else {
+				w.Number(value)
+			}
+		}
+		w.EndRow()
+	}
+	return w.Flush()
+}
+
+func (c timeCourse) figure(model string) *figure.Figure {
+	f := figure.New(filepath.Base(model), "time", "")
+	for e, name := range c.Entities {
+		f.Line(name, e, c.Times, c.curve(e))
+	}
+	return f
+}
