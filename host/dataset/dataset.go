@@ -36,6 +36,21 @@ type NewRows struct {
 	Similarity [][]float64
 }
 
+// Select returns the ids and features of some rows. Their similarities stay in the kernel.
+func (d *Dataset) Select(rows []int) NewRows {
+	selected := NewRows{Features: make([]Column, len(d.Features))}
+	for _, row := range rows {
+		selected.IDs = append(selected.IDs, d.IDs[row])
+	}
+	for j, column := range d.Features {
+		selected.Features[j] = Column{column.Name, make([]float64, len(rows)), column.Levels}
+		for i, row := range rows {
+			selected.Features[j].Values[i] = column.Values[row]
+		}
+	}
+	return selected
+}
+
 // ErrUnlearnable is matched by the errors that say the outcomes are too few or too alike.
 var ErrUnlearnable = errors.New("cannot learn")
 

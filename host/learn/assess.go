@@ -13,6 +13,7 @@ import (
 // Assessment is a summary with what a report shows.
 type Assessment struct {
 	Summary
+	Seed uint64 `json:"seed"`
 	// Curve is the learning curve, by rising size. The last step is the cross-validation itself.
 	Curve []Step `json:"curve"`
 	// Predicted has a class's index or a value for each row of Outcomes.Labelled, from the first repeat.

@@ -11,35 +11,11 @@ import (
 	"github.com/simkern/simkern/solvers/gp"
 )
 
-// recipe describes a member of the ensemble: a process over mixes, or a forest on a view.
-type recipe struct {
-	prior     float64
-	simulated bool // the member draws on the kernel
-	mixes     []shape
-	view      view
-	tries     float64 // the share of columns tried at each split
-}
-
-// recipes lists the members. Those that do not draw on the kernel are, by
-// themselves, the learner that the simulation has to beat.
-// Features are ranked by the first.
-func recipes() []recipe {
-	return []recipe{
-		{prior: 0.5, view: plainView, tries: 1},
-		{prior: 0.2, view: plainView, tries: 0.3},
-		{prior: 0.3, mixes: []shape{{Plain: 1}}},
-		{prior: 2, simulated: true, mixes: []shape{{Simulated: 0.9, Plain: 0.1}, {Simulated: 0.75, Guided: 0.25}}},
-		{prior: 1, simulated: true, mixes: []shape{{Simulated: 0.25, Guided: 0.75}}},
-		{prior: 1, simulated: true, view: guidedView, tries: 0.3},
-		{prior: 1, simulated: true, view: nearView, tries: 0.15},
-	}
-}
-
 // ensemble is a fitted learner. Its outputs are a score for each class, or one scaled value.
 type ensemble struct {
 	Basis   []point
 	Members []member
-	Weights sides[[]float64] // by member
+	Weights sides[[]float64] // for each answer of each member
 }
 
 // sides holds something for the learner with the kernel, and for the one without.
@@ -54,6 +30,7 @@ type member struct {
 	Process process
 	Forest  *forest.Forest
 	View    view
+	Caps    []int
 }
 
 // training is the labelled rows of one fit, in random order.
@@ -80,31 +57,35 @@ func (s *Space) fit(ctx context.Context, target target, rows []int, seed uint64)
 	t.targets = target.outputs(t.values)
 	var leftOut [][][]float64
 	var priors sides[[]float64]
-	for _, r := range recipes() {
+	members, strength := recipes(target.classes > 0)
+	for _, r := range members {
 		m, predictions, err := r.fit(ctx, t)
 		if err != nil {
 			return nil, err
 		}
-		e.Members, leftOut = append(e.Members, m), append(leftOut, predictions)
-		with, without := r.prior, r.prior
-		if r.simulated {
-			with, without = r.prior*s.placer.Trust, 0
+		e.Members, leftOut = append(e.Members, m), append(leftOut, predictions...)
+		for _, prior := range r.priors {
+			with, without := prior, prior
+			if r.simulated {
+				with, without = prior*s.placer.Trust, 0
+			}
+			priors[withKernel], priors[withoutKernel] = append(priors[withKernel], with), append(priors[withoutKernel], without)
 		}
-		priors[withKernel], priors[withoutKernel] = append(priors[withKernel], with), append(priors[withoutKernel], without)
 	}
 	for side, prior := range priors {
-		e.Weights[side] = stack(leftOut, t.targets, prior)
+		e.Weights[side] = stack(leftOut, t.targets, prior, strength)
 	}
 	return e, nil
 }
 
-func (r recipe) fit(ctx context.Context, t *training) (m member, leftOut [][]float64, err error) {
-	if m.View = r.view; r.mixes == nil {
-		m.Forest, leftOut, err = fitForest(ctx, r.view, r.tries, t)
-	} else {
-		m.Process, leftOut, err = fitProcess(r.mixes, t)
+// fit returns a member, and each of its answers for the training rows when they are left out.
+func (r recipe) fit(ctx context.Context, t *training) (member, [][][]float64, error) {
+	if r.mixes != nil {
+		p, leftOut, err := fitProcess(r.mixes, t)
+		return member{Process: p}, [][][]float64{leftOut}, err
 	}
-	return m, leftOut, err
+	grown, leftOut, err := fitForest(ctx, r, t)
+	return member{Forest: grown, View: r.view, Caps: r.caps}, leftOut, err
 }
 
 // guess is an ensemble's answer for one row.
@@ -116,12 +97,12 @@ type guess struct {
 func (e *ensemble) predict(p *placer, points []point) (guesses sides[[]guess]) {
 	for block := range slices.Chunk(points, 256) { // bounds the memory of the distances
 		apart := p.apartAll(block, e.Basis)
-		answers := make([][][]float64, len(e.Members))
-		for m, member := range e.Members {
+		var answers [][][]float64
+		for _, member := range e.Members {
 			if member.Forest != nil {
-				answers[m] = member.Forest.Predict(p.rowsOf(member.View, block, apart))
+				answers = append(answers, member.Forest.PredictCapped(p.rowsOf(member.View, block, apart), member.Caps)...)
 			} else {
-				answers[m] = member.Process.predict(apart)
+				answers = append(answers, member.Process.predict(apart))
 			}
 		}
 		for side, weights := range e.Weights {

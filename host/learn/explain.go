@@ -23,7 +23,8 @@ type Map struct {
 	Shares [2]float64   `json:"shares"` // of the kernel's variance
 }
 
-func (s *Space) draw() Map {
+// Map draws the rows in two dimensions.
+func (s *Space) Map() Map {
 	m := Map{Points: make([][2]float64, len(s.points))}
 	axes := copy(m.Shares[:], s.placer.Embedding.Shares)
 	for i, point := range s.points {

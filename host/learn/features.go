@@ -2,6 +2,7 @@ package learn
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -81,6 +82,19 @@ func (p *placer) encode(columns []dataset.Column, rows int) [][]float64 {
 		}
 	}
 	return features
+}
+
+// unusual describes the first of a row's features that is unlike any in the dataset.
+func (p *placer) unusual(features []float64) string {
+	for j, value := range features {
+		switch c := &p.Columns[j]; {
+		case c.Categorical && math.IsNaN(c.Places[int(value)]):
+			return fmt.Sprintf("%q is missing, or is a category that no known sample has", c.Name)
+		case !c.Categorical && (value < -1 || value > 2):
+			return fmt.Sprintf("%q is far outside the known range, %.4g to %.4g", c.Name, c.Low, c.Low+2*c.HalfRange)
+		}
+	}
+	return ""
 }
 
 // weighColumns lets the simulation say which features matter. It returns a generous

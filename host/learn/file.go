@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 )
 
@@ -17,26 +16,28 @@ const FileName = "learner.zip"
 
 const (
 	// format rises whenever the stored model's fields, or their meaning, change.
-	// Every earlier format stays readable, as the files in testdata check.
+	// Every earlier format must stay readable, which the files in testdata check.
 	format = 1
 
-	recordPart = "assessment.json"
-	modelPart  = "model.gob"
+	assessmentPart = "assessment.json"
+	modelPart      = "model.gob"
 )
 
-// Record is the part of a saved learner that is quick to read.
-type Record struct {
-	Format      int    `json:"format"`
-	Fingerprint string `json:"fingerprint"` // of what was learned from
+// ErrDamaged is matched by the error for a saved learner that cannot be decoded.
+var ErrDamaged = errors.New(FileName + " is damaged; delete it and learn again")
+
+type record struct {
+	Format int `json:"format"`
 	Assessment
 }
 
-// Save writes a model with its assessment, and the caller's fingerprint of the dataset.
-func Save(out io.Writer, model *Model, assessment *Assessment, fingerprint string) error {
-	archive := zip.NewWriter(out)
-	part, err := archive.Create(recordPart)
+// Encode returns the saved form of a model with its assessment.
+func Encode(model *Model, assessment *Assessment) ([]byte, error) {
+	var saved bytes.Buffer
+	archive := zip.NewWriter(&saved)
+	part, err := archive.Create(assessmentPart)
 	if err == nil {
-		err = json.NewEncoder(part).Encode(Record{format, fingerprint, *assessment})
+		err = json.NewEncoder(part).Encode(record{format, *assessment})
 	}
 	if err == nil {
 		part, err = archive.CreateHeader(&zip.FileHeader{Name: modelPart, Method: zip.Store})
@@ -44,70 +45,56 @@ func Save(out io.Writer, model *Model, assessment *Assessment, fingerprint strin
 	if err == nil {
 		err = gob.NewEncoder(part).Encode(model.saved)
 	}
-	return errors.Join(err, archive.Close())
+	err = errors.Join(err, archive.Close())
+	return saved.Bytes(), err
 }
 
-// ErrDamaged is matched by the error for a saved learner that cannot be decoded.
-var ErrDamaged = errors.New("the saved learner is damaged")
-
-func damaged(path string, cause error) error {
-	return fmt.Errorf("%s: %w (%w); delete it and learn again", path, ErrDamaged, cause)
-}
-
-// LoadRecord reads a saved learner's assessment. If there is no file, the error matches [fs.ErrNotExist].
-func LoadRecord(path string) (*Record, error) {
-	data, err := readPart(path, recordPart)
+// DecodeAssessment reads a saved learner's assessment, which is quick.
+func DecodeAssessment(saved []byte) (*Assessment, error) {
+	data, err := readPart(saved, assessmentPart)
 	if err != nil {
 		return nil, err
 	}
-	var record Record
-	err = json.Unmarshal(data, &record)
-	if record.Format > format { // before err, as a newer format may have changed a field's type
-		return nil, fmt.Errorf("%s has format %d, and this simkern reads up to %d: use a newer simkern", path, record.Format, format)
+	var r record
+	err = json.Unmarshal(data, &r)
+	if r.Format > format { // before err, as a newer format may have changed a field's type
+		return nil, fmt.Errorf("%s has format %d, and this simkern reads up to %d: use a newer simkern", FileName, r.Format, format)
 	}
 	if err != nil {
-		return nil, damaged(path, err)
+		return nil, ErrDamaged
 	}
-	return &record, nil
+	return &r.Assessment, nil
 }
 
-// LoadModel reads a saved learner's model.
-func LoadModel(path string) (*Model, error) {
-	if _, err := LoadRecord(path); err != nil {
+// DecodeModel reads a saved learner's model.
+func DecodeModel(saved []byte) (*Model, error) {
+	if _, err := DecodeAssessment(saved); err != nil {
 		return nil, err
 	}
-	data, err := readPart(path, modelPart)
+	data, err := readPart(saved, modelPart)
 	if err != nil {
 		return nil, err
 	}
-	var model Model
-	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&model.saved); err != nil {
-		return nil, damaged(path, err)
+	var f fitted
+	if gob.NewDecoder(bytes.NewReader(data)).Decode(&f) != nil || f.Placer == nil || f.Ensemble == nil {
+		return nil, ErrDamaged
 	}
-	if model.saved.Placer == nil || model.saved.Ensemble == nil {
-		return nil, damaged(path, errors.New("it holds no model"))
-	}
-	for _, m := range model.saved.Ensemble.Members {
-		if m.Forest != nil {
-			if err := m.Forest.Check(); err != nil {
-				return nil, damaged(path, err)
-			}
+	for _, m := range f.Ensemble.Members {
+		if m.Forest != nil && m.Forest.Check() != nil {
+			return nil, ErrDamaged
 		}
 	}
-	return &model, nil
+	return &Model{f}, nil
 }
 
-func readPart(path, name string) ([]byte, error) {
-	archive, err := zip.OpenReader(path)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
-		return nil, err
-	} else if err != nil {
-		return nil, damaged(path, err)
+func readPart(saved []byte, name string) ([]byte, error) {
+	archive, err := zip.NewReader(bytes.NewReader(saved), int64(len(saved)))
+	if err != nil {
+		return nil, ErrDamaged
 	}
-	defer archive.Close()
 	data, err := fs.ReadFile(archive, name)
 	if err != nil {
-		return nil, damaged(path, fmt.Errorf("cannot read %s", name))
+		return nil, ErrDamaged
 	}
 	return data, nil
 }

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -239,32 +237,26 @@ func TestChosenRowsCoverTheGroupsThatLackLabels(t *testing.T) {
 func TestSavedLearner(t *testing.T) {
 	y := newToy(7, 20)
 	model, assessment := mustLearn(t, y.dataset(12, dataset.Classify), 0)
-	var saved, newer bytes.Buffer
+	var newer bytes.Buffer
 	archive := zip.NewWriter(&newer)
 	part, _ := archive.Create("assessment.json")
 	fmt.Fprint(part, `{"format": 99, "score": "high"}`)
-	if err := errors.Join(learn.Save(&saved, model, assessment, "print"), archive.Close()); err != nil {
+	saved, err := learn.Encode(model, assessment)
+	if err := errors.Join(err, archive.Close()); err != nil {
 		t.Fatal(err)
 	}
-	path := filepath.Join(t.TempDir(), learn.FileName)
-	load := func(content []byte) (*learn.Model, error) {
-		if err := os.WriteFile(path, content, 0o600); err != nil {
-			t.Fatal(err)
-		}
-		return learn.LoadModel(path)
-	}
-	if loaded, err := load(saved.Bytes()); err != nil || !reflect.DeepEqual(y.predict(t, loaded, 12, 20), y.predict(t, model, 12, 20)) {
+	if loaded, err := learn.DecodeModel(saved); err != nil || !reflect.DeepEqual(y.predict(t, loaded, 12, 20), y.predict(t, model, 12, 20)) {
 		t.Errorf("the loaded model differs: %v", err)
 	}
-	if record, err := learn.LoadRecord(path); err != nil || record.Fingerprint != "print" || !reflect.DeepEqual(&record.Assessment, assessment) {
-		t.Errorf("the loaded record differs: %v", err)
+	if loaded, err := learn.DecodeAssessment(saved); err != nil || !reflect.DeepEqual(loaded, assessment) {
+		t.Errorf("the loaded assessment differs: %v", err)
 	}
-	if _, err := load(newer.Bytes()); err == nil || !strings.Contains(err.Error(), "use a newer simkern") {
+	if _, err := learn.DecodeModel(newer.Bytes()); err == nil || !strings.Contains(err.Error(), "use a newer simkern") {
 		t.Errorf("a newer format: %v", err)
 	}
-	saved.Bytes()[saved.Len()/2]++
-	for _, content := range [][]byte{saved.Bytes(), saved.Bytes()[:100], nil} {
-		if _, err := load(content); !errors.Is(err, learn.ErrDamaged) {
+	saved[len(saved)/2]++
+	for _, content := range [][]byte{saved, saved[:100], nil} {
+		if _, err := learn.DecodeModel(content); !errors.Is(err, learn.ErrDamaged) {
 			t.Errorf("a damaged file: %v", err)
 		}
 	}

@@ -23,6 +23,8 @@ const Neighbours = 3
 type Options struct {
 	Seed    uint64
 	Workers int // default: all cores
+	// Progress, if set, starts a step of so many units. advance is called from several goroutines.
+	Progress func(step string, units int) (advance func(units int), finish func())
 }
 
 // Model predicts new rows. It is safe for concurrent use.
@@ -54,7 +56,13 @@ func Learn(ctx context.Context, data *dataset.Dataset, options Options) (*Model,
 	fits := slices.Concat(append([][]*fold{v.folds}, v.curve...)...)
 	f := fitted{Placer: space.placer, Units: target.units, Classes: data.Outcomes.Classes, Labelled: labelled}
 	var features []Feature
+	advance, finish := func(int) {}, func() {}
+	if options.Progress != nil {
+		advance, finish = options.Progress("learning", 1+len(fits))
+	}
+	defer finish()
 	err = parallel.For(ctx, options.Workers, 1+len(fits), func(_, job int) (err error) {
+		defer advance(1)
 		if job > 0 {
 			return fits[job-1].run(ctx, space, target, options.Seed+uint64(job))
 		}
@@ -71,7 +79,8 @@ func Learn(ctx context.Context, data *dataset.Dataset, options Options) (*Model,
 		f.Calibrations[side] = calibrate(guesses, truths, len(labelled))
 	}
 	assessment := v.assess(data.Outcomes)
-	assessment.Features, assessment.Map = features, space.draw()
+	assessment.Seed = options.Seed
+	assessment.Features, assessment.Map = features, space.Map()
 	return &Model{f}, assessment, nil
 }
 
@@ -83,6 +92,8 @@ type Prediction struct {
 	// Similar lists the labelled rows with the highest kernel values. It is empty for
 	// a row that no trial could compare with any, which is predicted from its features alone.
 	Similar []Neighbour
+	// Unusual, if not empty, names a feature whose value is unlike any in the dataset, and says how.
+	Unusual string
 }
 
 // Neighbour is a row of the dataset and its kernel value with the row predicted.
@@ -109,7 +120,7 @@ func (m *Model) Predict(ctx context.Context, features []dataset.Column, rows int
 }
 
 func (f *fitted) predict(features []float64, similarity func(known int) float64) Prediction {
-	prediction, side := Prediction{Similar: f.similar(similarity)}, withKernel
+	prediction, side := Prediction{Similar: f.similar(similarity), Unusual: f.Placer.unusual(features)}, withKernel
 	if len(prediction.Similar) == 0 {
 		side = withoutKernel
 	}

@@ -23,11 +23,11 @@ import (
 
 const (
 	mostLandmarks = 320 // their eigendecomposition takes 0.1 s
-	mostAxes      = 48
+	mostAxes      = 32
 	smoothedAxes  = 16
 	mostSmoothed  = 2000 // rows that the smoother is fitted to
 	smootherBasis = 200
-	smootherNoise = 1
+	smootherNoise = 3
 )
 
 // point is a row as the learners see it.

@@ -9,10 +9,7 @@ import (
 	"github.com/simkern/simkern/solvers/gp"
 )
 
-const (
-	stackingRounds = 200
-	priorStrength  = 3 // in rows
-)
+const stackingRounds = 200
 
 // stack weighs the members by their predictions for left-out rows (Breiman 1996). With
 // SSE the squared error of the blend on n rows, it finds the weights w, summing to 1,
@@ -21,7 +18,7 @@ const (
 //	n/2 log SSE(w) − strength Σ prior log w.
 //
 // So the prior decides when rows are few, and the rows when they are many.
-func stack(leftOut [][][]float64, targets [][]float64, prior []float64) []float64 {
+func stack(leftOut [][][]float64, targets [][]float64, prior []float64, strength float64) []float64 {
 	prior = slices.Clone(prior)
 	floats.Scale(1/floats.Sum(prior), prior)
 	errors, flat := make([][]float64, len(leftOut)), slices.Concat(targets...)
@@ -40,7 +37,7 @@ func stack(leftOut [][][]float64, targets [][]float64, prior []float64) []float6
 		squares := floats.Dot(weights, slopes) + 1e-12
 		for m, weight := range weights {
 			// The two sides are equal at the minimum. The root damps the step.
-			pull, push := rows*weight+priorStrength*prior[m], rows*max(slopes[m], 0)/squares+priorStrength
+			pull, push := rows*weight+strength*prior[m], rows*max(slopes[m], 0)/squares+strength
 			weights[m] = math.Sqrt(weight * pull / push)
 		}
 		floats.Scale(1/floats.Sum(weights), weights)

@@ -62,19 +62,18 @@ func (p *placer) placeOfLevel(c *coding, of point, code int) float64 {
 	return p.Scales[0] * c.Places[code]
 }
 
-// fitForest grows a forest that tries a share of the view's columns at each split.
-// It also predicts each training row from the trees that did not see it.
-func fitForest(ctx context.Context, v view, share float64, t *training) (*forest.Forest, [][]float64, error) {
-	rows := t.placer.rowsOf(v, t.points, t.apart)
+// fitForest grows a recipe's forest. It also predicts each training row from the trees that did not see it, under each cap.
+func fitForest(ctx context.Context, r recipe, t *training) (*forest.Forest, [][][]float64, error) {
+	rows := t.placer.rowsOf(r.view, t.points, t.apart)
 	columns := float64(len(rows[0]))
 	options := forest.Options{
 		Classes: t.classes, Seed: t.seed, Workers: 1,
-		Tries:   max(int(math.Round(share*min(columns, mostTries))), 1),
+		Tries:   max(int(math.Round(r.tries*min(columns, mostTries))), 1),
 		Trees:   min(max(40_000/len(rows), 60), 150), // larger forests of many rows gain little
 		MinLeaf: 1 + len(rows)/1500,
 	}
 	var categorical []bool
-	switch v {
+	switch r.view {
 	case plainView:
 		for _, c := range t.placer.Columns {
 			categorical = append(categorical, c.Categorical)
@@ -92,5 +91,5 @@ func fitForest(ctx context.Context, v view, share float64, t *training) (*forest
 	if err != nil {
 		return nil, nil, err
 	}
-	return grown, grown.OutOfBag(rows), nil
+	return grown, grown.OutOfBagCapped(rows, r.caps), nil
 }

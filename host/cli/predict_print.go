@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/simkern/simkern/host/dataset"
+	"github.com/simkern/simkern/host/learn"
+	"github.com/simkern/simkern/host/table"
+)
+
+// predictionList is what predict prints.
+type predictionList struct {
+	Task        dataset.Task    `json:"task"`
+	Classes     []dataset.Class `json:"classes,omitempty"`
+	Predictions []predictedRow  `json:"predictions"`
+
+	known *dataset.Dataset
+}
+
+type predictedRow struct {
+	ID            string          `json:"id"`
+	Prediction    outcomeCell     `json:"prediction"`
+	Probabilities []float64       `json:"probabilities,omitempty"` // in the order of the classes
+	Interval      []float64       `json:"interval,omitempty"`
+	Similar       []similarSample `json:"similar"`
+
+	result learn.Prediction
+}
+
+type similarSample struct {
+	ID         string      `json:"id"`
+	Similarity float64     `json:"similarity"`
+	Outcome    outcomeCell `json:"outcome"`
+}
+
+// outcomeCell is a class's label or a number.
+type outcomeCell struct {
+	outcomes *dataset.Outcomes
+	value    float64
+}
+
+func (c outcomeCell) MarshalJSON() ([]byte, error) {
+	if c.outcomes.Task == dataset.Classify {
+		return json.Marshal(c.outcomes.Format(c.value))
+	}
+	return json.Marshal(c.value)
+}
+
+func (c outcomeCell) write(w *table.Writer) {
+	if c.outcomes.Task == dataset.Classify {
+		w.Text(c.outcomes.Format(c.value))
+	} else {
+		w.Number(c.value)
+	}
+}
+
+// eightDigits hides rounding, which differs between processors, and keeps far more than a prediction knows.
+func eightDigits(values ...float64) (rounded []float64) {
+	for _, value := range values {
+		short, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 8, 64), 64) // it reads what it wrote
+		rounded = append(rounded, short)
+	}
+	return rounded
+}
+
+func (l *predictionList) add(ids []string, predictions []learn.Prediction) {
+	outcomes := &l.known.Outcomes
+	l.Task, l.Classes = outcomes.Task, outcomes.Classes
+	for i, p := range predictions {
+		row := predictedRow{
+			ID: ids[i], Prediction: outcomeCell{outcomes, eightDigits(p.Value)[0]},
+			Probabilities: eightDigits(p.Probabilities...), Similar: []similarSample{}, result: p,
+		}
+		if l.Task == dataset.Regress {
+			row.Interval = eightDigits(p.Low, p.High)
+		}
+		for _, n := range p.Similar {
+			row.Similar = append(row.Similar, similarSample{l.known.IDs[n.Row], eightDigits(n.Similarity)[0], outcomeCell{outcomes, outcomes.Values[n.Row]}})
+		}
+		l.Predictions = append(l.Predictions, row)
+	}
+}
+
+// remark points out the predictions that rest on less than the others.
+func (l *predictionList) remark(notify func(string)) {
+	var unsimulated, unusual []predictedRow
+	for _, row := range l.Predictions {
+		if len(row.Similar) == 0 {
+			unsimulated = append(unsimulated, row)
+		}
+		if row.result.Unusual != "" {
+			unusual = append(unusual, row)
+		}
+	}
+	if len(unsimulated) > 0 {
+		notify(fmt.Sprintf("no trial could compare %d of the rows with a known sample, so they are predicted from their features alone; the first is %s",
+			len(unsimulated), unsimulated[0].ID))
+	}
+	if len(unusual) > 0 {
+		notify(fmt.Sprintf("%d of the rows are unlike the run's, so their predictions are less sure; the first is %s, whose %s",
+			len(unusual), unusual[0].ID, unusual[0].result.Unusual))
+	}
+}
+
+func (l *predictionList) writeCSV(out io.Writer) error {
+	w := table.NewWriter(out)
+	w.Text("id", "prediction")
+	named := slices.ContainsFunc(l.Classes, func(class dataset.Class) bool { return class.Name != class.Label })
+	if named {
+		w.Text("name")
+	}
+	for _, class := range l.Classes {
+		w.Text("p_" + class.Label)
+	}
+	if l.Task == dataset.Regress {
+		w.Text("low", "high")
+	}
+	for rank := 1; rank <= learn.Neighbours; rank++ {
+		w.Text(fmt.Sprint("similar_", rank), fmt.Sprint("similarity_", rank), fmt.Sprint("outcome_", rank))
+	}
+	w.EndRow()
+	for _, row := range l.Predictions {
+		w.Text(row.ID)
+		row.Prediction.write(w)
+		if named {
+			w.Text(l.Classes[int(row.Prediction.value)].Name)
+		}
+		w.Number(row.Probabilities...)
+		w.Number(row.Interval...)
+		for _, sample := range row.Similar {
+			w.Text(sample.ID)
+			w.Number(sample.Similarity)
+			sample.Outcome.write(w)
+		}
+		w.Text(make([]string, 3*(learn.Neighbours-len(row.Similar)))...)
+		w.EndRow()
+	}
+	return w.Flush()
+}
