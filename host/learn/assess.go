@@ -25,8 +25,8 @@ type Assessment struct {
 // Step is the scores of several fits, each to about Size rows. R² is relative to the variance of all outcomes.
 type Step struct {
 	Size          int       `json:"size"`
-	WithKernel    []float64 `json:"with_kernel"`
-	WithoutKernel []float64 `json:"without_kernel"`
+	WithKernel    []float64 `json:"withKernel"`
+	WithoutKernel []float64 `json:"withoutKernel"`
 	Guessing      []float64 `json:"guessing"`
 }
 

@@ -11,10 +11,10 @@ const mostPermuted = 100 // columns
 type Feature struct {
 	Name string `json:"name"`
 	// ToKernel is the share of the kernel's variance that the feature explains by itself.
-	ToKernel float64 `json:"to_kernel"`
+	ToKernel float64 `json:"toKernel"`
 	// ToOutcome is the rise in a forest's out-of-bag squared error when the feature
 	// is shuffled, over the outcome's variance.
-	ToOutcome float64 `json:"to_outcome"`
+	ToOutcome float64 `json:"toOutcome"`
 }
 
 // Map places every row of the dataset on the kernel's first two principal axes.

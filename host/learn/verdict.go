@@ -24,12 +24,12 @@ type Summary struct {
 	Measure string       `json:"measure"` // "accuracy" or "R²"
 
 	Score         float64 `json:"score"`
-	WithoutKernel float64 `json:"without_kernel"`
+	WithoutKernel float64 `json:"withoutKernel"`
 	Guessing      float64 `json:"guessing"`
 
 	Error        string   `json:"error"` // what the gains are cuts in: "Brier score" or "mean absolute error"
 	Gain         Interval `json:"gain"`  // over the learner without the kernel
-	OverGuessing Interval `json:"gain_over_guessing"`
+	OverGuessing Interval `json:"gainOverGuessing"`
 
 	Rows    int `json:"rows"` // with an outcome
 	Folds   int `json:"folds"`
