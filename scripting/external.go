@@ -13,8 +13,10 @@ type ExternalSpec struct {
 	Command  []string // empty to choose by the template's name
 	Template string   // a name in Files
 	Response string   // "int", "float", "list", or "" for whichever is printed
-	Timeout  time.Duration
-	Files    *script.Files
+	// Folder, if not empty, is another place to look for the files that the template loads.
+	Folder  string
+	Timeout time.Duration
+	Files   *script.Files
 }
 
 // External is another program, which the host runs.
@@ -25,8 +27,10 @@ type External interface {
 	Tokens() []formula.Token
 	// ReadsFeatures reports whether the program loads a sample's features for itself.
 	ReadsFeatures() bool
+	// Warnings are about what may be slips in the template.
+	Warnings() []string
 	// Start prepares to run on one goroutine.
-	Start(*Table) (ExternalRunner, error)
+	Start(table *Table, seed uint64) (ExternalRunner, error)
 }
 
 // ExternalRunner runs a program for one sample at a time.

@@ -123,11 +123,12 @@ func span(given value) (start, end float64) {
 
 func externalModel(l *loader, arguments [2]value) ([]string, func() (*Model, error)) {
 	given := arguments[0]
-	given.allow("command", "template", "response", "timeout")
+	given.allow("command", "template", "response", "timeout", "folder")
 	given.get("template").require(given.get("template").isText(), "the path of a template")
 	spec := ExternalSpec{
 		Template: given.get("template").text(),
 		Response: given.get("response").choice("", "int", "float", "list"),
+		Folder:   given.get("folder").text(),
 		Files:    l.bundle.Files,
 	}
 	if timeout := given.get("timeout"); !timeout.absent() {
@@ -146,5 +147,5 @@ func externalModel(l *loader, arguments [2]value) ([]string, func() (*Model, err
 	if err != nil {
 		given.runtime.Throw(err)
 	}
-	return []string{program.Identity()}, func() (*Model, error) { return &Model{External: program}, nil }
+	return []string{program.Identity()}, func() (*Model, error) { return &Model{External: program, Warnings: program.Warnings()}, nil }
 }

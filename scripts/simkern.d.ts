@@ -149,6 +149,8 @@ declare module "simkern" {
     response?: "int" | "float" | "list";
     /** Seconds for one run. */
     timeout?: number;
+    /** Another place to look for the files that the template loads. */
+    folder?: string;
   }): Model;
 
   export const models: {

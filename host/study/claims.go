@@ -36,7 +36,7 @@ func (r *run) claim() error {
 			}
 		}
 	}
-	if err := firstOf(f.requireFree(samplesFile, outcomesFile, failuresFile), f.create()); err != nil {
+	if err := f.create(); err != nil {
 		return err
 	}
 	table, err := put(f, "samples", r.samples)
@@ -91,6 +91,9 @@ func (r *run) commit(record *trialsRecord) (err error) {
 	// What the job did not run stays, unless it was overwritten.
 	overwritten := func(name string, held claim) bool { return r.keeps(name, held) != nil }
 	maps.DeleteFunc(m.Claims, overwritten)
+	if _, kept := m.Claims["sim1"]; record != nil || !kept {
+		m.Trials = record
+	}
 	maps.DeleteFunc(m.Pending, func(name string, held claim) bool { return r.claims[name].Identity != "" || overwritten(name, held) })
 	if len(m.Pending) == 0 {
 		m.Pending = nil
@@ -99,9 +102,6 @@ func (r *run) commit(record *trialsRecord) (err error) {
 		m.Claims = map[string]claim{}
 	}
 	maps.Copy(m.Claims, r.claims)
-	if _, kept := m.Claims["sim1"]; record != nil || !kept {
-		m.Trials = record
-	}
 	m.Study, m.Seed, m.Learning = r.Source.Name, r.Seed, r.Source.Learning
 	m.Samples = &samplesRecord{Count: r.samples.len(), Table: r.claims[r.simulators()[0].stage.Name].Table, Fingerprint: r.samples.fingerprint()}
 	return f.commitLabels(r.samples, r.labels, before, r.samples.file())

@@ -96,6 +96,15 @@ func (f *Folder) readTable() (*samples, error) {
 	return get[samples](f, f.manifest.Samples.Table)
 }
 
+// Table returns the samples as the simulation sees them.
+func (f *Folder) Table() (*scripting.Table, error) {
+	s, err := f.readTable()
+	if err != nil {
+		return nil, err
+	}
+	return &s.Table, nil
+}
+
 // Samples returns the dataset without its kernel, and what SIM0 noted of its runs.
 func (f *Folder) Samples() (*dataset.Dataset, Tally, error) {
 	s, l, err := f.readSamples()

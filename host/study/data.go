@@ -13,7 +13,7 @@ import (
 	"github.com/simkern/simkern/scripting"
 )
 
-// Data names a user's table. Outcome and ID are columns, by header or by number from 1.
+// Data names a user's table or, for a job, a run folder whose samples to take. Outcome and ID are columns, by header or by number from 1.
 type Data struct{ Path, Outcome, ID string }
 
 // sheet is a user's table, whose columns are handed out one by one.
@@ -283,5 +283,6 @@ func truncate(s *samples, l *labels, count int) {
 	}
 	if l != nil {
 		l.Cells = l.Cells[:count]
+		l.Tally.Failures = slices.DeleteFunc(l.Tally.Failures, func(failure Failure) bool { return failure.Row >= count })
 	}
 }

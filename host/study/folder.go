@@ -97,10 +97,10 @@ func lockOrPlan(dir string) (*Folder, error) {
 
 // create makes a folder that was only planned. It may hold other files, if none has our names.
 func (f *Folder) create() error {
-	if f.lock != nil {
-		return nil
+	if err := f.requireFree(samplesFile, outcomesFile, failuresFile); err != nil || f.lock != nil {
+		return err
 	}
-	if err := f.requireFree(storeFolder, samplesFile, outcomesFile, failuresFile); err != nil {
+	if err := f.requireFree(storeFolder); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(f.Dir, 0o777); err != nil {

@@ -22,6 +22,8 @@ const (
 	Sim0
 	// Sim1 builds the kernel, by default for the samples already in the folder.
 	Sim1
+	// beforeShards is Sim1 short of the trials: it checks them, and stores the samples for shards to take.
+	beforeShards
 )
 
 // Job is one command's work on a run folder. Zero values take the study's own.
@@ -61,21 +63,47 @@ type run struct {
 // Run does the job, and returns the folder, still locked, with the number of runs that
 // were simulated and not found stored. If it fails, the folder's results are as before.
 func (j Job) Run(ctx context.Context) (folder *Folder, simulated int, err error) {
-	r := &run{Job: j}
-	if r.folder, err = lockOrPlan(j.Out); err != nil {
+	r, err := j.run(ctx)
+	if err != nil {
 		return nil, 0, err
+	}
+	for _, s := range r.simulators() {
+		simulated += s.simulated
+	}
+	return r.folder, simulated, nil
+}
+
+// PrepareShards stores the samples in the job's folder, for shards to take as their data.
+// It returns that folder, still locked, and a test of whether a folder holds a given shard
+// of this very job, finished.
+func (j Job) PrepareShards(ctx context.Context) (folder *Folder, finished func(dir string, shard Shard) bool, err error) {
+	j.Stages = beforeShards
+	r, err := j.run(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	return r.folder, func(dir string, shard Shard) bool {
+		wanted := r.record()
+		wanted.Shard = shard
+		other, err := Open(dir)
+		return err == nil && other.manifest.Trials != nil && wanted.differenceFrom(other.manifest.Trials) == "" &&
+			other.manifest.Trials.Shard.Index == shard.Index
+	}, nil
+}
+
+func (j Job) run(ctx context.Context) (r *run, err error) {
+	r = &run{Job: j}
+	if r.folder, err = lockOrPlan(j.Out); err != nil {
+		return nil, err
 	}
 	r.folder.Console = j.Console
 	if err = r.prepare(); err == nil {
 		err = r.claimAndRun(ctx, func() error { return nil })
 	}
 	if err != nil {
-		return nil, 0, errors.Join(err, r.folder.Close())
+		return nil, errors.Join(err, r.folder.Close())
 	}
-	for _, s := range r.simulators() {
-		simulated += s.simulated
-	}
-	return r.folder, simulated, nil
+	return r, nil
 }
 
 func (r *run) simulators() (all []*simulator) {
@@ -113,9 +141,6 @@ func (r *run) compile() (err error) {
 	if _, err := r.samples.learnerFeatures(r.Source.Learning); err != nil {
 		return err
 	}
-	for _, warning := range r.Source.Sim1.Model.Warnings {
-		r.Console.notify(warning)
-	}
 	if r.labels == nil {
 		if r.sim0, err = compile(r.Source, r.Source.Sim0, &r.samples.Table, r.settings(), r.Workers, r.Console); err != nil {
 			return err
@@ -141,10 +166,10 @@ func (r *run) chooseSamples() (err error) {
 		return errors.New("this study has no sim0, so its samples and outcomes come from a table: use `run` with --data")
 	case r.Data.Path != "":
 		return r.readData()
-	case r.Stages == Sim1 && stored != nil && r.folder.edited(samplesFile):
+	case r.Stages >= Sim1 && stored != nil && r.folder.edited(samplesFile):
 		r.Data.Path = r.folder.Path(samplesFile)
 		return r.readData()
-	case r.Stages == Sim1 && stored != nil:
+	case r.Stages >= Sim1 && stored != nil:
 		if r.samples, r.labels, err = r.folder.readSamples(); err != nil || r.Samples == 0 || r.Samples == stored.Count {
 			return err
 		}
@@ -166,7 +191,12 @@ func (r *run) chooseSamples() (err error) {
 }
 
 func (r *run) readData() (err error) {
-	if r.samples, r.labels, err = readSamples(r.Source, r.Data, r.Console); err != nil {
+	if other, openErr := Open(r.Data.Path); openErr == nil {
+		r.samples, r.labels, err = other.readSamples()
+	} else {
+		r.samples, r.labels, err = readSamples(r.Source, r.Data, r.Console)
+	}
+	if err != nil {
 		return err
 	}
 	if r.Samples > r.samples.len() {
@@ -225,7 +255,7 @@ func (r *run) runStages(ctx context.Context) (err error) {
 		return err
 	}
 	var record *trialsRecord
-	if r.sim1 != nil {
+	if r.sim1 != nil && r.Stages != beforeShards {
 		if record, err = r.runTrials(ctx); err != nil {
 			return err
 		}

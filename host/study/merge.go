@@ -68,7 +68,7 @@ func openShards(dirs []string) (shards []*Folder, err error) {
 			return nil, fmt.Errorf("%s is not a finished shard: %w", dir, err)
 		}
 		shards = append(shards, shard)
-		if difference := shards[0].differenceFrom(shard); difference != "" {
+		if difference := shards[0].manifest.Trials.differenceFrom(shard.manifest.Trials); difference != "" {
 			return nil, fmt.Errorf("%s is from another study than %s: %s", dir, dirs[0], difference)
 		}
 		part := shard.manifest.Trials.Shard
@@ -90,8 +90,8 @@ func openShards(dirs []string) (shards []*Folder, err error) {
 	return shards, nil
 }
 
-func (f *Folder) differenceFrom(other *Folder) string {
-	switch a, b := f.manifest.Trials, other.manifest.Trials; {
+func (a *trialsRecord) differenceFrom(b *trialsRecord) string {
+	switch {
 	case a.Seed != b.Seed:
 		return fmt.Sprintf("its seed is %d, not %d", b.Seed, a.Seed)
 	case a.Responses != b.Responses:

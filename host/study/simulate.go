@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,9 @@ type simulator struct {
 }
 
 func compile(source *Source, which *scripting.Stage, table *scripting.Table, settings stage.Settings, workers int, console Console) (*simulator, error) {
+	for _, warning := range which.Model.Warnings {
+		console.notify(warning)
+	}
 	settings.Notify = console.Notify
 	simulation, err := stage.Compile(source.Study, which, table, settings)
 	if err != nil {
@@ -55,9 +59,9 @@ func (s *simulator) simulate(ctx context.Context, trials []int) (err error) {
 	}
 	defer func() {
 		for _, worker := range workers {
-			err = firstOf(err, worker.Close())
+			err = cmp.Or(err, worker.Close())
 		}
-		err = firstOf(err, s.responses.Flush())
+		err = cmp.Or(err, s.responses.Flush())
 	}()
 	if s.stage.Model.External != nil && s.responses.Shape().Empty() {
 		if err := s.probe(ctx, workers[0], trials); err != nil {
@@ -94,13 +98,6 @@ func (s *simulator) checkRoom(trials, runs int) error {
 		cost.Kernel = 0
 	}
 	return cost.check(s.responses.Folder())
-}
-
-func firstOf(first, second error) error {
-	if first != nil {
-		return first
-	}
-	return second
 }
 
 func (s *simulator) missing(trials []int) (spans []stage.Span, runs int) {

@@ -49,6 +49,15 @@ func LoadSimilarity(argument string, environment script.Environment) (scripting.
 	return similarity, err
 }
 
+// Source loads the study that made the kernel, from the folder's own copies.
+func (f *Folder) Source(host scripting.Host) (*Source, error) {
+	if err := f.hasKernel(); err != nil {
+		return nil, err
+	}
+	source, _, err := f.storedStudy(host)
+	return source, err
+}
+
 // storedStudy loads the study and similarity that made the kernel, from the folder's own copies.
 func (f *Folder) storedStudy(host scripting.Host) (source *Source, similarity scripting.Similarity, err error) {
 	record := f.manifest.Trials

@@ -22,13 +22,7 @@ func (r *run) runTrials(ctx context.Context) (*trialsRecord, error) {
 	if err != nil {
 		return nil, err
 	}
-	responses := r.claims[r.sim1.stage.Name].Responses
-	record := &trialsRecord{
-		Seed: r.Seed, Accuracy: r.Accuracy, Curves: r.settings().Curves,
-		Count: r.Trials, Shard: r.Shard, DropUninformative: r.DropUninformative,
-		Samples: r.samples.fingerprint(), Responses: responses,
-		Kernel: "kernel-" + scripting.Digest(responses, r.similarity().Identity),
-	}
+	record := r.record()
 	if record.Bands, err = compared.buildBands(ctx, survey, r.Trials, r.folder.stored(record.Kernel), r.otherKernels...); err != nil {
 		return nil, err
 	}
@@ -36,6 +30,17 @@ func (r *run) runTrials(ctx context.Context) (*trialsRecord, error) {
 		return nil, err
 	}
 	return record, r.folder.storeStudy(record, r.Source, r.similarity())
+}
+
+// record describes the kernel that the job builds, short of its files.
+func (r *run) record() *trialsRecord {
+	responses := r.claims[r.sim1.stage.Name].Responses
+	return &trialsRecord{
+		Seed: r.Seed, Accuracy: r.Accuracy, Curves: r.settings().Curves,
+		Count: r.Trials, Shard: r.Shard, DropUninformative: r.DropUninformative,
+		Samples: r.samples.fingerprint(), Responses: responses,
+		Kernel: "kernel-" + scripting.Digest(responses, r.similarity().Identity),
+	}
 }
 
 func (r *run) surveyTrials(ctx context.Context) (*comparer, *Survey, error) {

@@ -60,8 +60,8 @@ func (f *Files) Snapshot() Snapshot {
 	return Snapshot{f.entry, maps.Clone(f.read)}
 }
 
-// Entry is the name of the first file.
-func (f *Files) Entry() string { return f.entry }
+// OnDisk reports whether files beyond a snapshot can be read.
+func (f *Files) OnDisk() bool { return f.folder != "" }
 
 // Read returns a file's bytes. It gives the same bytes each time.
 func (f *Files) Read(name string) ([]byte, error) {

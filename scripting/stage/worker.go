@@ -125,6 +125,15 @@ func (w *Worker) use(p *plan) error {
 	return nil
 }
 
+// Inputs returns the value of each of a template's tokens in one run.
+func (w *Worker) Inputs(trial, row int) ([]float64, error) {
+	t, err := w.begin(trial)
+	if w.inputs = w.inputs[:0]; err == nil {
+		err = w.addInputs(t, []int{row})
+	}
+	return w.inputs, err
+}
+
 // addInputs appends a row of the model's inputs for each sample.
 func (w *Worker) addInputs(t *trial, rows []int) error {
 	p, declared := t.plan, w.simulation.after
@@ -268,7 +277,7 @@ func (w *Worker) runEach(ctx context.Context, t *trial, rows []int) (*Responses,
 func (w *Worker) runOne(ctx context.Context, t *trial, row int, inputs []float64) (response scripting.Response, err error) {
 	if program := w.simulation.stage.Model.External; program != nil {
 		if w.external == nil {
-			if w.external, err = program.Start(w.simulation.table); err != nil {
+			if w.external, err = program.Start(w.simulation.table, w.simulation.settings.Seed); err != nil {
 				return response, err
 			}
 		}

@@ -1,0 +1,106 @@
+package external
+
+import (
+	"fmt"
+	"math"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Language is that of a template.
+type Language struct {
+	name string
+	// Extension ends the names of filled programs and key files.
+	Extension string
+	comment   string
+}
+
+// The languages that need no command. Any other is known only by its extension.
+var (
+	MATLAB = Language{"m", ".m", "%"}
+	octave = Language{"octave", ".m", "%"}
+	r      = Language{"r", ".r", "#"}
+)
+
+// languageOf reads a name such as model.m.t or Model.v2.R.u.
+func languageOf(path string) (language Language, known bool) {
+	parts := strings.Split(strings.ToLower(filepath.Base(path)), ".")[1:]
+	if IsTemplate(path) {
+		parts = parts[:len(parts)-1]
+	}
+	for _, part := range slices.Backward(parts) {
+		for _, language := range []Language{MATLAB, octave, r} {
+			if part == language.name {
+				return language, true
+			}
+		}
+	}
+	language = Language{Extension: ".txt", comment: "#"}
+	if len(parts) > 0 {
+		language.Extension = "." + parts[len(parts)-1]
+	}
+	return language, false
+}
+
+// IsTemplate reports whether a name ends as the original tool's templates do, in .t or .u.
+func IsTemplate(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".t" || extension == ".u"
+}
+
+// FormatNumber writes the shortest form that reads back exactly. Unless whole is set it has
+// a point or an exponent, as the original tool's numbers do.
+func FormatNumber(value float64, whole bool) string {
+	if size := math.Abs(value); size != 0 && !(size >= 1e-4 && size < 1e16) {
+		return strconv.FormatFloat(value, 'e', -1, 64)
+	}
+	written := strconv.FormatFloat(value, 'f', -1, 64)
+	if !whole && !strings.Contains(written, ".") {
+		return written + ".0"
+	}
+	return written
+}
+
+var (
+	// assignable matches k, RP.k, v(3) and v[3].
+	assignable = regexp.MustCompile(`^[A-Za-z]\w*(\.\w+|\(\d+(,\d+)*\)|\[\d+(,\d+)*\])*$`)
+	notInName  = regexp.MustCompile(`\W`)
+	control    = regexp.MustCompile(`[[:cntrl:]]`)
+)
+
+// variable makes a feature's name safe to assign to: other characters become _.
+func variable(name string) string {
+	if assignable.MatchString(name) {
+		return name
+	}
+	if name = notInName.ReplaceAllString(name, "_"); !assignable.MatchString(name) {
+		return "x" + name
+	}
+	return name
+}
+
+// quote makes text a literal. For an unknown language, it is one in both Python and the shell.
+func (l Language) quote(text string) string {
+	text = control.ReplaceAllString(text, " ")
+	switch l {
+	case MATLAB, octave:
+		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	case r:
+		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
+	}
+	return "'" + strings.NewReplacer(`'`, `'"'"'`, `\`, `'"\\"'`).Replace(text) + "'"
+}
+
+// KeyName is the name, without its extension, of a sample's key file. Rows count from 0.
+func KeyName(row int) string { return fmt.Sprintf("genome%d_key", row+1) }
+
+// ProgramName is that of a filled program. SIM0 is trial 0.
+func ProgramName(trial, row int) string {
+	if trial == 0 {
+		return fmt.Sprintf("genome%d", row+1)
+	}
+	return fmt.Sprintf("trial%d_genome%d", trial, row+1)
+}

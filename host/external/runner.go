@@ -1,0 +1,158 @@
+package external
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/simkern/simkern/scripting"
+	"github.com/simkern/simkern/solvers/random"
+)
+
+// runner runs a program for one worker.
+type runner struct {
+	program *Program
+	table   *scripting.Table
+	seed    uint64
+	space   workspace
+	timeout time.Duration
+	engine  engine
+}
+
+// engine runs filled programs. An error of type runFailure concerns that run alone.
+type engine interface {
+	run(ctx context.Context, job job) (output, error)
+	stop()
+}
+
+type job struct {
+	file, key string // names in the working folder
+	// seed is for the program's own random numbers, so that those repeat too.
+	seed int
+}
+
+type runFailure struct{ error }
+
+var errTimeout = errors.New("timeout")
+
+// Run implements scripting.ExternalRunner.
+func (r *runner) Run(ctx context.Context, trial, row int, tokens []float64) (scripting.Response, error) {
+	language := r.program.Language
+	next := job{
+		file: ProgramName(trial, row) + language.Extension, key: KeyName(row) + language.Extension,
+		seed: int(random.Key(r.seed).Name(r.table.IDs[row]).Index(trial) >> 33),
+	}
+	files := map[string]string{next.file: r.program.Fill(row, tokens), next.key: language.KeyFile(r.table, row, r.program.DrawsFloat)}
+	for name, content := range files {
+		path := filepath.Join(r.space.working(), name)
+		if err := os.WriteFile(path, []byte(content), 0o700); err != nil { // it may be the command
+			return scripting.Response{}, err
+		}
+		defer os.Remove(path)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, r.timeout, errTimeout)
+	defer cancel()
+	left, err := r.engine.run(ctx, next)
+	if errors.Is(context.Cause(ctx), errTimeout) && err != nil {
+		return scripting.Response{Failure: fmt.Errorf("the program ran past the time limit of %v", r.timeout)}, nil
+	} else if failure, ok := errors.AsType[runFailure](err); ok {
+		return scripting.Response{Failure: failure}, nil
+	} else if err != nil {
+		return scripting.Response{}, err
+	}
+	response, failure := left.read(language, r.program.spec.Response)
+	if response.Failure = failure; r.program.OriginalFloor {
+		response.Shape.Scales = slices.Repeat([]float64{1}, len(response.Shape.Entities))
+	}
+	return response, nil
+}
+
+// Close implements scripting.ExternalRunner.
+func (r *runner) Close() error {
+	r.engine.stop()
+	return r.space.remove()
+}
+
+// oneShot starts a command for each run.
+type oneShot struct {
+	command []string
+	space   workspace
+}
+
+func (oneShot) stop() {}
+
+func (o oneShot) run(ctx context.Context, next job) (output, error) {
+	words := slices.Clone(o.command)
+	if !strings.Contains(strings.Join(words, " "), fileMark) {
+		words = append(words, fileMark)
+	}
+	for i, word := range words {
+		words[i] = strings.NewReplacer(fileMark, next.file, keyWord, next.key).Replace(word)
+	}
+	process := command(ctx, o.space, words...)
+	process.Env = append(process.Environ(), "SIMKERN_SEED="+strconv.Itoa(next.seed))
+	var stdout, stderr limitedText
+	process.Stdout, process.Stderr = &stdout, &stderr
+	if err := process.Start(); err != nil {
+		return output{}, cannotStart(words[0], err)
+	}
+	defer killGroup(process)
+	if err := process.Wait(); stdout.overflowed {
+		return output{}, errTooMuch
+	} else if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return output{}, failed(err.Error(), stderr.String())
+	}
+	return output{printed: stdout.String()}, nil
+}
+
+func command(ctx context.Context, space workspace, words ...string) *exec.Cmd {
+	process := exec.CommandContext(ctx, words[0], words[1:]...)
+	process.Dir, process.WaitDelay = space.working(), time.Second
+	process.Cancel = func() error { killGroup(process); return nil }
+	ownGroup(process)
+	return process
+}
+
+func cannotStart(name string, err error) error {
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot start %q: there is no such program", name)
+	}
+	return fmt.Errorf("cannot start %q: %v", name, err) //nolint:errorlint // it is no trouble with the run folder
+}
+
+// failed reports a failure in the program's own last words.
+func failed(otherwise, stderr string) error {
+	const mostCharacters = 500
+	words := []rune(strings.Join(strings.Fields(stderr), " "))
+	if len(words) == 0 {
+		return runFailure{errors.New("the program failed: " + otherwise)}
+	}
+	return runFailure{errors.New("the program failed: " + string(words[max(0, len(words)-mostCharacters):]))}
+}
+
+const maxOutput = 64 << 20
+
+var errTooMuch = runFailure{fmt.Errorf("the program printed over %d MB", maxOutput>>20)}
+
+// limitedText collects output, and fails rather than fill the memory.
+type limitedText struct {
+	text       strings.Builder
+	overflowed bool
+}
+
+func (l *limitedText) String() string { return l.text.String() }
+
+func (l *limitedText) Write(data []byte) (int, error) {
+	if l.overflowed = l.overflowed || l.text.Len()+len(data) > maxOutput; l.overflowed {
+		return 0, errTooMuch
+	}
+	return l.text.Write(data)
+}

@@ -1,0 +1,241 @@
+package original
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/simkern/simkern/host/external"
+	"github.com/simkern/simkern/host/study"
+	"github.com/simkern/simkern/host/table"
+	"github.com/simkern/simkern/scripting"
+	"github.com/simkern/simkern/scripting/stage"
+)
+
+// Export says what to write of a run. It goes in Dir/GenomeFiles.
+type Export struct {
+	Folder *study.Folder
+	Dir    string
+	// Source, if not nil, supplies the templates for filled programs.
+	Source     *study.Source
+	Sim0, Sim1 bool
+	// EachTrial adds the matrix after each trial from the third.
+	EachTrial bool
+	Host      scripting.Host
+	Workers   int
+}
+
+type writer struct {
+	Export
+	*ledger
+	ctx   context.Context
+	table *scripting.Table
+}
+
+// Write writes the layout.
+func (e Export) Write(ctx context.Context) (err error) {
+	w := &writer{Export: e, ctx: ctx}
+	if w.table, err = e.Folder.Table(); err != nil {
+		return err
+	}
+	if w.ledger, err = openLedger(filepath.Join(e.Dir, external.WorkingFolder)); err != nil {
+		return err
+	}
+	if e.Sim0 {
+		err = w.writeSim0()
+	}
+	if e.Sim1 && err == nil {
+		err = w.writeSim1()
+	}
+	if w.aside != "" {
+		e.Folder.Console.Notify("earlier files of the same names are kept in " + w.aside)
+	}
+	return errors.Join(err, w.list.Close())
+}
+
+// writeRows writes CSV as the original does: with no header, and CRLF.
+func (w *writer) writeRows(name string, rows int, fill func(out *table.Writer, row int)) error {
+	return w.write(name, func(out io.Writer) error {
+		csv := table.NewWriter(withCRLF{out})
+		for row := range rows {
+			fill(csv, row)
+			csv.EndRow()
+		}
+		return csv.Flush()
+	})
+}
+
+type withCRLF struct{ io.Writer }
+
+func (w withCRLF) Write(data []byte) (int, error) {
+	_, err := io.WriteString(w.Writer, strings.ReplaceAll(string(data), "\n", "\r\n"))
+	return len(data), err
+}
+
+func (w *writer) program(which *scripting.Stage) *external.Program {
+	if which == nil {
+		return nil
+	}
+	program, _ := which.Model.External.(*external.Program)
+	return program
+}
+
+func (w *writer) writeSim0() error {
+	language, isFloat := external.MATLAB, func(string) bool { return false }
+	if w.Source != nil {
+		for _, program := range []*external.Program{w.program(w.Source.Sim1), w.program(w.Source.Sim0)} {
+			if program != nil {
+				language, isFloat = program.Language, program.DrawsFloat
+			}
+		}
+		if err := w.writePrograms(w.Source.Sim0, []int{0}); err != nil {
+			return err
+		}
+	}
+	for row := range w.table.IDs {
+		if err := w.writeText(external.KeyName(row)+language.Extension, language.KeyFile(w.table, row, isFloat)); err != nil {
+			return err
+		}
+	}
+	err := w.writeRows(matrixFile, len(w.table.IDs), func(out *table.Writer, row int) {
+		for _, column := range w.table.Columns {
+			out.Number(column.Values[row]) // for text, the number of its level
+		}
+	})
+	if err != nil {
+		return err
+	}
+	data, _, err := w.Folder.Samples()
+	if err != nil || len(data.Outcomes.Labelled()) == 0 {
+		return err
+	}
+	return w.writeRows(outcomesFile, 1, func(out *table.Writer, _ int) {
+		for _, outcome := range data.Outcomes.Values {
+			out.Text(data.Outcomes.Format(outcome))
+		}
+	})
+}
+
+func (w *writer) writePrograms(which *scripting.Stage, trials []int) error {
+	program := w.program(which)
+	if program == nil {
+		return nil
+	}
+	simulation, err := stage.Compile(w.Source.Study, which, w.table, stage.Settings{Seed: uint64(w.Folder.Info().Seed)})
+	if err != nil {
+		return err
+	}
+	worker := simulation.NewWorker()
+	for _, trial := range trials {
+		for row := range w.table.IDs {
+			tokens, err := worker.Inputs(trial, row)
+			if err == nil {
+				err = w.writeText(external.ProgramName(trial, row)+program.Language.Extension, program.Fill(row, tokens))
+			}
+			if err := errors.Join(err, w.ctx.Err()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w *writer) writeSim1() error {
+	matrix, err := w.Folder.Kernel()
+	if err != nil {
+		return err
+	}
+	trials := make([]int, w.Folder.Info().Trials)
+	for i := range trials {
+		trials[i] = i + 1
+	}
+	if w.Source != nil {
+		if err := w.writePrograms(w.Source.Sim1, trials); err != nil {
+			return err
+		}
+	}
+	if err := w.writeResponses(trials); err != nil {
+		return err
+	}
+	const matrixName, firstRunning = "SimilarityMatrix/Sim1SimilarityMatrix%v.csv", 3
+	if w.EachTrial {
+		err := w.Folder.RunningKernels(w.ctx, w.Host, w.Workers, func(trial int, at func(i, j int) float64) error {
+			if trial < firstRunning {
+				return nil
+			}
+			return w.writeRows(fmt.Sprintf(matrixName, trial), matrix.Size(), func(out *table.Writer, row int) {
+				for column := range matrix.Size() {
+					out.Number(at(row, column))
+				}
+			})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return w.write(fmt.Sprintf(matrixName, "final"), func(out io.Writer) error {
+		csv := table.NewWriter(withCRLF{out})
+		return errors.Join(matrix.EachRow(func(_ int, values []float64) error {
+			csv.Number(values...)
+			csv.EndRow()
+			return nil
+		}), csv.Flush())
+	})
+}
+
+// writeResponses writes a file for each run and, for classes and numbers, one for them all.
+func (w *writer) writeResponses(trials []int) error {
+	read, err := w.Folder.Responses(nil)
+	if err != nil {
+		return err
+	}
+	var scalars []*stage.Responses
+	for _, trial := range trials {
+		responses, err := read(trial)
+		if err != nil {
+			return err
+		}
+		if responses.Shape.Values() == 0 {
+			scalars = append(scalars, responses)
+		}
+		for row := range responses.Len() {
+			name := "SimulationOutputs/Sim1_" + external.ProgramName(trial, row) + ".csv"
+			if err := errors.Join(w.ctx.Err(), w.writeRows(name, 1, func(out *table.Writer, _ int) { writeResponse(out, responses, row) })); err != nil {
+				return err
+			}
+		}
+	}
+	if scalars == nil {
+		return nil
+	}
+	return w.writeRows("SimilarityMatrix/Sim1Responses.csv", len(scalars), func(out *table.Writer, trial int) {
+		for row := range scalars[trial].Len() {
+			writeResponse(out, scalars[trial], row)
+		}
+	})
+}
+
+// writeResponse writes curves time by time. A failed run is -1 among whole numbers, as in
+// the original, and otherwise an empty cell.
+func writeResponse(out *table.Writer, responses *stage.Responses, row int) {
+	shape := responses.Shape
+	switch {
+	case responses.Failed(row) && shape.Values() == 0 && !slices.ContainsFunc(responses.Outcomes, func(x float64) bool { return x < 0 || x != math.Trunc(x) }):
+		out.Number(-1)
+	case responses.Failed(row):
+		out.Text("")
+	case shape.Values() == 0:
+		out.Text(responses.Outcome(row).String())
+	default:
+		for k := range shape.Times {
+			for e := range shape.Entities {
+				out.Number(responses.CurvesOf(row)[e*len(shape.Times)+k])
+			}
+		}
+	}
+}
