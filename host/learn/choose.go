@@ -47,7 +47,7 @@ type medoids struct {
 func (s *Space) newMedoids(candidates, labelled []int) medoids {
 	distance := func(a, b int) float64 {
 		d := s.placer.apart(s.points[a], s.points[b])
-		return s.placer.Trust*(0.75*d.simulated+0.25*d.guided) + (1-s.placer.Trust)*d.plain
+		return s.placer.Trust*(0.75*d.simulated()+0.25*d.Guided) + (1-s.placer.Trust)*d.Plain
 	}
 	var m medoids
 	for _, a := range candidates {

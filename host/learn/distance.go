@@ -3,12 +3,14 @@ package learn
 // levelsApart is the squared distance between two levels, coded as one 0/1 column each.
 const levelsApart = 2
 
-// distances are three squared distances between two points, each 1 on average.
+// distances are four squared distances between two points, each 1 on average.
 type distances struct {
-	simulated float64
-	plain     float64 // between features, scaled by their ranges
-	guided    float64 // between features, weighted by their relevance to the kernel
+	Own, Expected float64
+	Plain         float64 // between features, scaled by their ranges
+	Guided        float64 // between features, weighted by their relevance to the kernel
 }
+
+func (d distances) simulated() float64 { return (d.Own + d.Expected) / 2 }
 
 func (p *placer) apart(a, b point) distances {
 	var plain, guided float64
@@ -22,7 +24,7 @@ func (p *placer) apart(a, b point) distances {
 		plain += c.Plain * gap
 		guided += c.Guided * gap
 	}
-	return distances{squaredDistance(b.Simulated, a.Simulated), plain, guided}
+	return distances{squaredDistance(b.Own, a.Own), squaredDistance(b.Expected, a.Expected), plain, guided}
 }
 
 // apartAll returns the distances from each point to each of the basis.
@@ -49,12 +51,12 @@ func squaredDistance(a, b []float64) (sum float64) {
 // shape is a rational quadratic kernel on a mix of the distances. Whatever the rate,
 // it falls by 1 over the mean distance, so one noise level means the same for all.
 type shape struct {
-	Simulated, Plain, Guided float64
-	Rate                     float64 // near 0 the kernel is linear
+	Mix  distances // weights that sum to 1
+	Rate float64   // near 0 the kernel is linear
 }
 
 func (s shape) kernel(d distances) float64 {
-	mixed := s.Simulated*d.simulated + s.Plain*d.plain + s.Guided*d.guided
+	mixed := s.Mix.Own*d.Own + s.Mix.Expected*d.Expected + s.Mix.Plain*d.Plain + s.Mix.Guided*d.Guided
 	return (1 + s.Rate) / (s.Rate * (1 + s.Rate*mixed))
 }
 

@@ -41,6 +41,7 @@ type training struct {
 	classes int           // 0 for a quantity
 	values  []float64
 	targets [][]float64 // the classes' indicators, or the value
+	noises  []float64
 	seed    uint64
 }
 
@@ -57,8 +58,9 @@ func (s *Space) fit(ctx context.Context, target target, rows []int, seed uint64)
 	t.targets = target.outputs(t.values)
 	var leftOut [][][]float64
 	var priors sides[[]float64]
-	members, strength := recipes(target.classes > 0)
-	for _, r := range members {
+	l := lineupFor(target.classes)
+	t.noises = l.noises
+	for i, r := range slices.Concat(l.plain, l.simulated) {
 		m, predictions, err := r.fit(ctx, t)
 		if err != nil {
 			return nil, err
@@ -66,22 +68,22 @@ func (s *Space) fit(ctx context.Context, target target, rows []int, seed uint64)
 		e.Members, leftOut = append(e.Members, m), append(leftOut, predictions...)
 		for _, prior := range r.priors {
 			with, without := prior, prior
-			if r.simulated {
+			if i >= len(l.plain) {
 				with, without = prior*s.placer.Trust, 0
 			}
 			priors[withKernel], priors[withoutKernel] = append(priors[withKernel], with), append(priors[withoutKernel], without)
 		}
 	}
 	for side, prior := range priors {
-		e.Weights[side] = stack(leftOut, t.targets, prior, strength)
+		e.Weights[side] = stack(leftOut, t.targets, prior, l.strength)
 	}
 	return e, nil
 }
 
 // fit returns a member, and each of its answers for the training rows when they are left out.
 func (r recipe) fit(ctx context.Context, t *training) (member, [][][]float64, error) {
-	if r.mixes != nil {
-		p, leftOut, err := fitProcess(r.mixes, t)
+	if r.shapes != nil {
+		p, leftOut, err := fitProcess(r.shapes, t)
 		return member{Process: p}, [][][]float64{leftOut}, err
 	}
 	grown, leftOut, err := fitForest(ctx, r, t)

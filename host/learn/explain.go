@@ -28,7 +28,7 @@ func (s *Space) Map() Map {
 	m := Map{Points: make([][2]float64, len(s.points))}
 	axes := copy(m.Shares[:], s.placer.Embedding.Shares)
 	for i, point := range s.points {
-		copy(m.Points[i][:], point.Simulated[:axes])
+		copy(m.Points[i][:], point.Own[:axes])
 	}
 	return m
 }

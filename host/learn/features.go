@@ -102,7 +102,7 @@ func (p *placer) unusual(features []float64) string {
 func (p *placer) weighColumns(points []point) float64 {
 	places := make([][]float64, len(points))
 	for i, point := range points {
-		places[i] = point.Simulated
+		places[i] = point.Own
 	}
 	total := variance(places) * float64(len(points))
 	values, spreads := make([]float64, len(points)), make([]float64, len(p.Columns))

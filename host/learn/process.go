@@ -16,13 +16,6 @@ const (
 	negligible    = 0.05 // of the best setting's weight
 )
 
-var (
-	rates = [...]float64{0.02, 0.2, 1}
-	// Classes are never fitted closely: their indicators are not smooth.
-	valueNoises = [...]float64{0.001, 0.01, 0.04, 0.15, 0.5, 2}
-	classNoises = [...]float64{0.03, 0.1, 0.3, 1, 3}
-)
-
 // process is an average of Gaussian processes, with one term for each shape.
 type process []term
 
@@ -39,15 +32,9 @@ type setting struct {
 
 func byEvidence(a, b setting) int { return cmp.Compare(b.posterior.Evidence, a.posterior.Evidence) }
 
-// fitProcess averages over the mixes, rates and noise levels by their evidence, which
+// fitProcess averages over the shapes and noise levels by their evidence, which
 // does better than choosing one. It also predicts each training row from the others.
-func fitProcess(mixes []shape, t *training) (process, [][]float64, error) {
-	var shapes []shape
-	for _, mix := range mixes {
-		for _, mix.Rate = range rates {
-			shapes = append(shapes, mix)
-		}
-	}
+func fitProcess(shapes []shape, t *training) (process, [][]float64, error) {
 	if len(t.targets) > screeningRows {
 		settings, err := t.solveAll(shapes, screeningRows)
 		if err != nil {
@@ -75,10 +62,6 @@ func fitProcess(mixes []shape, t *training) (process, [][]float64, error) {
 
 // solveAll fits every shape at every noise level to the first rows. The likeliest come first.
 func (t *training) solveAll(shapes []shape, rows int) ([]setting, error) {
-	noises := valueNoises[:]
-	if t.classes > 0 {
-		noises = classNoises[:]
-	}
 	var settings []setting
 	for _, shape := range shapes {
 		kernel := gp.NewMatrix(rows, min(rows, len(t.apart[0])))
@@ -89,7 +72,7 @@ func (t *training) solveAll(shapes []shape, rows int) ([]setting, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, noise := range noises {
+		for _, noise := range t.noises {
 			posterior, err := problem.Solve(noise)
 			if err != nil {
 				return nil, err

@@ -2,38 +2,78 @@ package learn
 
 import "math"
 
-// recipe describes a member of the ensemble: a process over mixes, or a forest on a view.
+// recipe describes a member of the ensemble: a process over shapes, or a forest on a view.
 type recipe struct {
-	simulated bool // the member draws on the kernel
-	mixes     []shape
-	view      view
-	tries     float64 // the share of columns tried at each split
-	// A forest answers once for each cap on its trees' splits. Few splits suit noisy outcomes.
-	caps   []int
+	shapes []shape
+
+	view  view
+	tries float64 // the share of columns tried at each split
+	caps  []int   // a forest answers once for each cap on its trees' splits
+
 	priors []float64 // one for each answer
+}
+
+// lineup is an ensemble's recipes. The plain ones do not draw on the kernel, and by
+// themselves are the learner that the simulation has to beat. The first ranks the features.
+type lineup struct {
+	plain, simulated []recipe
+	strength         float64 // how many rows the priors count for
+	noises           []float64
 }
 
 const uncapped = math.MaxInt32
 
-// recipes lists the members, and says for how many rows their priors count. Those
-// that do not draw on the kernel are, by themselves, the learner that the simulation
-// has to beat. Features are ranked by the first.
-func recipes(classes bool) (members []recipe, strength float64) {
-	// A class says less than a quantity does: its priors count for more, and favour simpler members.
-	by := func(forClasses, forQuantities float64) float64 {
-		if classes {
-			return forClasses
+func processOf(prior float64, rates []float64, mixes ...distances) recipe {
+	r := recipe{priors: []float64{prior}}
+	for _, mix := range mixes {
+		for _, rate := range rates {
+			r.shapes = append(r.shapes, shape{mix, rate})
 		}
-		return forQuantities
 	}
-	near := []shape{{Simulated: 0.9, Plain: 0.1}, {Simulated: 0.8, Guided: 0.2}}
-	return []recipe{
-		{view: plainView, tries: 1, caps: []int{1, 2, 4, uncapped}, priors: []float64{by(0.3, 0.02), by(0.6, 0.05), by(0.3, 0.05), 0.2}},
-		{view: plainView, tries: 0.4, caps: []int{uncapped}, priors: []float64{0.15}},
-		{mixes: []shape{{Plain: 1}}, priors: []float64{by(0.2, 0.3)}},
-		{simulated: true, mixes: near, priors: []float64{by(1, 2)}},
-		{simulated: true, mixes: []shape{{Simulated: 0.25, Guided: 0.75}}, priors: []float64{by(1, 0.3)}},
-		{simulated: true, view: guidedView, tries: 0.3, caps: []int{2, 4, uncapped}, priors: []float64{by(1.5, 0.05), by(0.7, 0.05), by(0.3, 0.5)}},
-		{simulated: true, view: nearView, tries: 0.2, caps: []int{uncapped}, priors: []float64{by(0.4, 3)}},
-	}, by(10, 6)
+	return r
+}
+
+func lineupFor(classes int) lineup {
+	broad, narrow := []float64{0.02, 0.2, 1}, []float64{0.2, 1, 5}
+	var (
+		features     = distances{Plain: 1}
+		own          = distances{Own: 1}
+		smoothed     = distances{Own: 0.5, Expected: 0.5}
+		withPlain    = distances{Own: 0.45, Expected: 0.45, Plain: 0.1}
+		withGuided   = distances{Own: 0.4, Expected: 0.4, Guided: 0.2}
+		mostlyGuided = distances{Own: 0.125, Expected: 0.125, Guided: 0.75}
+	)
+	if classes > 0 {
+		// A class says less than a quantity does, so short trees and loose fits do better.
+		return lineup{
+			plain: []recipe{
+				{view: plainView, tries: 1, caps: []int{1, 2, 4, uncapped}, priors: []float64{0.3, 0.55, 0.05, 0.2}},
+				{view: plainView, tries: 0.4, caps: []int{uncapped}, priors: []float64{0.15}},
+				processOf(0.2, broad, features),
+			},
+			simulated: []recipe{
+				processOf(1, broad, withPlain, withGuided),
+				processOf(1.5, narrow, own, smoothed),
+				processOf(0.8, broad, mostlyGuided),
+				{view: guidedView, tries: 0.3, caps: []int{2, 4, uncapped}, priors: []float64{1.7, 0.5, 0.2}},
+			},
+			strength: 6,
+			noises:   []float64{0.03, 0.1, 0.3, 1, 3},
+		}
+	}
+	return lineup{
+		plain: []recipe{
+			{view: plainView, tries: 1, caps: []int{3, uncapped}, priors: []float64{0.04, 0.08}},
+			{view: plainView, tries: 0.4, caps: []int{uncapped}, priors: []float64{0.04}},
+			processOf(0.16, broad, features),
+		},
+		simulated: []recipe{
+			processOf(2, broad, withPlain, withGuided),
+			processOf(0.1, broad, mostlyGuided),
+			{view: guidedView, tries: 0.3, caps: []int{uncapped}, priors: []float64{0.15}},
+			{view: nearView, tries: 0.2, caps: []int{uncapped}, priors: []float64{2.5}},
+		},
+		strength: 12,
+		noises:   []float64{0.001, 0.01, 0.04, 0.15, 0.5, 2},
+	}
 }

@@ -33,9 +33,8 @@ const (
 // point is a row as the learners see it.
 type point struct {
 	Features []float64 // numbers scaled by their range, and levels' codes
-	// Simulated is the row's place in the kernel's embedding, followed by the place
-	// that its features lead one to expect, which has less of the trials' noise.
-	Simulated []float64
+	Own      []float64 // the row's place in the kernel's embedding
+	Expected []float64 // the place that its features lead one to expect, which has less of the trials' noise
 }
 
 // placer turns any row into a point. Known and new rows take the same road.
@@ -44,10 +43,10 @@ type placer struct {
 	Landmarks []int // the rows whose kernel values are needed
 	Embedding gp.Embedding
 
-	SmootherBasis []point
-	Smoother      gp.Predictor
-	SmootherDoubt gp.Doubt
-	Scales        [2]float64 // of the two halves of Simulated
+	SmootherBasis           []point
+	Smoother                gp.Predictor
+	SmootherDoubt           gp.Doubt
+	OwnScale, ExpectedScale float64 // make the mean distances 1
 
 	Relevant []int   // columns by falling relevance to the kernel
 	Trust    float64 // the prior odds of the kernel, against those of one that follows the features
@@ -104,16 +103,16 @@ func (p *placer) kernelRow(similarity func(row int) float64) []float64 {
 	return kernel
 }
 
-// embed makes the first half of a point, and smooth completes it.
+// embed begins a point, and smooth completes it.
 func (p *placer) embed(features []float64, similarity func(row int) float64) point {
-	return point{features, p.Embedding.Place(p.kernelRow(similarity))}
+	return point{Features: features, Own: p.Embedding.Place(p.kernelRow(similarity))}
 }
 
 func (p *placer) smooth(half point) point {
-	simulated := slices.Concat(half.Simulated, p.expected(half))
-	floats.Scale(p.Scales[0], simulated[:len(half.Simulated)])
-	floats.Scale(p.Scales[1], simulated[len(half.Simulated):])
-	return point{half.Features, simulated}
+	whole := point{half.Features, slices.Clone(half.Own), p.expected(half)}
+	floats.Scale(p.OwnScale, whole.Own)
+	floats.Scale(p.ExpectedScale, whole.Expected)
+	return whole
 }
 
 // expected is the smoother's estimate of a row's place, once it has seen the row's own.
@@ -122,12 +121,12 @@ func (p *placer) expected(half point) []float64 {
 	kernel := p.smootherKernel(half)
 	place, doubt := p.Smoother.Predict(kernel), p.SmootherDoubt.At(kernel, smootherShape().kernel(distances{}))
 	for k := range place {
-		place[k] += doubt / (doubt + smootherNoise) * (half.Simulated[k] - place[k])
+		place[k] += doubt / (doubt + smootherNoise) * (half.Own[k] - place[k])
 	}
 	return place
 }
 
-func smootherShape() shape { return shape{Guided: 1, Rate: 0.2} }
+func smootherShape() shape { return shape{distances{Guided: 1}, 0.2} }
 
 func (p *placer) smootherKernel(of point) []float64 {
 	kernel, shape := make([]float64, len(p.SmootherBasis)), smootherShape()
@@ -146,7 +145,7 @@ func (p *placer) fitSmoother(points []point) (float64, error) {
 	var kernel, places, targets, fitted [][]float64
 	for _, point := range points {
 		kernel = append(kernel, p.smootherKernel(point))
-		places, targets = append(places, point.Simulated), append(targets, head(point.Simulated, smoothedAxes))
+		places, targets = append(places, point.Own), append(targets, head(point.Own, smoothedAxes))
 	}
 	problem, err := gp.New(kernel, targets)
 	if err != nil {
@@ -160,8 +159,8 @@ func (p *placer) fitSmoother(points []point) (float64, error) {
 	for _, point := range head(points, mostLandmarks) {
 		fitted = append(fitted, p.expected(point))
 	}
-	// Two rows are on average twice the variance apart, and each half is to give 1/2.
-	p.Scales = [2]float64{math.Sqrt(ratio(0.25, variance(places))), math.Sqrt(ratio(0.25, variance(fitted)))}
+	// Two rows are on average twice the variance apart.
+	p.OwnScale, p.ExpectedScale = math.Sqrt(ratio(0.5, variance(places))), math.Sqrt(ratio(0.5, variance(fitted)))
 	missed := 0.0
 	for i, leftOut := range posterior.LeftOut() {
 		missed += squaredDistance(leftOut, targets[i]) / float64(len(points))

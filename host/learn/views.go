@@ -47,7 +47,7 @@ func (p *placer) rowsOf(v view, points []point, apart [][]distances) [][]float64
 		rows = gp.NewMatrix(len(points), min(len(apart[0]), mostAnchors))
 		for i, row := range rows {
 			for j := range row {
-				row[j] = apart[i][j].simulated
+				row[j] = apart[i][j].simulated()
 			}
 		}
 	}
@@ -57,9 +57,9 @@ func (p *placer) rowsOf(v view, points []point, apart [][]distances) [][]float64
 // placeOfLevel is where a level's rows lie on the embedding's first axis. A new level has only the point itself.
 func (p *placer) placeOfLevel(c *coding, of point, code int) float64 {
 	if math.IsNaN(c.Places[code]) {
-		return floats.Sum(head(of.Simulated, 1))
+		return floats.Sum(head(of.Own, 1))
 	}
-	return p.Scales[0] * c.Places[code]
+	return p.OwnScale * c.Places[code]
 }
 
 // fitForest grows a recipe's forest. It also predicts each training row from the trees that did not see it, under each cap.
