@@ -44,8 +44,7 @@ type Part struct {
 	Name string `json:"name"`
 }
 
-// PartOf describes an element.
-func PartOf(e *corpus.Element) Part { return Part{e.Kind.String(), e.ID, e.Label()} }
+func partOf(e *corpus.Element) Part { return Part{e.Kind.String(), e.ID, e.Label()} }
 
 type candidate struct {
 	first, second int32
@@ -74,14 +73,14 @@ func Align(ctx context.Context, scorer *measure.Scorer, first, second *corpus.Mo
 	alignment := &Alignment{scorer.Name(), first.ID, second.ID, []Pair{}, []Part{}, []Part{}}
 	for i, c := range chosen {
 		if c == nil {
-			alignment.OnlyFirst = append(alignment.OnlyFirst, PartOf(as[i]))
+			alignment.OnlyFirst = append(alignment.OnlyFirst, partOf(as[i]))
 		} else {
-			alignment.Pairs = append(alignment.Pairs, Pair{PartOf(as[i]), PartOf(bs[c.second]), c.score})
+			alignment.Pairs = append(alignment.Pairs, Pair{partOf(as[i]), partOf(bs[c.second]), c.score})
 		}
 	}
 	for j, e := range bs {
 		if !taken[j] {
-			alignment.OnlySecond = append(alignment.OnlySecond, PartOf(e))
+			alignment.OnlySecond = append(alignment.OnlySecond, partOf(e))
 		}
 	}
 	return alignment, nil

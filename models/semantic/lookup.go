@@ -101,3 +101,10 @@ func distinct(entries []Entry) []Entry {
 	}
 	return kept
 }
+
+// Name returns the name of the entry that a URI or prefixed identifier stands for: from
+// the ontologies, or else the shortest that a model gives it. It is empty if there is none.
+func (x *Index) Name(identifier string) string {
+	key := x.Store.Resolve(concept.Parse(identifier))
+	return cmp.Or(x.Store.Name(key), x.Label(key))
+}

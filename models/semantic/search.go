@@ -115,11 +115,23 @@ func (x *Index) shared(wanted map[string]string, m *corpus.Model) []Concept {
 	return shared
 }
 
-// describe names a concept as the ontologies do, or else by a fallback.
+// describe names a concept as the ontologies do, or else by a fallback, or as models do.
 func (x *Index) describe(key, fallback string) Concept {
-	c := Concept{Key: key, Name: cmp.Or(x.Store.Name(key), fallback)}
+	c := Concept{Key: key, Name: cmp.Or(x.Store.Name(key), fallback, x.Label(key))}
 	if u, used := x.Concepts.Find(key); used {
 		_, c.Models = x.Count(u)
 	}
 	return c
+}
+
+// InCommon returns the names of the shared concepts, or the shared words if there are none.
+func (h Hit) InCommon() []string {
+	var names []string
+	for _, c := range h.Shared {
+		names = append(names, cmp.Or(c.Name, c.Key))
+	}
+	if len(names) == 0 {
+		return h.Words
+	}
+	return names
 }

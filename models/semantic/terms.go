@@ -1,9 +1,7 @@
 package semantic
 
 import (
-	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,8 +10,8 @@ import (
 	"github.com/simkern/simkern/models/semantic/corpus"
 )
 
-// MaxTerms limits a search by terms. It is several times the genes of any genome.
-const MaxTerms = 200_000
+// maxTerms limits a search by terms. It is several times the genes of any genome.
+const maxTerms = 200_000
 
 // Term is a name or identifier of a query, and what it was taken to mean. A name
 // without concepts can still match the words in a model.
@@ -24,37 +22,33 @@ type Term struct {
 
 // resolve makes a model with an element for each distinct term.
 func (x *Index) resolve(texts []string) (*corpus.Model, []Term, error) {
-	if len(texts) > MaxTerms {
-		return nil, nil, fmt.Errorf("%d terms are more than the limit of %d", len(texts), MaxTerms)
-	}
-	named := map[string][]Entry{} // by lower-case name
+	var terms []Term
+	var names []string                   // the terms in lower case
+	named := map[string][]Entry{"": nil} // the concepts of each name
 	for _, text := range texts {
-		named[strings.ToLower(strings.TrimSpace(text))] = nil
+		name := strings.ToLower(strings.TrimSpace(text))
+		if _, seen := named[name]; !seen {
+			named[name], names, terms = nil, append(names, name), append(terms, Term{Text: strings.TrimSpace(text)})
+		}
 	}
-	x.entries(concept.OneOf(slices.Collect(maps.Keys(named))), func(e Entry) {
+	if len(terms) == 0 || len(terms) > maxTerms {
+		return nil, nil, fmt.Errorf("a search takes from 1 to %d terms, not %d", maxTerms, len(terms))
+	}
+	x.entries(concept.OneOf(names), func(e Entry) {
 		named[strings.ToLower(e.Matched)] = append(named[strings.ToLower(e.Matched)], e)
 	})
-	delete(named, "")
-
-	query, identify := &corpus.Model{}, x.identifier()
-	var terms []Term
-	for _, text := range texts {
-		text = strings.TrimSpace(text)
-		entries, isNew := named[strings.ToLower(text)]
-		if delete(named, strings.ToLower(text)); !isNew {
-			continue
+	query, identify, spellings := &corpus.Model{}, x.identifier(), x.Spellings(names)
+	for i, name := range names {
+		// Words break at capitals, so a name must be tried as the models spell it.
+		element := corpus.Element{Kind: corpus.Species, Name: strings.Join(append(spellings[name], name), " ")}
+		terms[i].Concepts = meanings(distinct(named[name]))
+		if key, ok := identify(terms[i].Text); ok {
+			terms[i].Concepts, element = []Concept{x.describe(key, "")}, corpus.Element{Kind: kindOf(key)}
 		}
-		term, element := Term{text, meanings(distinct(entries))}, corpus.Element{Kind: corpus.Species, Name: text}
-		if key, ok := identify(text); ok {
-			term.Concepts, element = []Concept{x.describe(key, "")}, corpus.Element{Kind: kindOf(key)}
-		}
-		for _, c := range term.Concepts {
+		for _, c := range terms[i].Concepts {
 			element.Annotations = append(element.Annotations, corpus.Annotation{Entry: c.Key, Qualifier: "is"})
 		}
-		terms, query.Elements = append(terms, term), append(query.Elements, element)
-	}
-	if len(terms) == 0 {
-		return nil, nil, errors.New("there are no terms to search for")
+		query.Elements = append(query.Elements, element)
 	}
 	return query, terms, nil
 }
@@ -131,4 +125,19 @@ func (x *Index) identifier() func(text string) (key string, ok bool) {
 		}
 		return "", false
 	}
+}
+
+// SplitTerms splits a list at line ends, tabs, semicolons and commas, but not at
+// a comma between the locants of a chemical name, as in "fructose 1,6-bisphosphate".
+func SplitTerms(list string) []string {
+	const kept = "\x00"
+	locants := regexp.MustCompile(`\b(\d+|[NOS])'*(,(\d+|[NOS])'*)+[-)]`)
+	list = locants.ReplaceAllStringFunc(list, func(found string) string { return strings.ReplaceAll(found, ",", kept) })
+	var terms []string
+	for term := range strings.FieldsFuncSeq(list, func(r rune) bool { return strings.ContainsRune("\r\n\t;,", r) }) {
+		if term = strings.TrimSpace(strings.Trim(strings.TrimSpace(term), `"`)); term != "" {
+			terms = append(terms, strings.ReplaceAll(term, kept, ","))
+		}
+	}
+	return terms
 }

@@ -37,6 +37,12 @@ func (n *Names) append(o owner, name string) {
 	n.owners = append(flat.Grow(n.owners, 1), o)
 }
 
+// Len returns the number of names.
+func (n *Names) Len() int { return n.text.Len() }
+
+// At returns name i.
+func (n *Names) At(i int) string { return n.text.At(i) }
+
 // Columns writes or reads the list.
 func (n *Names) Columns(c *flat.Codec) {
 	n.text.Columns(c)

@@ -28,13 +28,17 @@ type Corpus struct {
 	ids, models flat.Strings
 	usage       []usage
 	names       concept.Names // what models call each concept
+	spellings   concept.Names // the names of species, if their letter case is mixed
 	totals      []Totals      // just one
 
 	cumulative     map[concept.ID]int
 	findCumulative sync.Once
 }
 
-type usage struct{ annotations, models uint32 }
+type usage struct {
+	annotations, models uint32
+	label               uint32 // the number of its shortest name plus one, or zero
+}
 
 // Totals counts the annotations of compartments, species and reactions.
 type Totals struct {
@@ -49,7 +53,7 @@ func New(store *concept.Store, models []*Model) (*Corpus, error) {
 		return nil, errTooMany
 	}
 	c := &Corpus{Store: store, totals: make([]Totals, 1)}
-	named := map[naming]bool{}
+	named, spelt := map[naming]bool{}, map[string]bool{}
 	for _, m := range slices.SortedFunc(slices.Values(models), func(a, b *Model) int { return strings.Compare(a.ID, b.ID) }) {
 		encoded := encode(m)
 		if c.models.Size()+len(encoded) > maxText {
@@ -58,6 +62,12 @@ func New(store *concept.Store, models []*Model) (*Corpus, error) {
 		c.ids.Append(m.ID)
 		c.models.Append(encoded)
 		c.count(m, named)
+		for _, e := range m.Elements {
+			if name := e.Label(); (e.Kind == Species || e.Kind == Logical) && name != strings.ToLower(name) && name != strings.ToUpper(name) && !spelt[name] {
+				spelt[name] = true
+				c.spellings.Add(0, name, false)
+			}
+		}
 	}
 	return c, nil
 }
@@ -88,7 +98,7 @@ func (c *Corpus) count(m *Model, named map[naming]bool) {
 			}
 			if n := (naming{u, e.Label()}); e.isNamedFor(a) && !named[n] {
 				named[n] = true
-				c.names.Add(concept.ID(u), n.name, false)
+				c.addName(n)
 			}
 		}
 	}
@@ -97,10 +107,17 @@ func (c *Corpus) count(m *Model, named map[naming]bool) {
 	}
 }
 
+func (c *Corpus) addName(n naming) {
+	c.names.Add(concept.ID(n.concept), n.name, false)
+	if label := &c.usage[n.concept].label; *label == 0 || len(n.name) < len(c.names.At(int(*label-1))) {
+		*label = uint32(c.names.Len())
+	}
+}
+
 // isNamedFor reports whether the element's label is likely to name the annotation's
 // concept. Reactions, and species of a letter or two, are often just numbered.
 func (e *Element) isNamedFor(a Annotation) bool {
-	return e.Kind == Species && len(e.Label()) > 2 && (a.Qualifier == "is" || a.Qualifier == "isVersionOf")
+	return e.Kind == Species && len(strings.TrimSpace(e.Label())) > 2 && (a.Qualifier == "is" || a.Qualifier == "isVersionOf")
 }
 
 // Len returns the number of models.
@@ -180,9 +197,27 @@ func (c *Corpus) Cumulative(id concept.ID) int {
 	return c.cumulative[id]
 }
 
+// Label returns the shortest name that models give to a species of a concept, or "".
+func (c *Corpus) Label(key string) string {
+	if u, ok := c.Concepts.Find(key); ok && c.usage[u].label > 0 {
+		return c.names.At(int(c.usage[u].label - 1))
+	}
+	return ""
+}
+
 // Search reports each name that models give to an annotated species and that m accepts.
 func (c *Corpus) Search(m concept.Matcher, found func(concept.Match)) {
 	c.names.Search(m, func(u concept.ID) string { return c.Concepts.At(int(u)) }, found)
+}
+
+// Spellings returns, for each of some lower-case names, the ways in which models
+// write it in mixed case as the name of a species: "nfkb" as "NFkB".
+func (c *Corpus) Spellings(names []string) map[string][]string {
+	spellings := map[string][]string{}
+	c.spellings.Search(concept.OneOf(names), func(concept.ID) string { return "" }, func(m concept.Match) {
+		spellings[strings.ToLower(m.Name)] = append(spellings[strings.ToLower(m.Name)], m.Name)
+	})
+	return spellings
 }
 
 // Columns writes or reads the corpus with its store.
@@ -193,5 +228,6 @@ func (c *Corpus) Columns(codec *flat.Codec) {
 	c.models.Columns(codec)
 	flat.Column(codec, &c.usage)
 	c.names.Columns(codec)
+	c.spellings.Columns(codec)
 	flat.Column(codec, &c.totals)
 }

@@ -101,7 +101,7 @@ func (m *Model) add(kind Kind, from sbml.Element) {
 
 // withoutExtension keeps dots that belong to the name, as in "Smith2004.v2.xml".
 func withoutExtension(name string) string {
-	for _, extension := range []string{".gz", ".xml", ".sbml"} {
+	for _, extension := range []string{".gz", ".bz2", ".xml", ".sbml"} {
 		if strings.EqualFold(filepath.Ext(name), extension) {
 			name = name[:len(name)-len(extension)]
 		}

@@ -58,7 +58,7 @@ func (c *comparison) similarities(ctx context.Context, concepts []int32) (simila
 		if all[u].known && c.concepts == "prob" {
 			row = walkers[worker].appendEdges(row, all[u].id)
 		} else if all[u].known {
-			row = walkers[worker].appendPaths(row, all[u].id, &c.Tables, c.PathLength)
+			row = walkers[worker].appendPaths(row, all[u].id, &c.Tables, c.pathLength)
 		}
 		slices.SortFunc(row, func(a, b kin) int {
 			return cmp.Or(int(a.concept-b.concept), int(a.relation)-int(b.relation))

@@ -8,6 +8,7 @@ package measure
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,8 +19,8 @@ import (
 // Default names the measure that finds and clusters models best.
 const Default = "idf-mutual"
 
-// MaxPathLength limits Measure.PathLength. Paths of this length already link most of an ontology.
-const MaxPathLength = 5
+// maxPathLength limits the path length. Paths of this length already link most of an ontology.
+const maxPathLength = 5
 
 // Names lists the measures. Each takes the endings of [Named].
 var Names = []string{
@@ -41,14 +42,14 @@ const (
 
 // Measure is a way to score models. Its exported fields may be changed.
 type Measure struct {
-	Name       string
-	PathLength int // the most edges that may link two concepts
-	Weights    Weights
-	Tables     Tables
+	Name    string
+	Weights Weights
+	Tables  Tables
 
-	family   string // the name's first word
-	concepts string // for tvsm and pref, how concepts are compared
-	recipe   recipe // for idf
+	pathLength int    // the most edges that may link two concepts
+	family     string // the name's first word
+	concepts   string // for tvsm and pref, how concepts are compared
+	recipe     recipe // for idf
 
 	ownCount, noF3, noQualifiers, noOntology bool
 }
@@ -56,7 +57,7 @@ type Measure struct {
 // Named returns one of [Names], with any of these endings: -L2 and so on for the
 // path length, -own-count, -no-f3, -no-qualifiers and -no-ontology.
 func Named(name string) (Measure, error) {
-	m := Measure{Name: name, PathLength: 1, Tables: PaperTables()}
+	m := Measure{Name: name, pathLength: 1, Tables: PaperTables()}
 	base := strings.ToLower(strings.TrimSpace(name))
 	for rest, ok := m.takeEnding(base); ok; rest, ok = m.takeEnding(base) {
 		base = rest
@@ -65,7 +66,7 @@ func Named(name string) (Measure, error) {
 		base += "-identity"
 	}
 	if !slices.Contains(Names, base) {
-		if _, close := text.Nearest(base, Names); close {
+		if _, isNear := text.Nearest(base, Names); isNear {
 			return Measure{}, text.Unknown("measure", base, Names)
 		}
 		return Measure{}, fmt.Errorf("unknown measure %q; choose from %s", name, strings.Join(Names, ", "))
@@ -74,7 +75,7 @@ func Named(name string) (Measure, error) {
 	if m.family != "tvsm" && m.family != "pref" {
 		m.concepts, m.recipe = "identity", recipeOf(base)
 	}
-	return m, m.check()
+	return m, m.Check()
 }
 
 func (m *Measure) takeEnding(name string) (rest string, ok bool) {
@@ -88,20 +89,29 @@ func (m *Measure) takeEnding(name string) (rest string, ok bool) {
 	}
 	if i := strings.LastIndex(name, "-l"); i >= 0 {
 		if length, err := strconv.Atoi(name[i+len("-l"):]); err == nil {
-			m.PathLength = length
+			m.pathLength = length
 			return name[:i], true
 		}
 	}
 	return name, false
 }
 
-func (m *Measure) check() error {
+// SetPathLength changes how many edges may link two concepts, and the name with it.
+func (m *Measure) SetPathLength(length int) {
+	m.Name = regexp.MustCompile(`(?i)-L\d+`).ReplaceAllString(m.Name, "")
+	if m.pathLength = length; length != 1 {
+		m.Name += "-L" + strconv.Itoa(length)
+	}
+}
+
+// Check reports a setting that is out of range, or that the measure would ignore.
+func (m *Measure) Check() error {
 	switch {
-	case m.PathLength < 0 || m.PathLength > MaxPathLength:
-		return fmt.Errorf("the path length must be from 0 to %d", MaxPathLength)
+	case m.pathLength < 0 || m.pathLength > maxPathLength:
+		return fmt.Errorf("the path length must be from 0 to %d", maxPathLength)
 	case m.Weights != Binary && (m.family == "idf" || m.family == "pref"):
 		return fmt.Errorf("%s takes no qualifier weights; they are for cosine, dice, overlap and tvsm", m.Name)
-	case m.PathLength != 1 && !m.UsesRelations():
+	case m.pathLength != 1 && !m.usesRelations():
 		return fmt.Errorf("%s follows no paths between concepts, so it takes no path length; try tvsm-f1f2", m.Name)
 	case m.family == "idf" && m.Tables != PaperTables():
 		return fmt.Errorf("%s uses no score tables; they are for tvsm and pref measures", m.Name)
@@ -109,5 +119,5 @@ func (m *Measure) check() error {
 	return nil
 }
 
-// UsesRelations reports whether the relation scores and the path length matter.
-func (m *Measure) UsesRelations() bool { return m.concepts != "identity" && m.concepts != "prob" }
+// usesRelations reports whether the relation scores and the path length matter.
+func (m *Measure) usesRelations() bool { return m.concepts != "identity" && m.concepts != "prob" }

@@ -50,9 +50,9 @@ func (s *Scorer) PValues(ctx context.Context, query *corpus.Model, hits []*corpu
 
 // become changes the measure to a named one with binary vectors, and keeps the tables.
 func (c *comparison) become(name string) {
-	tables, length := c.Tables, c.PathLength
+	tables, length := c.Tables, c.pathLength
 	c.Measure, _ = Named(name) // the name is one of ours
-	c.Tables, c.PathLength = tables, length
+	c.Tables, c.pathLength = tables, length
 }
 
 func (c *comparison) judgeCounts(all []PValues, own []int32, hits [][]int32) {
@@ -85,7 +85,7 @@ func (c *comparison) judgeCounts(all []PValues, own []int32, hits [][]int32) {
 
 // judgeTenths judges v' T w, where T is the concept similarity in whole tenths.
 func (c comparison) judgeTenths(ctx context.Context, all []PValues, own []int32, hits [][]int32) error {
-	if c.family != "tvsm" || !c.UsesRelations() {
+	if c.family != "tvsm" || !c.usesRelations() {
 		c.become("tvsm-f1f2")
 	}
 	related, err := c.similarities(ctx, own)

@@ -30,7 +30,7 @@ type Scorer struct {
 // NewScorer prepares a measure. If known is not nil it must be the corpus's
 // [NewProfile], which spares the default measure most of its work.
 func NewScorer(ctx context.Context, m Measure, c *corpus.Corpus, known *Profile, workers int) (*Scorer, error) {
-	err := m.check()
+	err := m.Check()
 	if m.noOntology && err == nil {
 		c, err = corpus.New(new(concept.Store), c.Models())
 		known = nil

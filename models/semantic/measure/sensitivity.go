@@ -22,7 +22,7 @@ type Sensitivity struct{ Score, Rank Spread }
 // own draw from Normal(1, sd) and clipped to [0, 1]. It returns a result for each
 // model of the corpus.
 func (s *Scorer) Sensitivity(ctx context.Context, query *corpus.Model, sd float64, trials int, seed random.Key) ([]Sensitivity, error) {
-	if !s.measure.UsesRelations() {
+	if !s.measure.usesRelations() {
 		return nil, fmt.Errorf("%s does not use the relation scores; try tvsm-height or pref-dd", s.Name())
 	}
 	c := s.newComparison()

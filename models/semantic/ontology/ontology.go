@@ -67,8 +67,8 @@ func Load(ctx context.Context, b *concept.Builder, path string) (skipped []strin
 	b.Resource(Name(path))
 	loaded := 0
 	err = source.Walker{Visit: func(name string, content *bufio.Reader) error {
-		inside := len(name) > len(path) || filepath.Dir(name) != filepath.Dir(path)
-		if inside && isOtherTaxonomyFile(name) {
+		inside := name != path
+		if inside && isOtherTaxonomyFile(Name(name)) {
 			return nil
 		}
 		err := Read(ctx, b, name, content)
@@ -87,7 +87,7 @@ func Load(ctx context.Context, b *concept.Builder, path string) (skipped []strin
 
 // isOtherTaxonomyFile picks out the tables of NCBI's archive that only look like ours.
 func isOtherTaxonomyFile(name string) bool {
-	return filepath.Ext(name) == ".dmp" && !slices.Contains([]string{"nodes.dmp", "names.dmp", "merged.dmp"}, filepath.Base(name))
+	return filepath.Ext(name) == ".dmp" && !slices.Contains([]string{"nodes.dmp", "names.dmp", "merged.dmp"}, name)
 }
 
 // Read reads one uncompressed resource. The name is for messages.

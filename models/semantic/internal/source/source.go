@@ -24,7 +24,7 @@ const (
 )
 
 // Visit receives a file. Its name goes on through archives, as in
-// models.zip/a/b.xml, and has no .gz or .bz2 ending.
+// models.zip/a/b.xml.
 type Visit func(name string, content *bufio.Reader) error
 
 // Walker visits files.
@@ -98,9 +98,9 @@ func (w Walker) stream(name string, raw io.Reader, depth int) error {
 		if err != nil {
 			return named(name, err)
 		}
-		return w.stream(strings.TrimSuffix(name, ".gz"), unpacked, depth+1)
+		return w.stream(name, unpacked, depth+1)
 	case bytes.HasPrefix(head, []byte("BZh")):
-		return w.stream(strings.TrimSuffix(name, ".bz2"), bzip2.NewReader(content), depth+1)
+		return w.stream(name, bzip2.NewReader(content), depth+1)
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
 		return w.zip(name, raw, content, depth)
 	case len(head) == 262 && bytes.HasSuffix(head, []byte("ustar")):

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/simkern/simkern/host/atomicfile"
+	"github.com/simkern/simkern/host/figure"
+	"github.com/simkern/simkern/models/semantic"
+	"github.com/simkern/simkern/models/semantic/corpus"
+)
+
+type indexJob struct {
+	semantic.Sources
+	out               string
+	overwrite, asJSON bool
+}
+
+type indexSummary struct {
+	Index  string `json:"index"`
+	Models int    `json:"models"`
+	Read   int    `json:"read"`
+	corpus.Totals
+	Concepts   int      `json:"concepts"`
+	Ontologies []string `json:"ontologies"`
+	Skipped    []string `json:"skipped"`
+}
+
+func semanticIndexCommand() *cobra.Command {
+	var job indexJob
+	command := &cobra.Command{
+		Use:   "index PATH...",
+		Short: "Build an index of SBML models, or add to one",
+		Long: `Build an index of SBML models, or add to one.
+
+A PATH is a file, a folder or an archive (zip, omex, tar; gzip or bzip2). A model's id
+is its file's name without the extension. If the index exists, the models and
+ontologies are added to it, in place of those with the same names.`,
+		Example: "  simkern semantic index biomodels.tar.gz --ontology go.obo --ontology chebi.obo.gz --out models.index\n" +
+			"  simkern semantic index mine.xml --out models.index",
+		RunE: func(command *cobra.Command, paths []string) error {
+			if job.Models = paths; len(paths)+len(job.Ontologies) == 0 {
+				return usage("index needs PATH")
+			}
+			return job.run(command)
+		},
+	}
+	flags := command.Flags()
+	flags.StringArrayVar(&job.Ontologies, "ontology", nil, "ontology or database `FILE`, such as go.obo; repeat it for more")
+	flags.StringVar(&job.out, "out", "models.index", "the `INDEX` file")
+	flags.BoolVar(&job.overwrite, "overwrite", false, "start afresh, and do not add to what is there")
+	workersFlag(flags, &job.Workers)
+	jsonFlag(flags, &job.asJSON)
+	return command
+}
+
+func (job indexJob) run(command *cobra.Command) error {
+	if err := checkSemanticOutputs(append(job.Models, job.Ontologies...), []string{job.out}); err != nil {
+		return err
+	}
+	switch base, err := semantic.Open(job.out); {
+	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, semantic.ErrNotIndex):
+		return fmt.Errorf("%w, so it is left alone; choose another --out", err)
+	case err != nil && !job.overwrite:
+		return fmt.Errorf("%w (--overwrite replaces it)", err)
+	case err == nil && job.overwrite:
+		_ = base.Close() // nothing was written to it
+	case err == nil:
+		job.Base = base
+		defer base.Close()
+	}
+	var summary indexSummary
+	err := atomicfile.Write(job.out, func(out io.Writer) error {
+		index, report, err := semantic.Build(command.Context(), job.Sources)
+		summary.Skipped = job.tell(command.ErrOrStderr(), report, err == nil)
+		if err == nil {
+			summary = indexSummary{job.out, index.Len(), len(report.Models), index.Totals(), index.Concepts.Len(), index.Store.Resources(), summary.Skipped}
+			err = index.Write(out)
+		}
+		if job.Base != nil {
+			err = errors.Join(err, job.Base.Close()) // Windows does not replace a file that is mapped
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if job.asJSON {
+		return printJSON(command.OutOrStdout(), summary)
+	}
+	summary.print(command.OutOrStdout())
+	return nil
+}
+
+// tell prints what happened to single files, and returns the reasons for skipping.
+func (job indexJob) tell(messages io.Writer, report semantic.Report, built bool) []string {
+	skipped := []string{}
+	for _, reason := range report.Skipped {
+		skipped = append(skipped, reason.Error())
+		fmt.Fprintln(messages, "Skipped", figure.Text(reason.Error(), 1000))
+	}
+	for _, m := range report.Renamed {
+		fmt.Fprintf(messages, "Another model has the name of %q, so its id is %q.\n", m.File, m.ID)
+	}
+	if job.Base != nil && built {
+		fmt.Fprintf(messages, "%s was there already: models kept %d, replaced %d, added %d. --overwrite starts afresh.\n",
+			job.out, job.Base.Len()-report.Replaced, report.Replaced, len(report.Models)-report.Replaced)
+	}
+	return skipped
+}
+
+func (s indexSummary) print(out io.Writer) {
+	printField(out, "Index", s.Index)
+	printField(out, "Models", fmt.Sprintf("%d, of which %d without annotations; files skipped: %d", s.Models, s.Unannotated, len(s.Skipped)))
+	printField(out, "Concepts", fmt.Sprintf("%d, in %d annotations", s.Concepts, s.Annotations))
+	if len(s.Ontologies) == 0 {
+		printField(out, "Resolved", "0 annotations, as there is no --ontology: each identifier is a concept of its own")
+		return
+	}
+	printField(out, "Resolved", fmt.Sprintf("%d annotations (%.0f%%), by %s",
+		s.Resolved, 100*float64(s.Resolved)/float64(max(s.Annotations, 1)), strings.Join(s.Ontologies, ", ")))
+}

@@ -1,0 +1,226 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/simkern/simkern/host/table"
+	"github.com/simkern/simkern/models/semantic"
+	"github.com/simkern/simkern/models/semantic/measure"
+)
+
+// modelList is some models of an index, in its order.
+type modelList struct {
+	members []int
+	ids     []string
+	groups  []int // of each member, numbered from 0; nil if none were given
+	names   []string
+}
+
+// selectModels takes the models that are named or are in a group list, and else all.
+func (s indexSession) selectModels(names []string, groupsPath string) (list modelList, err error) {
+	ids := s.IDs()
+	switch {
+	case groupsPath != "" && len(names) > 0:
+		return list, usage("name the models, or give --groups, but not both")
+	case groupsPath != "":
+		if list, err = s.readGroups(groupsPath); err != nil {
+			return list, err
+		}
+	case len(names) == 0:
+		names = ids
+	}
+	for _, name := range names {
+		i, err := s.Number(name)
+		if err != nil {
+			return list, err
+		}
+		list.members = append(list.members, i)
+	}
+	slices.Sort(list.members)
+	list.members = slices.Compact(list.members)
+	for _, i := range list.members {
+		list.ids = append(list.ids, ids[i])
+	}
+	return list, nil
+}
+
+// readGroups reads the columns "model" and "group", or else the first two.
+func (s indexSession) readGroups(path string) (list modelList, err error) {
+	file, err := readListTable(s.command, path, func(cell string) bool {
+		_, isModel := s.Find(cell)
+		return isModel
+	})
+	if err != nil {
+		return list, err
+	}
+	if len(file.Columns) < 2 {
+		return list, fmt.Errorf("%s needs two columns, model and group", path)
+	}
+	models, groups := namedColumn(file, "model"), namedColumn(file, "group")
+	models = cmp.Or(models, otherColumn(file, groups))
+	groups = cmp.Or(groups, otherColumn(file, models))
+	codes, names, err := groups.Levels()
+	if err != nil {
+		return list, err
+	}
+	groupOf := map[int]int{}
+	for row, id := range models.Cells {
+		i, err := s.Number(id)
+		if err != nil {
+			return list, models.Errorf(row, "the index has an %v", err)
+		}
+		if codes[row] < 0 {
+			return list, groups.Errorf(row, "%s has no group", id)
+		}
+		if group, listed := groupOf[i]; !listed {
+			groupOf[i], list.members = codes[row], append(list.members, i)
+		} else if group != codes[row] {
+			return list, groups.Errorf(row, "%s is already in the group %q", id, names[group])
+		}
+	}
+	slices.Sort(list.members)
+	for _, i := range list.members {
+		list.groups = append(list.groups, groupOf[i])
+	}
+	list.names = names
+	return list, nil
+}
+
+// readListTable reads a table of text, in which a header cannot be told by its form.
+// The first row is the header unless isData knows one of its cells.
+func readListTable(command *cobra.Command, path string, isData func(cell string) bool) (*table.Table, error) {
+	file, err := table.ReadAs(path, table.NoHeader)
+	if err != nil || !slices.ContainsFunc(file.Columns, func(c *table.Column) bool { return isData(c.Cells[0]) }) {
+		if file, err = table.ReadAs(path, table.WithHeader); err != nil {
+			return nil, err
+		}
+	}
+	for _, note := range file.Notes {
+		fmt.Fprintln(command.ErrOrStderr(), note)
+	}
+	return file, nil
+}
+
+// namedColumn returns the first of the named columns that is there, or nil.
+func namedColumn(file *table.Table, names ...string) *table.Column {
+	for _, name := range names {
+		if column, ok := file.Find(name); ok {
+			return column
+		}
+	}
+	return nil
+}
+
+func otherColumn(file *table.Table, taken *table.Column) *table.Column {
+	if file.Columns[0] == taken {
+		return file.Columns[1]
+	}
+	return file.Columns[0]
+}
+
+// termHeaders name a column of terms, the likeliest first.
+var termHeaders = []string{
+	"term", "terms", "gene symbol", "symbol", "gene", "genes", "gene name", "protein", "proteins",
+	"compound", "compounds", "metabolite", "metabolites", "name", "names", "identifier", "id",
+}
+
+// readTerms takes each value as a file of terms if there is one, and else as a list.
+func (s indexSession) readTerms(values []string, columnName string) ([]string, error) {
+	var terms []string
+	for _, value := range values {
+		info, err := os.Stat(value)
+		extension, _, _ := strings.Cut(strings.ToLower(filepath.Ext(value)), "#")
+		if (err != nil || info.IsDir()) && !slices.Contains([]string{".txt", ".csv", ".tsv", ".xlsx", ".gz"}, extension) {
+			terms = append(terms, semantic.SplitTerms(value)...)
+			continue
+		}
+		listed, err := s.readTermFile(value, columnName)
+		if err != nil {
+			return nil, err
+		}
+		terms = append(terms, listed...)
+	}
+	return terms, nil
+}
+
+func (s indexSession) readTermFile(path, columnName string) ([]string, error) {
+	file, err := table.ReadAs(path, table.WithHeader)
+	if columnName == "" && (err != nil || namedColumn(file, termHeaders...) == nil) {
+		file, err = table.ReadAs(path, table.NoHeader)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range file.Notes {
+		s.say("%s", note)
+	}
+	column := namedColumn(file, termHeaders...)
+	switch {
+	case columnName != "":
+		column, err = file.Column(columnName)
+	case column == nil:
+		if column, err = file.Vector(); err != nil {
+			err = fmt.Errorf("%s has several columns; say with --column which holds the terms", path)
+		}
+	case len(file.Columns) > 1:
+		s.say("Took the terms from the column %q of %s; --column takes another.", column.Name, path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return column.Cells, nil
+}
+
+// readScoreTables changes the scores that a table with the columns "name" and "score" lists.
+func readScoreTables(command *cobra.Command, path string, tables *measure.Tables) error {
+	file, err := readListTable(command, path, func(cell string) bool {
+		trial := *tables
+		return trial.Set(measure.Score{Name: cell}) == nil
+	})
+	if err != nil {
+		return err
+	}
+	if len(file.Columns) < 2 {
+		return fmt.Errorf("%s needs two columns, name and score", path)
+	}
+	names := cmp.Or(namedColumn(file, "name"), file.Columns[0])
+	values, err := cmp.Or(namedColumn(file, "score"), otherColumn(file, names)).Numbers()
+	if err != nil {
+		return err
+	}
+	for row, name := range names.Cells {
+		if err := tables.Set(measure.Score{Name: name, Value: values[row]}); err != nil {
+			return names.Errorf(row, "%v", err)
+		}
+	}
+	return nil
+}
+
+func semanticScoresCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "scores",
+		Short: "Print the paper's relation and qualifier scores, to edit and pass to --scores",
+		Example: "  simkern semantic scores > scores.csv\n" +
+			"  simkern semantic search models.index model.xml --measure pref-dd --scores scores.csv",
+		Args: arguments(),
+		RunE: func(command *cobra.Command, _ []string) error {
+			return writeSemanticTable(command, "", func(w *table.Writer) {
+				w.Text("name", "score")
+				w.EndRow()
+				tables := measure.PaperTables()
+				for _, score := range tables.Scores() {
+					w.Text(score.Name)
+					w.Number(score.Value)
+					w.EndRow()
+				}
+			})
+		},
+	}
+}
