@@ -70,6 +70,25 @@ func LoadPlugin(files *script.Files, environment script.Environment) (Similarity
 	return Similarity{Function: &function, ReadsCurves: readsCurves(code), Identity: Digest(code)}, nil
 }
 
+// IsPlugin reports whether a file exports a function of two responses. A study that is a
+// function has one argument, its options.
+func IsPlugin(files *script.Files, host Host) (isPlugin bool) {
+	bundle, err := script.Load(files)
+	if err != nil {
+		return false
+	}
+	runtime, err := bundle.Start(host.Environment, true)
+	if err != nil {
+		return false
+	}
+	err = runtime.Guard(func() error {
+		exported := value{js: runtime.Export, runtime: runtime}
+		isPlugin = exported.isFunction() && exported.get("length").js.ToFloat() >= 2
+		return nil
+	})
+	return err == nil && isPlugin
+}
+
 // readsCurves errs towards yes, which only records more than is needed.
 func readsCurves(code string) bool { return strings.Contains(code, "curves") }
 

@@ -9,9 +9,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/simkern/simkern/host/slurm"
 )
 
 const (
@@ -29,6 +32,9 @@ func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	if granted := slurm.GrantedCPUs(); granted > 0 {
+		runtime.GOMAXPROCS(min(granted, runtime.GOMAXPROCS(0)))
+	}
 	return Run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/simkern/simkern/host/export"
+	"github.com/simkern/simkern/host/original"
 	"github.com/simkern/simkern/host/study"
 	"github.com/simkern/simkern/solvers/text"
 )
@@ -15,7 +16,10 @@ import (
 func init() { register(exportCommand) }
 
 func exportCommand() *cobra.Command {
-	var out string
+	var (
+		out       string
+		eachTrial bool
+	)
 	command := &cobra.Command{
 		Use:   "export DIR kernel|responses|simkern --out PATH",
 		Short: "Write a run's kernel or responses for other programs",
@@ -35,17 +39,18 @@ func exportCommand() *cobra.Command {
 				return err
 			}
 			defer folder.Close()
-			if err = exportPart(folder, args[1], out); errors.Is(err, export.ErrFormat) {
+			if err = exportPart(command, folder, args[1], out, eachTrial); errors.Is(err, export.ErrFormat) {
 				return usageError{err}
 			}
 			return err
 		},
 	}
 	command.Flags().StringVar(&out, "out", "", "the `PATH` to write")
+	command.Flags().BoolVar(&eachTrial, "each-trial", false, "with simkern: also write the matrix after each trial")
 	return command
 }
 
-func exportPart(folder *study.Folder, part, out string) error {
+func exportPart(command *cobra.Command, folder *study.Folder, part, out string, eachTrial bool) error {
 	switch part {
 	case "kernel":
 		return export.Kernel(folder, out)
@@ -55,6 +60,16 @@ func exportPart(folder *study.Folder, part, out string) error {
 			folder.Console.Notify(fmt.Sprintf("classes count from 0: %s", strings.Join(classes, ", ")))
 		}
 		return err
+	case "simkern":
+		host := (&scriptFlags{allowExternal: true}).host(command) // templates are only filled
+		layout := original.Export{Folder: folder, Dir: out, Sim0: true, Sim1: folder.Info().Trials > 0, EachTrial: eachTrial, Host: host}
+		if layout.Sim1 {
+			var err error
+			if layout.Source, err = folder.Source(host); err != nil {
+				return err
+			}
+		}
+		return layout.Write(command.Context())
 	}
 	return usageError{text.Unknown("export", part, []string{"kernel", "responses", "simkern"})}
 }

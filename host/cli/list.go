@@ -67,5 +67,5 @@ func (all builtIns) print(command *cobra.Command) {
 	}
 	fmt.Fprintf(out, "\nSimilarities (--similarity NAME):\n  %s\n", strings.Join(all.Similarities, ", "))
 	fmt.Fprintf(out, "\nDistributions ($NAME(...)$):\n  %s\n", strings.Join(all.Distributions, ", "))
-	fmt.Fprintf(out, "\nLessons (simkern new FOLDER --from lesson:NAME):\n  %s\n", strings.Join(all.Lessons, ", "))
+	fmt.Fprintf(out, "\nLessons (simkern lesson NAME):\n  %s\n", strings.Join(all.Lessons, ", "))
 }

@@ -43,6 +43,9 @@ func (f *scriptFlags) host(command *cobra.Command) scripting.Host {
 			os.Exit(exitFailure) // files are written whole or not at all, so this loses nothing
 		},
 	}}
+	if f.allowExternal {
+		host.External = startExternal(false)
+	}
 	return host
 }
 

@@ -125,10 +125,14 @@ func (s *runSummary) printNotes(command *cobra.Command) {
 
 func (s *runSummary) print(command *cobra.Command, asJSON bool) error {
 	s.printNotes(command)
-	out := command.OutOrStdout()
 	if asJSON {
-		return printJSON(out, s)
+		return printJSON(command.OutOrStdout(), s)
 	}
+	s.printText(command.OutOrStdout())
+	return nil
+}
+
+func (s *runSummary) printText(out io.Writer) {
 	printField(out, "study", fmt.Sprintf("%s, seed %d, in %s", s.Study, s.Seed, s.Folder))
 	printField(out, "samples", fmt.Sprintf("%d, of which %d have an outcome%s", s.Samples, s.Labelled, s.Sim0.words()))
 	printField(out, "features", fmt.Sprintf("%d: %s", len(s.Features), strings.Join(s.Features, ", ")))
@@ -139,7 +143,6 @@ func (s *runSummary) print(command *cobra.Command, asJSON bool) error {
 		printField(out, "kernel", s.kernelWords())
 	}
 	printField(out, "time", fmt.Sprintf("%.2f s, for %d new runs", s.Seconds, s.Simulated))
-	return nil
 }
 
 func (s *runSummary) taskWords() string {

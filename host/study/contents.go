@@ -50,6 +50,12 @@ func (f *Folder) Fingerprint() string {
 	return scripting.Digest(m.Samples.Fingerprint, outcomes, fmt.Sprint(m.Learning, m.Seed, m.Trials.Bands))
 }
 
+// HasSamples reports whether dir is a run folder with samples.
+func HasSamples(dir string) bool {
+	f, err := Open(dir)
+	return err == nil && f.hasSamples() == nil
+}
+
 func (f *Folder) hasSamples() error {
 	if f.manifest.Samples == nil {
 		return fmt.Errorf("%s has no results yet; repeat the command that began it", f.Dir)

@@ -135,11 +135,7 @@ func (s *sheet) absent(name string) error {
 
 // readSamples reads a study's samples from a user's table. The labels are nil if it has none.
 func readSamples(source *Source, data Data, console Console) (*samples, *labels, error) {
-	tokens, reserved := tokenColumns(source.Sim0), source.Sim1.Model.InputNames()
-	for _, token := range tokens {
-		reserved = append(reserved, token.name)
-	}
-	s, err := openSheet(data, reserved, console)
+	s, err := openSheet(data, slices.Concat(source.TokenNames(), source.Sim1.Model.InputNames()), console)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -150,7 +146,7 @@ func readSamples(source *Source, data Data, console Console) (*samples, *labels,
 	if s.id != nil {
 		read.IDColumn = s.id.Name
 	}
-	if err := read.addTokenColumns(s, tokens); err != nil {
+	if err := read.addTokenColumns(s, tokenColumns(source.Sim0)); err != nil {
 		return nil, nil, err
 	}
 	if err := read.addOtherColumns(s, source, console); err != nil {

@@ -39,6 +39,19 @@ func LoadFiles(name string, files *script.Files, options map[string]string, host
 	return &Source{name, options, loaded}, err
 }
 
+// TokenNames lists the features that SIM0 draws.
+func (s *Source) TokenNames() (names []string) {
+	for _, column := range tokenColumns(s.Sim0) {
+		names = append(names, column.name)
+	}
+	return names
+}
+
+// IsPlugin reports whether an argument names a similarity, and not a study.
+func IsPlugin(argument string, host scripting.Host) bool {
+	return slices.Contains(scripts.Names("plugins"), argument) || script.IsScript(argument) && scripting.IsPlugin(script.OnDisk(argument), host)
+}
+
 // LoadSimilarity reads a similarity by its name, or a plugin file.
 func LoadSimilarity(argument string, environment script.Environment) (scripting.Similarity, error) {
 	if !script.IsScript(argument) {

@@ -18,6 +18,9 @@ import (
 // builtIn starts the name of a file that is embedded in the binary.
 const builtIn = "simkern:"
 
+// generated ends the name of a script that the host wrote. Messages leave it off.
+const generated = " (generated).js"
+
 const maxFileBytes = 256 << 20
 
 // Snapshot is a script with every file that it read. It runs again with no disk.
@@ -45,9 +48,10 @@ func BuiltIn(entry string) *Files {
 	return &Files{entry: builtIn + entry, folder: ".", read: map[string][]byte{}}
 }
 
-// Generated starts from a script that the host wrote, as if it lay in the working folder.
-func Generated(name, source string) *Files {
-	return &Files{entry: name, folder: ".", read: map[string][]byte{name: []byte(source)}}
+// Generated starts from a script that the host wrote to stand for a user's file of another kind.
+func Generated(standsFor, source string) *Files {
+	entry := filepath.Base(standsFor) + generated
+	return &Files{entry: entry, folder: filepath.Dir(standsFor), read: map[string][]byte{entry: []byte(source)}}
 }
 
 // Open reads only from the snapshot.
@@ -130,5 +134,5 @@ func (f *Files) Path(name string) string {
 	if strings.HasPrefix(name, builtIn) || filepath.IsAbs(name) {
 		return name
 	}
-	return filepath.Join(f.folder, filepath.FromSlash(name))
+	return filepath.Join(f.folder, filepath.FromSlash(strings.TrimSuffix(name, generated)))
 }

@@ -48,6 +48,9 @@ func (b *Bundle) modulePath(id string) string {
 // if it is text, its value. Values do not remember where they were written, so this
 // searches the source: for the value, or else for each key in turn.
 func (b *Bundle) Locate(keys []string, value string) string {
+	if strings.HasSuffix(b.Files.entry, generated) {
+		return b.Name()
+	}
 	line := b.modules[0].follow(keys)
 	if firstLine, _, _ := strings.Cut(strings.TrimSpace(value), "\n"); firstLine != "" {
 		holdsValue := regexp.MustCompile("[\"'`]\\s*" + regexp.QuoteMeta(strings.ToValidUTF8(firstLine, "")))

@@ -15,3 +15,14 @@ func (s *Simulation) lowerOutcome() (*loweredOutcome, func(models.Field) bool) {
 	}
 	return nil, nil
 }
+
+// Function says how one of a study's functions will run.
+type Function struct {
+	Role    string `json:"role"`
+	Lowered bool   `json:"lowered"`
+	// Reason names the construct, with its file and line, that keeps it in the interpreter.
+	Reason string `json:"reason,omitempty"`
+}
+
+// Functions describes the stage's perturb and outcome.
+func (s *Simulation) Functions() []Function { return s.first.functions }

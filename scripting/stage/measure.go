@@ -83,3 +83,6 @@ func classify[Class comparable](runs int, classOf func(run int) Class) (numbers 
 	}
 	return numbers, classes
 }
+
+// Functions describes the similarity, if it is a script's.
+func (m *Measure) Functions() []Function { return nil }

@@ -19,6 +19,7 @@ type plan struct {
 	columns      [][]float64
 	perturbs     bool
 	readsSamples bool
+	functions    []Function
 
 	simulator models.Simulator // nil unless the model is native
 	judge     *loweredOutcome  // nil unless the outcome function was lowered

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/simkern/simkern/host/starter"
+	"github.com/simkern/simkern/scripts"
+)
+
+func init() {
+	register(newStudyCommand)
+	register(lessonCommand)
+}
+
+func newStudyCommand() *cobra.Command {
+	var from string
+	command := &cobra.Command{
+		Use:   "new NAME",
+		Short: "Write a small study that runs as it is, with types for editors",
+		Example: `  simkern new tumour
+  simkern new plants --from flowering
+  simkern new pathway --from model.xml`,
+		Args: arguments("NAME"),
+		RunE: func(command *cobra.Command, args []string) error {
+			path, err := starter.Study(command.Context(), args[0], from)
+			if err == nil {
+				fmt.Fprintf(command.OutOrStdout(), "wrote %s; try: simkern run %[1]s\n", path)
+			}
+			return err
+		},
+	}
+	command.Flags().StringVar(&from, "from", "", "a built-in study, or an SBML, Boolean network or DIMACS file, as `NAME|FILE`")
+	return command
+}
+
+func lessonCommand() *cobra.Command {
+	var folder string
+	command := &cobra.Command{
+		Use:       "lesson NAME",
+		Short:     "Put a lesson's files in a folder, and run its steps",
+		Long:      "Put a lesson's files in a folder, and run its steps. Files that are there already are kept,\nso you can change them and run the lesson again. Lessons: " + strings.Join(scripts.Names("lessons"), ", ") + ".",
+		Example:   "  simkern lesson first",
+		Args:      arguments("NAME"),
+		ValidArgs: scripts.Names("lessons"),
+		RunE: func(command *cobra.Command, args []string) error {
+			steps, err := starter.Lesson(args[0], cmp.Or(folder, args[0]))
+			for i := 0; err == nil && i < len(steps); i++ {
+				err = teach(command, steps[i])
+			}
+			return err
+		},
+	}
+	command.Flags().StringVar(&folder, "out", "", "the `FOLDER` for its files (default: NAME)")
+	return command
+}
+
+func teach(command *cobra.Command, step starter.Step) error {
+	out := command.OutOrStdout()
+	if step.Command == nil {
+		_, err := fmt.Fprintln(out, step.Words)
+		return err
+	}
+	fmt.Fprintf(out, "\n$ simkern %s\n", strings.Join(step.Command, " "))
+	defer fmt.Fprintln(out)
+	root := newRoot()
+	root.SetArgs(step.Command)
+	root.SetOut(out)
+	root.SetErr(command.ErrOrStderr())
+	return root.ExecuteContext(command.Context())
+}

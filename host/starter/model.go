@@ -1,0 +1,161 @@
+package starter
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/models/sbml"
+	"github.com/simkern/simkern/scripting"
+	"github.com/simkern/simkern/scripting/script"
+)
+
+// kind is how a first study treats one kind of model file.
+type kind struct {
+	constructor string
+	// probes gives the values to try for an input, to see whether it matters.
+	probes func(models.Input) []float64
+	// feature and noise are an input's formulas in sim0 and sim1. INPUT stands for its
+	// value, and NAME for its name.
+	feature, noise string
+	// outcome is an expression over run, in which ENTITY is the most changeable entity.
+	outcome, task string
+	features      string // what they are, for a comment
+}
+
+var (
+	reactionKind = kind{
+		constructor: "sbml", features: "the inputs that change the outcome most",
+		probes: func(input models.Input) []float64 {
+			return slices.DeleteFunc([]float64{1.5 * input.Nominal}, func(x float64) bool { return x == 0 || math.IsNaN(x-x) })
+		},
+		feature: "INPUT * $lognormal(0, 0.3, name='NAME_factor')$", noise: "INPUT * $lognormal(0, 0.1)$",
+		outcome: "run.end[ENTITY]", task: "regress",
+	}
+	booleanKind = kind{
+		constructor: "boolnet", features: "mutations: a gene is free (-1), knocked out (0) or always on (1)",
+		probes: func(input models.Input) []float64 {
+			if strings.HasPrefix(input.Name, "clamp.") {
+				return []float64{0, 1}
+			}
+			return nil
+		},
+		feature: "$discrete(-1, -1, -1, 0, 1, name='NAME')$", noise: "$boolean(0.9)$ ? $boolean(0.5)$ : INPUT",
+		outcome: `(run.attractor[ENTITY].every((on) => on === 1) ? "on" : "off")`, task: "classify",
+	}
+	flowKind = kind{
+		constructor: "netflow", features: "the costs that change the flow most",
+		probes:  func(input models.Input) []float64 { return []float64{3*math.Abs(input.Nominal) + 1, input.Nominal / 3} },
+		feature: "INPUT * $lognormal(0, 0.7, name='NAME_factor')$", noise: "INPUT * $lognormal(0, 0.2)$",
+		outcome: "run.cost", task: "regress",
+	}
+)
+
+func kindOf(path string) (kind, error) {
+	switch strings.ToLower(filepath.Ext(strings.TrimSuffix(path, ".gz"))) {
+	case ".xml", ".sbml":
+		document, err := sbml.ReadFile(path)
+		if err == nil && len(document.QualitativeSpecies) > 0 {
+			return booleanKind, nil
+		}
+		return reactionKind, err
+	case ".bnet", ".bn", ".txt", ".net":
+		return booleanKind, nil
+	case ".min", ".dimacs":
+		return flowKind, nil
+	}
+	return kind{}, fmt.Errorf("cannot tell what kind of model %s is: SBML ends in .xml, a Boolean network in .bnet or .txt, and DIMACS in .min", path)
+}
+
+// forModel writes a study of a model file. It tries each input in turn, to find a few that
+// matter and an entity that they change.
+func forModel(ctx context.Context, path, studyFolder string) ([]byte, error) {
+	k, err := kindOf(path)
+	if err != nil {
+		return nil, err
+	}
+	load := fmt.Sprintf(`import { %[1]s } from "simkern"; export default { model: %[1]s(%s) };`, k.constructor, quote(filepath.Base(path)))
+	loaded, err := scripting.Load(script.Generated(path, load), nil, scripting.Host{})
+	if err != nil {
+		return nil, err
+	}
+	found, err := probe(ctx, loaded.Sim1.Model.Native, k.probes)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	from, err := filepath.Abs(studyFolder)
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if relative, relErr := filepath.Rel(from, path); relErr == nil {
+		path = relative
+	}
+	return k.write(filepath.ToSlash(path), found), err
+}
+
+const mostFeatures = 6
+
+func (k kind) write(path string, found effects) []byte {
+	var out bytes.Buffer
+	formulas := func(format string, inputs []string) {
+		for _, input := range inputs {
+			inFormula := input
+			if !plainName.MatchString(input) || slices.Contains(reservedWords, input) {
+				inFormula = "input('" + input + "')"
+			}
+			written := strings.NewReplacer("INPUT", inFormula, "NAME", input).Replace(format)
+			fmt.Fprintf(&out, "      %s: %s,\n", quote(input), quote(written))
+		}
+	}
+	fmt.Fprintf(&out, `import { %[1]s } from "simkern";
+
+/** @type {import("simkern").Study} */
+export default {
+  model: %[1]s(%s),
+  samples: 100,
+  trials: 10,
+
+  // SIM0 makes up samples. Their features are %s.
+  // With a table of your own, delete sim0, name the columns after inputs, and run with --data.
+  sim0: {
+    set: {
+`, k.constructor, quote(path), k.features)
+	formulas(k.feature, found.inputs[:min(len(found.inputs), mostFeatures)])
+	fmt.Fprintf(&out, `    },
+    outcome: (run) => %s,
+  },
+  task: %q,
+
+  // SIM1 says what is uncertain. Each token is drawn once a trial, for all samples alike.
+  sim1: {
+    set: {
+`, strings.ReplaceAll(k.outcome, "ENTITY", quote(found.entities[0])), k.task)
+	formulas(k.noise, found.inputs[:min(len(found.inputs), 2*mostFeatures)])
+	out.WriteString("    },\n")
+	if k.constructor == reactionKind.constructor {
+		out.WriteString("    // scaleRates: \"$lognormal(0, 0.1)$\", // perturbs all the other rate constants too\n")
+	}
+	fmt.Fprintf(&out, "    observe: %s,\n  },\n  similarity: \"trajectory\",\n};\n",
+		strings.ReplaceAll(quote(found.entities[:min(len(found.entities), mostFeatures)]), `","`, `", "`))
+	return out.Bytes()
+}
+
+var (
+	plainName     = regexp.MustCompile(`^[A-Za-z_]\w*(\.\w+)?$`)
+	reservedWords = strings.Fields("in if else let not and or matches contains startsWith endsWith true false nil")
+)
+
+func quote[Text string | []string](text Text) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // text always encodes
+	return strings.TrimSpace(out.String())
+}

@@ -1,0 +1,101 @@
+package starter
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/simkern/simkern/models"
+)
+
+// effects ranks a model's entities by how much its inputs change them, and the inputs by
+// how much they change the first of those, and then the others.
+type effects struct{ inputs, entities []string }
+
+func probe(ctx context.Context, model models.Model, values func(models.Input) []float64) (effects, error) {
+	const mostInputs = 200
+	inputs := model.Inputs()
+	var varied []int
+	for _, rateConstant := range []bool{true, false} {
+		for i, input := range inputs {
+			if input.RateConstant == rateConstant && input.Formula == nil && len(values(input)) > 0 && len(varied) < mostInputs {
+				varied = append(varied, i)
+			}
+		}
+	}
+	slices.Sort(varied)
+	simulator, err := model.Prepare(models.Request{Varied: varied, Curves: true, TimeCount: 2})
+	if err != nil {
+		return effects{}, err
+	}
+	// The first run is the nominal one, and each of the others changes one input.
+	var rows []float64
+	for _, input := range varied {
+		rows = append(rows, inputs[input].Nominal)
+	}
+	changed := []int{-1}
+	for column, input := range varied {
+		for _, value := range values(inputs[input]) {
+			rows, changed = append(rows, rows[:len(varied)]...), append(changed, input)
+			rows[len(rows)-len(varied)+column] = value
+		}
+	}
+	results := make([]models.Result, len(changed))
+	if err := simulator.NewRunner().Run(ctx, rows, results); err != nil {
+		return effects{}, err
+	}
+	if results[0].Failure != nil {
+		return effects{}, fmt.Errorf("the model cannot be simulated: %w", results[0].Failure)
+	}
+	return rank(simulator.Layout(), results, func(run int) string { return inputs[changed[run]].Name })
+}
+
+func rank(layout models.Layout, results []models.Result, inputOf func(run int) string) (effects, error) {
+	// change is that of an entity's last value, as a share of its size.
+	change := func(run, entity int) float64 {
+		const noise = 1e-3
+		if results[run].Failure != nil {
+			return 0
+		}
+		last := (entity+1)*len(layout.Times) - 1
+		nominal, other := results[0].Curves[last], results[run].Curves[last]
+		if share := math.Abs(other-nominal) / max(math.Abs(nominal), math.Abs(other), layout.Scales[entity]); share > noise {
+			return share
+		}
+		return 0
+	}
+	byEntity, byInput := map[string]float64{}, map[string]float64{}
+	for run := 1; run < len(results); run++ {
+		for e, entity := range layout.Entities {
+			byEntity[entity] += change(run, e)
+		}
+	}
+	found := effects{entities: strongest(byEntity)}
+	if len(found.entities) == 0 {
+		return found, errors.New("no single input changes how the model ends, so there is no study to suggest; start from `simkern new NAME`")
+	}
+	for run := 1; run < len(results); run++ {
+		for e, entity := range layout.Entities {
+			weight := 0.01 / float64(len(layout.Entities))
+			if entity == found.entities[0] {
+				weight = 1
+			}
+			byInput[inputOf(run)] += weight * change(run, e)
+		}
+	}
+	found.inputs = strongest(byInput)
+	return found, nil
+}
+
+func strongest(effect map[string]float64) (names []string) {
+	for name, size := range effect {
+		if size > 0 {
+			names = append(names, name)
+		}
+	}
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(cmp.Compare(effect[b], effect[a]), cmp.Compare(a, b)) })
+	return names
+}

@@ -1,0 +1,112 @@
+// Package starter writes first studies and lessons for a user to run and then change.
+package starter
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/simkern/simkern/host/atomicfile"
+	"github.com/simkern/simkern/scripting/script"
+	"github.com/simkern/simkern/scripts"
+	"github.com/simkern/simkern/solvers/text"
+)
+
+const (
+	typesFile = "simkern.d.ts"
+	// header makes editors check a study against the types beside it.
+	header = "// @ts-check\n/// <reference path=\"./" + typesFile + "\" />\n"
+)
+
+// Study writes a study file, with the types beside it, and returns its path. from is a
+// built-in study, a model file, or "" for a small example.
+func Study(ctx context.Context, name, from string) (path string, err error) {
+	if path = name; !script.IsScript(name) {
+		path += ".js"
+	}
+	if _, err := os.Lstat(path); err == nil {
+		return "", fmt.Errorf("%s is already there; choose another name", path)
+	}
+	var source []byte
+	switch builtIn := scripts.Names("studies"); {
+	case from == "":
+		source, err = scripts.FS.ReadFile("templates/study.js")
+	case slices.Contains(builtIn, from):
+		source, err = scripts.FS.ReadFile("studies/" + from + ".js")
+	case filepath.Ext(from) == "":
+		err = text.Unknown("built-in study", from, builtIn)
+	default:
+		source, err = forModel(ctx, from, filepath.Dir(path))
+	}
+	if err != nil {
+		return "", err
+	}
+	if err := addTypes(filepath.Dir(path)); err != nil {
+		return "", err
+	}
+	return path, atomicfile.WriteBytes(path, append([]byte(header), source...))
+}
+
+func addTypes(folder string) error { return copyMissing(typesFile, filepath.Join(folder, typesFile)) }
+
+// copyMissing leaves a file that is there already, as the user may have changed it.
+func copyMissing(embedded, path string) error {
+	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	data, err := scripts.FS.ReadFile(embedded)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o777)
+	}
+	if err != nil {
+		return err
+	}
+	if script.IsScript(embedded) && embedded != typesFile {
+		data = append([]byte(header), data...)
+	}
+	return atomicfile.WriteBytes(path, data)
+}
+
+// stepsFile has a lesson's words, on lines that start with #, and its commands.
+const stepsFile = "steps.txt"
+
+// Step is a paragraph of a lesson, or else a command line.
+type Step struct {
+	Words   string
+	Command []string
+}
+
+// Lesson puts a lesson's files in a folder, and returns its steps for that folder.
+func Lesson(name, folder string) (steps []Step, err error) {
+	if !slices.Contains(scripts.Names("lessons"), name) {
+		return nil, text.Unknown("lesson", name, scripts.Names("lessons"))
+	}
+	entries, err := scripts.FS.ReadDir("lessons/" + name)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if entry.Name() != stepsFile {
+			if err := copyMissing("lessons/"+name+"/"+entry.Name(), filepath.Join(folder, entry.Name())); err != nil {
+				return nil, err
+			}
+		}
+	}
+	listed, err := scripts.FS.ReadFile("lessons/" + name + "/" + stepsFile)
+	for line := range strings.Lines(string(listed)) {
+		if words, ok := strings.CutPrefix(line, "#"); ok {
+			steps = append(steps, Step{Words: strings.ReplaceAll(strings.TrimSpace(words), "DIR", folder)})
+		} else if command := strings.Fields(line); len(command) > 0 {
+			for i, word := range command {
+				command[i] = strings.ReplaceAll(word, "DIR", folder)
+			}
+			steps = append(steps, Step{Command: command})
+		}
+	}
+	return steps, errors.Join(err, addTypes(folder))
+}
