@@ -48,6 +48,8 @@ declare module "simkern" {
     readonly outcome: number | string;
     readonly entities: readonly string[];
     readonly times: readonly number[];
+    /** Each entity's size in the nominal run, or 0. */
+    readonly scales: readonly number[];
   }
 
   /** How alike two responses are. It must be finite, and the same either way round. */
