@@ -53,7 +53,8 @@ type allocator struct {
 	reserved  map[int32]bool // the slots of carried values
 	open      []boundary
 	pressure  []int
-	maskable  []bool
+	maskable  []bool // by value
+	settled   []bool // by position
 }
 
 const never = math.MaxInt32
@@ -69,6 +70,7 @@ func allocate(c *code, t *target) *routine {
 	}
 	a.findUses()
 	a.findMasks()
+	a.findSettled()
 	if len(c.loops) > 0 {
 		_, a.pressure = c.pressures()
 	}
@@ -82,13 +84,37 @@ func allocate(c *code, t *target) *routine {
 		case opPrefetch:
 			a.act(action{op: opPrefetch, from: [3]register{inMemory}, at: a.item(in)})
 		case opStore:
-			a.act(action{op: opStore, from: [3]register{a.load(in.args[0], 0)}, at: a.item(in)})
-			a.used(in.args[0])
+			a.store(in)
 		default:
 			a.compute(v, in)
 		}
 	}
 	return r
+}
+
+// store writes an item. If nothing changes that item later, it is the value's home from now on.
+func (a *allocator) store(in *instruction) {
+	v := in.args[0]
+	a.act(action{op: opStore, from: [3]register{a.load(v, 0)}, at: a.item(in)})
+	a.used(v)
+	if stored := &a.values[v]; !a.stored(v) && stored.depth == in.depth && a.settled[a.now] {
+		*stored = instruction{op: opMemory, depth: in.depth, part: in.part, at: in.at}
+	}
+}
+
+// findSettled marks the stores after which no other may write the same item.
+func (a *allocator) findSettled() {
+	a.settled = make([]bool, len(a.order))
+	stores := newStoreLog()
+	for position, v := range a.order {
+		if in := &a.values[v]; in.op == opStore {
+			stores.note(a.cursors[in.at.cursor].bank, in.at, position-int(in.part))
+		}
+	}
+	for position, v := range a.order {
+		in := &a.values[v]
+		a.settled[position] = in.op == opStore && stores.latest(a.cursors[in.at.cursor].bank, in.at) <= position
+	}
 }
 
 func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
@@ -209,7 +235,7 @@ func (a *allocator) vectors() uint64 { return 1<<a.registers - 1 }
 func (a *allocator) distance(v value) int64 {
 	distance := int64(a.nextUse(v) - a.now)
 	if a.stored(v) {
-		distance *= tuneClean
+		distance *= 3
 	}
 	return distance
 }
@@ -258,6 +284,3 @@ func (a *allocator) copy(to register, v value) {
 		a.act(step)
 	}
 }
-
-var tuneClean int64 = 3
-var tuneKeep int32 = 8

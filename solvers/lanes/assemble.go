@@ -21,6 +21,7 @@ type assembler interface {
 	begin(count pointer) int
 	// repeat goes back to the mark if count is positive.
 	repeat(count pointer, mark int)
+	// finish writes a return, and gives all the code so far.
 	finish() []byte
 }
 
@@ -32,14 +33,16 @@ type cell struct {
 	register pointer
 }
 
-// window is the span that AVX-512 reaches from a register with a one-byte offset.
+// window is the span that x86 reaches from a register with a one-byte offset.
 // Spare registers point at busy ones, as large programs are bound by their size in bytes.
 type window struct{ cursor, centre int32 }
 
-func windowOf(a *action) window {
-	span := int32(256 * 64)
-	if a.spread {
-		span = 256 * 8
+func (s *assembly) windowOf(a *action) window {
+	span := int32(256)
+	if s.spreads && a.spread {
+		span *= 8
+	} else if s.spreads {
+		span *= 64
 	}
 	return window{a.at.cursor, (a.at.offset + span/2) / span * span}
 }
@@ -56,6 +59,7 @@ type assembly struct {
 func assemble(r *routine) []byte {
 	s := &assembly{routine: r, assembler: r.assembler(), base: r.pointers[0], brief: r.pointers[1]}
 	s.assignPointers()
+	s.fillPointers()
 	var marks []int
 	for i := range r.actions {
 		switch a := &r.actions[i]; {
@@ -74,8 +78,8 @@ func assemble(r *routine) []byte {
 		case !a.touchesMemory():
 			s.vector(a, none, 0)
 		default:
-			if base, ok := s.windows[windowOf(a)]; ok {
-				s.vector(a, base, a.at.offset-windowOf(a).centre)
+			if base, ok := s.windows[s.windowOf(a)]; ok {
+				s.vector(a, base, a.at.offset-s.windowOf(a).centre)
 			} else {
 				s.vector(a, s.get(a.at.cursor), a.at.offset)
 			}
@@ -130,7 +134,7 @@ func (s *assembly) weigh() map[window]float64 {
 			}
 		case a.touchesMemory():
 			s.cells[a.at.cursor].weight += weight
-			if w := windowOf(a); s.spreads && w.centre != 0 && s.fixed(w.cursor) {
+			if w := s.windowOf(a); s.operands && w.centre != 0 && s.fixed(w.cursor) {
 				windows[w] += weight
 			}
 		}
@@ -143,7 +147,7 @@ func (s *assembly) fixed(id int32) bool {
 	return id == s.frame() || id < s.frame() && s.cursors[id].parent == none
 }
 
-// assignPointers gives out the general registers, and writes the code that first fills them.
+// assignPointers gives out the general registers.
 func (s *assembly) assignPointers() {
 	windows := s.weigh()
 	s.cells[s.frame()].register = s.base
@@ -162,9 +166,6 @@ func (s *assembly) assignPointers() {
 				c.register, taken[k] = s.pointers[k], append(taken[k], *c)
 			}
 		}
-		if c.register != none && s.fixed(id) {
-			s.load(c.register, s.base, 8*id)
-		}
 	}
 	s.windows = map[window]pointer{}
 	ranked := slices.SortedFunc(maps.Keys(windows), func(a, b window) int {
@@ -172,8 +173,19 @@ func (s *assembly) assignPointers() {
 	})
 	for k := 2; k < len(s.pointers) && len(ranked) > 0; k++ {
 		if taken[k] == nil {
-			s.assembler.add(s.pointers[k], s.get(ranked[0].cursor), ranked[0].centre)
 			s.windows[ranked[0]], ranked = s.pointers[k], ranked[1:]
 		}
+	}
+}
+
+// fillPointers loads the registers that keep their value.
+func (s *assembly) fillPointers() {
+	for id, c := range s.cells {
+		if c.register != none && c.register != s.base && s.fixed(int32(id)) {
+			s.load(c.register, s.base, int32(8*id))
+		}
+	}
+	for w, r := range s.windows {
+		s.assembler.add(r, s.get(w.cursor), w.centre)
 	}
 }

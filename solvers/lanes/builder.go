@@ -185,13 +185,13 @@ func (b *Builder) compile(options Options, t *target) (*Program, error) {
 	}
 	p := &Program{lanes: options.Lanes, lengths: lengths, cost: c.cost()}
 	if t != nil {
-		if native, err := emit(c, t); err == nil {
-			p.engine = native
+		var err error
+		if p.native, err = emit(c, t); err == nil {
 			return p, nil
 		}
 		return b.compile(options, nil) // pages can be refused at any time, and the results are the same
 	}
-	p.engine = newInterpreter(c)
+	p.interpreter = newInterpreter(c)
 	return p, nil
 }
 

@@ -186,7 +186,7 @@ func (c *code) forwardLoads() {
 	position := make([]int, len(c.values))
 	needed := make([]bool, len(c.values))
 	isLoad := func(v value) bool { return c.values[v].op == opCopy && c.values[c.values[v].args[0]].op == opMemory }
-	stores := storeLog{map[address]int{}, map[int][2]lastStore{}}
+	stores := newStoreLog()
 	done := 0
 	c.eachUse(func(now int, v value) {
 		for ; done < now; done++ {
@@ -214,6 +214,8 @@ type storeLog struct {
 	byAddress map[address]int
 	byBank    map[int][2]lastStore // through the last two cursors
 }
+
+func newStoreLog() storeLog { return storeLog{map[address]int{}, map[int][2]lastStore{}} }
 
 type lastStore struct {
 	cursor   int32

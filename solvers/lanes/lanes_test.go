@@ -28,7 +28,7 @@ func runOn(t *testing.T, on *target, b *Builder, options Options, before [][]flo
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, interpreted := p.engine.(*interpreter); interpreted != (on == nil) {
+	if on != nil && p.native == nil {
 		t.Fatal("the program fell back to the interpreter")
 	}
 	banks := cloneBanks(before)

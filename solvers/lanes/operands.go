@@ -6,6 +6,9 @@ import (
 	"github.com/simkern/simkern/solvers/graph"
 )
 
+// soon is how many instructions ahead a use is worth a register.
+const soon = 12
+
 // compute finds registers for one instruction's operands and result.
 func (a *allocator) compute(v value, in *instruction) {
 	args := in.operands()
@@ -64,7 +67,7 @@ func (a *allocator) usedAll(args []value) {
 
 // expendable reports whether a value had better lose its register than be copied.
 func (a *allocator) expendable(v value) bool {
-	return a.operands && a.stored(v) && a.free&a.vectors() == 0 && a.nextUse(v)-a.now > tuneKeep
+	return a.operands && a.stored(v) && a.free&a.vectors() == 0 && a.nextUse(v)-a.now > soon
 }
 
 // overwritten chooses the operand that the processor will replace with the result, or none.
@@ -139,5 +142,5 @@ func (a *allocator) worthKeeping(v value) bool {
 	if _, spread := a.home(v); next != never && a.operands && !(spread && next-a.now <= 2) {
 		next = a.uses[a.cursor[v]+1]
 	}
-	return next != never && next-a.now <= tuneKeep
+	return next != never && next-a.now <= soon
 }

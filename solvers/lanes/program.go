@@ -62,13 +62,9 @@ type Program struct {
 	lanes   int
 	lengths []int // by bank
 	cost    float64
-	engine  engine
-}
-
-// engine is a program as one back end holds it.
-type engine interface {
-	// start returns a function that runs the program, with working memory of its own.
-	start() func(banks []unsafe.Pointer)
+	// It is held in one of two forms.
+	native      *native
+	interpreter *interpreter
 }
 
 // Lanes returns the number of lanes that one Run serves.
@@ -88,15 +84,26 @@ func (p *Program) Cost() float64 { return p.cost }
 
 // Machine runs a Program for one goroutine.
 type Machine struct {
-	lengths []int
-	banks   []unsafe.Pointer // storing them here keeps banks off stacks, which move
-	run     func(banks []unsafe.Pointer)
+	lengths   []int
+	banks     []unsafe.Pointer // storing them here keeps banks off stacks, which move
+	native    *native
+	frame     []float64
+	interpret func(banks []unsafe.Pointer)
 }
 
 // NewMachine allocates the working memory for running p.
 func (p *Program) NewMachine() *Machine {
-	return &Machine{p.lengths, make([]unsafe.Pointer, len(p.lengths)), p.engine.start()}
+	m := &Machine{lengths: p.lengths, banks: make([]unsafe.Pointer, len(p.lengths), len(p.lengths)+cacheLine), native: p.native}
+	if p.native != nil {
+		m.frame = p.native.newFrame()
+	} else {
+		m.interpret = p.interpreter.start()
+	}
+	return m
 }
+
+// cacheLine is the spare words that keep what one goroutine writes off another's line.
+const cacheLine = 8
 
 // Run runs the program once. It panics if a bank is shorter than [Program.Len].
 // Banks from [NewBank] are the fastest.
@@ -110,7 +117,11 @@ func (m *Machine) Run(banks ...[]float64) {
 		}
 		m.banks[i] = unsafe.Pointer(&banks[i][0])
 	}
-	m.run(m.banks)
+	if m.native != nil {
+		m.native.run(m.frame, m.banks)
+	} else {
+		m.interpret(m.banks)
+	}
 }
 
 // NewBank returns length zeros that start on a cache line, so that no vector straddles two.

@@ -212,4 +212,7 @@ func (x *x86) repeat(count pointer, mark int) {
 	binary.LittleEndian.PutUint32(x.out[mark-4:], uint32(end-mark))
 }
 
-func (x *x86) finish() []byte { return append(x.out, 0xc5, 0xf8, 0x77, 0xc3) } // VZEROUPPER, RET
+func (x *x86) finish() []byte {
+	x.out = append(x.out, 0xc5, 0xf8, 0x77, 0xc3) // VZEROUPPER, RET
+	return x.out
+}
