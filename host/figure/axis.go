@@ -16,9 +16,14 @@ func (f *Figure) NameX(names []string) {
 	ticks := nameAxis(&f.X, names, int(f.Width/16), func(i int) int { return i })
 	for _, tick := range ticks {
 		if f.X.Tick.Label.Width(tick.Label).Points()*float64(len(ticks)) > 0.7*f.Width.Points() {
-			f.X.Tick.Label.Rotation, f.X.Tick.Label.XAlign, f.X.Tick.Label.YAlign = math.Pi/4, draw.XRight, draw.YCenter
+			f.SlantX()
 		}
 	}
+}
+
+// SlantX turns the horizontal axis's labels, so that long ones do not touch.
+func (f *Figure) SlantX() {
+	f.X.Tick.Label.Rotation, f.X.Tick.Label.XAlign, f.X.Tick.Label.YAlign = math.Pi/4, draw.XRight, draw.YTop
 }
 
 // NameY labels the vertical axis from the top down: the last name is at 0. Set the figure's size first.

@@ -3,7 +3,6 @@
 package figure
 
 import (
-	"bytes"
 	"fmt"
 	"image/color"
 	"io"
@@ -17,7 +16,6 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/simkern/simkern/host/atomicfile"
 )
@@ -122,19 +120,6 @@ func (f *Figure) Draw(c draw.Canvas) {
 	} else {
 		f.key.Draw(c)
 	}
-}
-
-// SVG returns the figure as an SVG file.
-func (f *Figure) SVG() []byte {
-	canvas := vgsvg.New(f.Width, f.Height)
-	f.Draw(draw.New(canvas))
-	var file bytes.Buffer
-	_, _ = canvas.WriteTo(&file) // a buffer takes every write
-	// Arial has Liberation's widths. Quotes in users' text are escaped, so it cannot match.
-	return []byte(strings.NewReplacer(
-		`"font-family:Liberation Sans;`, `"font-family:Liberation Sans,Arial,sans-serif;`,
-		`"data:image/jpg;`, `"data:image/png;`,
-	).Replace(file.String()))
 }
 
 // CheckPath reports whether [Figure.Save] knows the path's extension, so that a command can refuse before its work.

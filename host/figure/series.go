@@ -12,9 +12,12 @@ import (
 // colours begin with Okabe and Ito's, which colour-blind readers can tell apart.
 var colours = [...]uint32{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x222222, 0x999999, 0x6a3d9a, 0x8c564b}
 
-// Colour returns the colour of series number i. The colours repeat after ten.
+// Colours is the number of series after which the colours repeat.
+const Colours = len(colours)
+
+// Colour returns the colour of series number i.
 func Colour(i int) color.NRGBA {
-	rgb := colours[i%len(colours)]
+	rgb := colours[i%Colours]
 	return color.NRGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 255}
 }
 
@@ -28,7 +31,7 @@ func Faint(i int, opacity float64) color.NRGBA {
 // Line draws series number i, with a gap wherever a value is not finite. Series
 // whose colours repeat are dashed. An empty name stays out of the key.
 func (f *Figure) Line(name string, i int, xs, ys []float64) {
-	style := draw.LineStyle{Color: Colour(i), Width: 1.4, Dashes: plotutil.Dashes(i / len(colours))}
+	style := draw.LineStyle{Color: Colour(i), Width: 1.4, Dashes: plotutil.Dashes(i / Colours)}
 	for _, run := range finiteRuns(xs, ys) {
 		if len(run) == 1 {
 			f.Points("", Colour(i), []float64{run[0].X}, []float64{run[0].Y})
@@ -38,15 +41,21 @@ func (f *Figure) Line(name string, i int, xs, ys []float64) {
 	f.Key(name, &plotter.Line{LineStyle: style})
 }
 
-// Points draws a dot at each finite point, smaller when there are many.
+// Points draws a dot at each finite point.
 func (f *Figure) Points(name string, colour color.Color, xs, ys []float64) {
-	dots := &plotter.Scatter{XYs: slices.Concat(finiteRuns(xs, ys)...)}
-	dots.GlyphStyle = draw.GlyphStyle{Color: colour, Radius: 2.4, Shape: draw.CircleGlyph{}}
-	if len(xs) > 200 {
-		dots.Radius = 1.9
-	}
+	dots := Dots(len(xs))
+	dots.XYs, dots.Color = slices.Concat(finiteRuns(xs, ys)...), colour
 	f.Add(dots)
 	f.Key(name, dots)
+}
+
+// Dots returns an empty scatter plot, whose dots are smaller if there are to be many.
+func Dots(count int) *plotter.Scatter {
+	dots := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Radius: 2.6, Shape: draw.CircleGlyph{}}}
+	if count > 200 {
+		dots.Radius = 2
+	}
+	return dots
 }
 
 // Band shades between two curves, in the colour of series number i.
