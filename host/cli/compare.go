@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -13,9 +13,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/simkern/simkern/host/atomicfile"
 	"github.com/simkern/simkern/host/compare"
 	"github.com/simkern/simkern/host/dataset"
 	"github.com/simkern/simkern/host/figure"
+	"github.com/simkern/simkern/host/study"
 )
 
 func init() { register(newCompareCommand) }
@@ -40,10 +42,14 @@ func newCompareCommand() *cobra.Command {
 			if err := c.checkUsage(files, len(args) == 1); err != nil {
 				return usageError{err}
 			}
-			if len(args) == 1 {
-				return c.ofFolder(command, args[0])
+			result, err := c.ofArguments(command, args, files)
+			if err != nil {
+				return err
 			}
-			return c.ofFiles(command, files)
+			if c.asJSON {
+				return printJSON(command.OutOrStdout(), result)
+			}
+			return result.print(command.OutOrStdout())
 		},
 	}
 	flags := command.Flags()
@@ -103,79 +109,96 @@ func (c *comparison) checkUsage(files compare.Files, folder bool) error {
 	return c.Check()
 }
 
+func (c comparison) ofArguments(command *cobra.Command, args []string, files compare.Files) (result *comparisonResult, err error) {
+	if len(args) == 0 {
+		return c.ofFiles(command, files)
+	}
+	folder, err := openRun(command, args[0], true)
+	if err != nil {
+		return nil, err
+	}
+	result, err = c.ofFolder(command, folder)
+	return result, errors.Join(err, folder.Close())
+}
+
 // ofFiles compares on the original tool's files, of which the features or the kernel may be left out.
-func (c comparison) ofFiles(command *cobra.Command, files compare.Files) error {
+func (c comparison) ofFiles(command *cobra.Command, files compare.Files) (*comparisonResult, error) {
 	data, notes, err := files.Read()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, note := range notes {
-		fmt.Fprintln(command.ErrOrStderr(), note)
+		fmt.Fprintln(command.ErrOrStderr(), "note:", note)
 	}
-	return c.run(command, data)
-}
-
-func (c comparison) ofFolder(command *cobra.Command, folder string) error {
-	return fmt.Errorf("%s cannot read the run folder %s", command.Name(), folder)
-}
-
-func (c comparison) run(command *cobra.Command, data *dataset.Dataset) error {
-	path := cmp.Or(c.out, ".")
-	if !strings.EqualFold(filepath.Ext(path), ".csv") {
-		path = filepath.Join(path, compare.FileName)
-	}
+	fmt.Fprintf(command.ErrOrStderr(), "task: %s; %d of %d rows have an outcome; %d features\n",
+		data.Outcomes.Task, len(data.Outcomes.Labelled()), len(data.IDs), len(data.Features))
+	path := scoresPath(c.out)
 	if err := compare.CheckPath(path); err != nil {
+		return nil, err
+	}
+	return c.run(command, data, path, func(scores []byte) error { return writeScores(path, scores) })
+}
+
+// ofFolder compares on a locked run folder, and keeps the scores there unless c.out is another place.
+func (c comparison) ofFolder(command *cobra.Command, folder *study.Folder) (*comparisonResult, error) {
+	data, err := folder.Dataset()
+	if err != nil {
+		return nil, err
+	}
+	if len(c.Shares) == 0 {
+		c.Shares = folder.Info().Learning.Shares
+	}
+	path := folder.Path(compare.FileName)
+	keep := func(scores []byte) error { return folder.Write(study.File{Name: compare.FileName, Data: scores}) }
+	if c.out != "" && scoresPath(c.out) != path {
+		path, keep = scoresPath(c.out), func(scores []byte) error { return writeScores(path, scores) }
+		if err := compare.CheckPath(path); err != nil {
+			return nil, err
+		}
+	}
+	return c.run(command, data, path, keep)
+}
+
+func scoresPath(out string) string {
+	if strings.EqualFold(filepath.Ext(out), ".csv") {
+		return filepath.Clean(out)
+	}
+	return filepath.Join(out, compare.FileName)
+}
+
+func writeScores(path string, scores []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	fmt.Fprintf(command.ErrOrStderr(), "compare: %s; %d of %d rows have an outcome; %d features\n",
-		data.Outcomes.Task, len(data.Outcomes.Labelled()), len(data.IDs), len(data.Features))
+	return atomicfile.WriteBytes(path, scores)
+}
+
+func (c comparison) run(command *cobra.Command, data *dataset.Dataset, path string, keep func(scores []byte) error) (*comparisonResult, error) {
+	c.Progress = studyConsole(command).Progress
 	scores, err := compare.Run(command.Context(), data, c.Options)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := c.save(path, scores, data.Outcomes.Task); err != nil {
-		return err
+	result := newComparisonResult(path, data.Outcomes.Task, compare.Curves(scores))
+	if result.capped > 0 {
+		fmt.Fprintf(command.ErrOrStderr(), "note: %d SVM fits stopped at the limit on iterations (--max-iter), short of their optimum\n", result.capped)
 	}
-	capped := 0
-	for _, score := range scores {
-		capped += score.Capped
-	}
-	if capped > 0 {
-		fmt.Fprintf(command.ErrOrStderr(), "%d SVM fits stopped at the limit on iterations (--max-iter), short of their optimum\n", capped)
-	}
-	fmt.Fprintln(command.ErrOrStderr(), "wrote", path)
-	if c.asJSON {
-		return printJSON(command.OutOrStdout(), summariseComparison(scores, data.Outcomes.Task))
-	}
-	return printComparison(command.OutOrStdout(), compare.Curves(scores), data.Outcomes.Task)
-}
-
-func (c comparison) save(path string, scores []compare.Score, task dataset.Task) error {
-	err := os.MkdirAll(filepath.Dir(path), 0o777)
-	if err == nil {
-		err = compare.Save(path, scores)
-	}
-	if err == nil && c.runs != "" {
+	if err = keep(compare.CSV(scores)); err == nil && c.runs != "" {
 		err = compare.SaveRuns(c.runs, scores)
 	}
 	if err == nil && c.plot != "" {
-		err = compare.Bars(compare.Curves(scores), compare.Measure(task)).Save(c.plot)
+		err = compare.Bars(result.curves, compare.Measure(result.Task)).Save(c.plot)
 	}
-	return err
+	return result, err
 }
 
-func printComparison(out io.Writer, curves []compare.Curve, task dataset.Task) error {
-	fmt.Fprintf(out, "Mean %s (sd) on the test rows, by training rows. Repetitions: %d.\n", compare.Measure(task), len(curves[0].Points[0].Values))
-	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	for _, row := range compare.Table(curves) {
-		fmt.Fprintln(w, strings.Join(row, "\t"))
-	}
-	return w.Flush()
-}
-
-type comparisonSummary struct {
+type comparisonResult struct {
+	File    string           `json:"file"`
 	Task    dataset.Task     `json:"task"`
 	Results []comparisonCell `json:"results"`
+
+	curves []compare.Curve
+	capped int
 }
 
 type comparisonCell struct {
@@ -188,16 +211,25 @@ type comparisonCell struct {
 	Capped    int       `json:"capped"`
 }
 
-func summariseComparison(scores []compare.Score, task dataset.Task) comparisonSummary {
-	summary := comparisonSummary{Task: task}
-	for _, curve := range compare.Curves(scores) {
+func newComparisonResult(path string, task dataset.Task, curves []compare.Curve) *comparisonResult {
+	result := &comparisonResult{File: path, Task: task, curves: curves}
+	for _, curve := range curves {
 		for _, point := range curve.Points {
 			cell := comparisonCell{curve.Algorithm, point.Size, point.Mean(), nil, point.Values, point.Fits, point.Capped}
 			if deviation := point.Deviation(); !math.IsNaN(deviation) {
 				cell.Deviation = &deviation
 			}
-			summary.Results = append(summary.Results, cell)
+			result.Results, result.capped = append(result.Results, cell), result.capped+point.Capped
 		}
 	}
-	return summary
+	return result
+}
+
+func (r *comparisonResult) print(out io.Writer) error {
+	fmt.Fprintf(out, "Mean %s (sd) on the test rows, by training rows. Every score is in %s.\n", compare.Measure(r.Task), r.File)
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, row := range compare.Table(r.curves) {
+		fmt.Fprintln(w, strings.Join(row, "\t"))
+	}
+	return w.Flush()
 }

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/simkern/simkern/host/dataset"
@@ -29,7 +28,8 @@ type Options struct {
 	// so that no algorithm sees more labels than auto does.
 	EqualLabels bool
 	Workers     int
-	Progress    func(done, total int) // called by one goroutine at a time
+	// Progress, if not nil, is told of the runs to come. Several goroutines call advance.
+	Progress func(step string, runs int) (advance func(runs int), finish func())
 }
 
 // Score is one algorithm's result on one split.
@@ -66,20 +66,16 @@ func Run(ctx context.Context, data *dataset.Dataset, options Options) ([]Score, 
 			scores = append(scores, Score{Algorithm: algorithm.name, Size: len(split.Train), Repetition: split.repetition, Split: split})
 		}
 	}
-	var mutex sync.Mutex
-	done := 0
+	advance, finish := func(int) {}, func() {}
+	if options.Progress != nil {
+		advance, finish = options.Progress("compare", len(scores))
+	}
+	defer finish()
 	err = parallel.For(ctx, options.Workers, len(scores), func(_, job int) error {
+		defer advance(1)
 		// The largest sizes go first, so that the workers finish together.
 		algorithm, split := job%len(e.algorithms), len(e.splits)-1-job/len(e.algorithms)
-		if err := e.measure(ctx, e.algorithms[algorithm], &scores[algorithm*len(e.splits)+split]); err != nil {
-			return err
-		}
-		mutex.Lock()
-		defer mutex.Unlock()
-		if done++; options.Progress != nil {
-			options.Progress(done, len(scores))
-		}
-		return nil
+		return e.measure(ctx, e.algorithms[algorithm], &scores[algorithm*len(e.splits)+split])
 	})
 	if err != nil {
 		return nil, err

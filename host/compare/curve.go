@@ -12,6 +12,7 @@ import (
 // Curve is one algorithm's scores at each training size.
 type Curve struct {
 	Algorithm string
+	Series    int // its colour in figures
 	Points    []Point
 }
 
@@ -28,7 +29,8 @@ func Curves(scores []Score) []Curve {
 	for _, score := range scores {
 		c := slices.IndexFunc(curves, func(curve Curve) bool { return curve.Algorithm == score.Algorithm })
 		if c < 0 {
-			c, curves = len(curves), append(curves, Curve{Algorithm: score.Algorithm})
+			series := algorithms[slices.Index(Algorithms(), score.Algorithm)].series
+			c, curves = len(curves), append(curves, Curve{Algorithm: score.Algorithm, Series: series})
 		}
 		points := curves[c].Points
 		p, found := slices.BinarySearchFunc(points, score.Size, func(point Point, size int) int { return point.Size - size })
@@ -69,9 +71,19 @@ func sizesOf(curves []Curve) []int {
 	return slices.Compact(sizes)
 }
 
-// leaderOf returns, of the curves with these names, the one whose median leads at
-// the most sizes. That is how the paper picks a family's line. The first of equals wins.
-func leaderOf(curves []Curve, names ...string) (leader Curve, found bool) {
+// Leaders returns the curves that the paper would draw: the leader of the algorithms on the
+// features, the leader of those on the kernel, and sim-nn. It adds auto and auto-choose.
+func Leaders(curves []Curve) (leaders []Curve) {
+	for _, family := range [][]string{{"linear-svm", "rbf-svm", "rf"}, {"sim-svm", "sim-rf"}, {"sim-nn"}, {"auto"}, {"auto-choose"}} {
+		if leader, found := leaderOf(curves, family); found {
+			leaders = append(leaders, leader)
+		}
+	}
+	return leaders
+}
+
+// leaderOf returns, of the curves with these names, the first whose median leads at the most sizes.
+func leaderOf(curves []Curve, names []string) (leader Curve, found bool) {
 	family := slices.DeleteFunc(slices.Clone(curves), func(curve Curve) bool { return !slices.Contains(names, curve.Algorithm) })
 	best := map[int]float64{}
 	for _, curve := range family {

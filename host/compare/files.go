@@ -2,12 +2,12 @@ package compare
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/simkern/simkern/host/dataset"
+	"github.com/simkern/simkern/host/study"
 	"github.com/simkern/simkern/host/table"
 )
 
@@ -38,65 +38,51 @@ type reader struct {
 	notes []string
 }
 
+// open reads a table and its ids, if it has any. A column that is listed as categorical is not ids.
+func (r *reader) open(path string, categorical []int) (file *table.Table, id *table.Column, ids []string, err error) {
+	if file, err = table.Read(path); err != nil {
+		return nil, nil, nil, err
+	}
+	r.notes = append(r.notes, file.Notes...)
+	if id = study.IDColumn(file); id == nil || slices.Contains(categorical, slices.Index(file.Columns, id)) {
+		return file, nil, nil, nil
+	}
+	r.notes = append(r.notes, fmt.Sprintf("column %q of %s is taken as the ids", id.Name, path))
+	ids, err = id.IDs()
+	return file, id, ids, err
+}
+
 func (r *reader) readOutcomes() error {
-	file, err := table.Read(r.Outcomes)
+	file, id, ids, err := r.open(r.Outcomes, nil)
 	if err != nil {
 		return err
 	}
-	r.notes = append(r.notes, file.Notes...)
-	id, hasIDs := file.Find("id")
-	column, named := file.Find("outcome")
-	if hasIDs {
-		if r.ids, err = id.IDs(); err != nil {
-			return err
-		}
-	}
-	if !named && hasIDs && len(file.Columns) == 2 {
+	r.ids, r.named = ids, file.Named
+	column, found := file.Find("outcome")
+	if !found && id != nil && len(file.Columns) == 2 {
 		column = file.Columns[1-slices.Index(file.Columns, id)]
-	} else if !named {
+	} else if !found {
 		if column, err = file.Vector(); err != nil {
 			return err
 		}
 	}
-	r.named = file.Named
-	codes, names, err := column.Levels()
-	if err != nil {
-		return err
+	for row := range column.Cells {
+		r.data.IDs = append(r.data.IDs, strconv.Itoa(row+1))
 	}
-	cells := make([]string, len(codes))
-	numbers, notNumbers := column.Numbers()
-	for i, code := range codes {
-		r.data.IDs = append(r.data.IDs, strconv.Itoa(i+1))
-		if code >= 0 && notNumbers == nil {
-			cells[i] = strconv.FormatFloat(numbers[i], 'g', -1, 64)
-		} else if code >= 0 {
-			cells[i] = names[code]
-		}
-	}
-	if r.data.Outcomes, err = dataset.ParseOutcomes("outcome", cells, r.Task, nil); err != nil {
-		return fmt.Errorf("%s: %w", r.Outcomes, err)
-	}
-	return nil
+	r.data.Outcomes, err = study.ReadOutcomes(column, r.Task)
+	return err
 }
 
 func (r *reader) readFeatures() error {
 	if r.Features == "" {
 		return nil
 	}
-	file, err := table.Read(r.Features)
+	file, id, ids, err := r.open(r.Features, r.Categorical)
 	if err != nil {
 		return err
 	}
-	r.notes = append(r.notes, file.Notes...)
 	if last := slices.Max(append([]int{0}, r.Categorical...)); last >= len(file.Columns) {
 		return fmt.Errorf("%s has no column %d to make categorical: its columns count from 0 to %d", r.Features, last, len(file.Columns)-1)
-	}
-	var ids []string
-	id, hasIDs := file.Find("id")
-	if hasIDs {
-		if ids, err = id.IDs(); err != nil {
-			return err
-		}
 	}
 	order, err := r.align(r.Features, file.Len(), file.Named, ids)
 	if err != nil {
@@ -107,7 +93,7 @@ func (r *reader) readFeatures() error {
 		if column == id || column == outcome {
 			continue
 		}
-		feature, err := readFeature(column, slices.Contains(r.Categorical, j))
+		feature, err := study.ReadFeature(column, slices.Contains(r.Categorical, j))
 		if err != nil {
 			return err
 		}
@@ -118,21 +104,6 @@ func (r *reader) readFeatures() error {
 		slices.SortStableFunc(r.data.Features, func(a, b dataset.Column) int { return strings.Compare(table.Fold(a.Name), table.Fold(b.Name)) })
 	}
 	return nil
-}
-
-func readFeature(column *table.Column, categorical bool) (dataset.Column, error) {
-	if !categorical {
-		values, err := column.Values()
-		return dataset.Column{Name: column.Name, Values: values.Numbers, Levels: values.Levels}, err
-	}
-	codes, names, err := column.Levels()
-	values := make([]float64, len(codes))
-	for i, code := range codes {
-		if values[i] = float64(code); code < 0 {
-			values[i] = math.NaN()
-		}
-	}
-	return dataset.Column{Name: column.Name, Values: values, Levels: names}, err
 }
 
 func (r *reader) readKernel() error {

@@ -16,35 +16,34 @@ import (
 // worstShown cuts the axis: one wild R² would otherwise flatten all the rest.
 const worstShown = -1.0
 
-// series returns an algorithm's place among the figures' colours.
-func series(name string) int { return algorithms[slices.Index(Algorithms(), name)].series }
+func (c Curve) fill() color.Color { return figure.Faint(c.Series, 0.8) }
 
-func fill(name string) color.Color { return figure.Faint(series(name), 0.8) }
-
-// Lines plots median scores against size. As in the paper, it shows the leader of the
-// algorithms on the features, the leader of those on the kernel, and sim-nn; then auto.
+// Lines plots median scores against size, on a logarithmic axis, in bands between their quartiles.
 func Lines(curves []Curve, measure string) *figure.Figure {
 	f := figure.New("", "training rows", measure+" on the test rows")
 	f.Grid()
-	for _, family := range [][]string{{"linear-svm", "rbf-svm", "rf"}, {"sim-svm", "sim-rf"}, {"sim-nn"}, {"auto"}} {
-		if leader, found := leaderOf(curves, family...); found {
-			Draw(f, leader.Algorithm, series(leader.Algorithm), leader.Points)
+	for _, curve := range curves {
+		var sizes, low, middle, high []float64
+		for _, point := range curve.Points {
+			quantile := func(share float64) float64 { return max(point.Quantile(share), worstShown) }
+			sizes = append(sizes, float64(point.Size))
+			low, middle, high = append(low, quantile(0.25)), append(middle, quantile(0.5)), append(high, quantile(0.75))
 		}
+		f.Band(curve.Series, sizes, low, high)
+		f.Line(curve.Algorithm, curve.Series, sizes, middle)
+		f.Points("", figure.Colour(curve.Series), sizes, middle)
+	}
+	if sizes := sizesOf(curves); len(sizes) > 1 && sizes[0] > 0 {
+		var ticks plot.ConstantTicks
+		room := math.Log(float64(sizes[len(sizes)-1])/float64(sizes[0])) / 10
+		for _, size := range sizes {
+			if len(ticks) == 0 || math.Log(float64(size)/ticks[len(ticks)-1].Value) > room {
+				ticks = append(ticks, plot.Tick{Value: float64(size), Label: strconv.Itoa(size)})
+			}
+		}
+		f.X.Scale, f.X.Tick.Marker = plot.LogScale{}, ticks
 	}
 	return f
-}
-
-// Draw adds a line through the points' medians, in a band between their quartiles.
-func Draw(f *figure.Figure, name string, series int, points []Point) {
-	var sizes, low, middle, high []float64
-	for _, point := range points {
-		quantile := func(share float64) float64 { return max(point.Quantile(share), worstShown) }
-		sizes = append(sizes, float64(point.Size))
-		low, middle, high = append(low, quantile(0.25)), append(middle, quantile(0.5)), append(high, quantile(0.75))
-	}
-	f.Band(series, sizes, low, high)
-	f.Line(name, series, sizes, middle)
-	f.Points("", figure.Colour(series), sizes, middle)
 }
 
 // Bars plots each algorithm's mean score and its standard deviation, grouped by size.
@@ -83,7 +82,7 @@ func grouped(curves []Curve, title string, draw func(slot, Point)) *figure.Figur
 	f.NameX(names)
 	f.Y.Max = 1
 	for _, curve := range curves {
-		f.Key(curve.Algorithm, figure.Swatch(fill(curve.Algorithm)))
+		f.Key(curve.Algorithm, figure.Swatch(curve.fill()))
 		for _, point := range curve.Points {
 			f.Y.Min = max(min(f.Y.Min, point.Quantile(0)), worstShown)
 		}
@@ -100,7 +99,7 @@ func (g groups) Plot(c draw.Canvas, p *plot.Plot) {
 	for i, curve := range g.curves {
 		for _, point := range curve.Points {
 			middle := float64(slices.Index(g.sizes, point.Size)) - 0.42 + (float64(i)+0.5)*width
-			g.draw(slot{c, x(middle - 0.42*width), x(middle), x(middle + 0.42*width), shown, fill(curve.Algorithm)}, point)
+			g.draw(slot{c, x(middle - 0.42*width), x(middle), x(middle + 0.42*width), shown, curve.fill()}, point)
 		}
 	}
 }

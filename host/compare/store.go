@@ -31,22 +31,22 @@ func CheckPath(path string) error {
 	return err
 }
 
-// Save writes the scores as CSV.
-func Save(path string, scores []Score) error {
-	return atomicfile.Write(path, func(file io.Writer) error {
-		w := table.NewWriter(file)
-		w.Text(header...)
+// CSV returns the content of compare.csv.
+func CSV(scores []Score) []byte {
+	var file bytes.Buffer
+	w := table.NewWriter(&file)
+	w.Text(header...)
+	w.EndRow()
+	for _, score := range scores {
+		w.Text(score.Algorithm)
+		w.Number(float64(score.Size), float64(score.Repetition), score.Value)
 		w.EndRow()
-		for _, score := range scores {
-			w.Text(score.Algorithm)
-			w.Number(float64(score.Size), float64(score.Repetition), score.Value)
-			w.EndRow()
-		}
-		return w.Flush()
-	})
+	}
+	_ = w.Flush() // a buffer takes every write
+	return file.Bytes()
 }
 
-// Load reads what [Save] wrote, even after a spreadsheet has saved it again.
+// Load reads a file that holds what [CSV] returned.
 func Load(path string) ([]Score, error) {
 	file, err := table.ReadAs(path, table.WithHeader)
 	if err != nil {

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/simkern/simkern/host/study"
+	"github.com/simkern/simkern/host/table"
+)
+
+func init() { suites["compare"] = benchCompare }
+
+// The peer makes one repetition, timed without its start and its reading of files.
+// Our time is that of the whole command, over this many.
+const compareRepetitions = 5
+
+type experimentFiles struct {
+	name                       string
+	features, outcomes, kernel string
+	task, fractions            string
+	categorical                string
+	target                     float64
+}
+
+func benchCompare(b *bench) {
+	published := func(name, file string) string { return b.shared("reference/simkern/" + name + "/" + file) }
+	const features, outcomes, kernel = "Sim0GenomesMatrix.csv", "Sim0Output.csv", "Sim1SimilarityMatrixfinal.csv.gz"
+	b.timeExperiment(experimentFiles{
+		"flowering", b.joinMutationColumns(published("flowering", features)), published("flowering", outcomes), published("flowering", kernel),
+		"regress", "0.05,0.1,0.3,0.6,1", "0", 15,
+	})
+	b.timeExperiment(b.booleanExperiment())
+	b.timeExperiment(experimentFiles{
+		"network", published("network", features), published("network", outcomes), published("network", kernel),
+		"classify", "0.04,0.07,0.1,0.13,0.16", "", 120,
+	})
+}
+
+func (b *bench) timeExperiment(e experimentFiles) {
+	arguments := func(fractions, algorithms string, repetitions int) []string {
+		return []string{"--features", e.features, "--outcomes", e.outcomes, "--kernel", e.kernel, "--task", e.task, "--categorical", e.categorical,
+			"--fractions", fractions, "--algorithms", algorithms, "--repetitions", strconv.Itoa(repetitions), "--max-iter", "10000"}
+	}
+	ours := func(fractions, algorithms string, repetitions int) time.Duration {
+		line := slices.Concat([]string{"compare", "--workers", "1", "--out", b.path("scores")}, arguments(fractions, algorithms, repetitions))
+		return b.simkern(line...).cpu / time.Duration(repetitions)
+	}
+	const seven = "nn,linear-svm,rbf-svm,rf,sim-nn,sim-svm,sim-rf"
+	peer := b.exec(b.conda("bin/python"), append([]string{"-B", b.shared("peers/learn/learn.py")}, arguments(e.fractions, seven, 1)...)...)
+	var total time.Duration
+	atLargest := map[string]time.Duration{}
+	for line := range strings.Lines(peer.stdout) {
+		if cells := strings.Fields(line); len(cells) == 8 && cells[0] != "algorithm" { // sizes ascend
+			cpu, err := strconv.ParseFloat(cells[5], 64)
+			b.must(err)
+			total, atLargest[cells[0]] = total+duration(cpu), duration(cpu)
+		}
+	}
+	b.speed(e.name+": seven algorithms at five sizes, a repetition", ours(e.fractions, seven, compareRepetitions), "scikit-learn", total, e.target)
+	largest := e.fractions[strings.LastIndex(e.fractions, ",")+1:]
+	for _, name := range []string{"linear-svm", "rbf-svm", "sim-svm"} {
+		b.speed(fmt.Sprintf("%s: %s at the largest size", e.name, name), ours(largest, name, 10), "scikit-learn", atLargest[name], 2)
+	}
+}
+
+// joinMutationColumns makes one category of whether a plant is mutated, and how.
+func (b *bench) joinMutationColumns(path string) string {
+	matrix, err := table.ReadMatrix(path)
+	b.must(err)
+	return b.writeNumbers("flowering-features.csv", matrix.Rows, matrix.Cols-1, func(i, j int) float64 {
+		row := matrix.Data[i*matrix.Cols:]
+		if j == 0 {
+			return row[0] * row[1]
+		}
+		return row[j+1]
+	})
+}
+
+// booleanExperiment simulates the study, since its kernel was never published.
+func (b *bench) booleanExperiment() experimentFiles {
+	b.simkern("sim0", "boolean", "--out", b.path("boolean.run"))
+	b.simkern("sim1", "boolean", "--out", b.path("boolean.run"))
+	folder, err := study.Open(b.path("boolean.run"))
+	b.must(err)
+	defer func() { b.must(folder.Close()) }()
+	data, err := folder.Dataset()
+	b.must(err)
+	rows := len(data.IDs)
+	return experimentFiles{
+		"Boolean",
+		b.writeNumbers("boolean-features.csv", rows, len(data.Features), func(i, j int) float64 { return data.Features[j].Values[i] }),
+		b.writeNumbers("boolean-outcomes.csv", rows, 1, func(i, _ int) float64 { return data.Outcomes.Values[i] }),
+		b.writeNumbers("boolean-kernel.csv", rows, rows, data.Kernel.At),
+		"classify", "0.025,0.05,0.1,0.2,1", "", 40,
+	}
+}
+
+func (b *bench) writeNumbers(name string, rows, columns int, at func(i, j int) float64) string {
+	var content strings.Builder
+	w := table.NewWriter(&content)
+	for i := range rows {
+		for j := range columns {
+			w.Number(at(i, j))
+		}
+		w.EndRow()
+	}
+	b.must(w.Flush())
+	return b.write(name, content.String())
+}
