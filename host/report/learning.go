@@ -1,0 +1,97 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/simkern/simkern/host/compare"
+	"github.com/simkern/simkern/host/figure"
+	"github.com/simkern/simkern/host/learn"
+)
+
+// Two figures of this size stand side by side.
+const halfWidth, halfHeight = 370, 260
+
+func (r *report) addLearningCurve() {
+	if r.Assessment == nil {
+		return
+	}
+	curves := []compare.Curve{{Algorithm: "with the simulation", Series: 0}, {Algorithm: "features alone", Series: 1}, {Algorithm: "guessing", Series: 7}}
+	for _, step := range r.Assessment.Curve {
+		for c, scores := range [][]float64{step.WithKernel, step.WithoutKernel, step.Guessing} {
+			curves[c].Points = append(curves[c].Points, compare.Point{Size: step.Size, Values: scores})
+		}
+	}
+	r.begin("learning", "Learning curve")
+	r.say("The score on unseen samples, as the learner is given more samples to learn from. A simulation tends to help most " +
+		"when they are few. A curve that is still rising means that more outcomes would pay. Lines are medians over random " +
+		"splits; bands and boxes hold the middle half, and whiskers the rest.")
+	lines, boxes := compare.Lines(curves, r.Assessment.Measure), compare.Boxes(curves, r.Assessment.Measure)
+	lines.Width, lines.Height, boxes.Width, boxes.Height = halfWidth, halfHeight, halfWidth, halfHeight
+	r.show("learning-curve", "Score against the number of training rows, with and without the simulation", lines)
+	r.show("learning-boxes", "Box plots of the same scores", boxes)
+}
+
+func (r *report) addComparison() {
+	if len(r.curves) == 0 {
+		return
+	}
+	measure := compare.Measure(r.Outcomes.Task)
+	r.begin("comparison", "The paper's comparison")
+	r.say("Nearest neighbour (nn), support vector machines (svm) and random forests (rf) see the features, or, where the name " +
+		"begins with sim, the simulation's similarities. The learner behind the verdict, auto, sees both. The lines show, " +
+		"of each kind, the one that leads at the most sizes: its median, with the middle half shaded.")
+	if leaders := compare.Leaders(r.curves); len(leaders) > 0 {
+		r.show("compare-curves", "Learning curves of the leading algorithms", compare.Lines(leaders, measure))
+	}
+	r.show("compare-boxes", "Box plots of every algorithm at each training size", compare.Boxes(r.curves, measure))
+	r.say("Mean %s (standard deviation) on the test rows, from %s:", measure, compare.FileName)
+	r.tabulate(compare.Table(r.curves))
+}
+
+func (r *report) addFeatures() {
+	if r.Assessment == nil || len(r.Assessment.Features) == 0 {
+		return
+	}
+	r.begin("features", "Which features matter")
+	r.say("First, how much worse the outcome is predicted when a feature is shuffled. Then, how much of the difference between " +
+		"simulated samples a feature explains. A feature that matters to the outcome and not to the simulation points to " +
+		"something that the model lacks. Features that go together share their credit, and none of this proves a cause.")
+	r.show("features-outcome", "The features that matter most to the outcome",
+		featureBars(r.Assessment.Features, "To the outcome", "rise in error, as % of the variance", 1, func(f learn.Feature) float64 { return f.ToOutcome }))
+	r.show("features-simulation", "The features that matter most to the simulation",
+		featureBars(r.Assessment.Features, "To the simulation", "% of the kernel's variance", 0, func(f learn.Feature) float64 { return f.ToKernel }))
+}
+
+func featureBars(features []learn.Feature, title, unit string, series int, share func(learn.Feature) float64) *figure.Figure {
+	features = first(slices.SortedStableFunc(slices.Values(features), func(a, b learn.Feature) int { return cmp.Compare(share(b), share(a)) }), 12)
+	f, lengths := figure.New(title, unit, ""), bars{series: series}
+	var names []string
+	for _, feature := range features {
+		names, lengths.values = append(names, feature.Name), append(lengths.values, 100*max(share(feature), 0))
+	}
+	f.Width, f.Height = halfWidth, vg.Length(80+15*len(names))
+	f.NameY(names)
+	f.Add(lengths)
+	f.X.Min, f.X.Max = 0, max(lengths.values[0], 1)
+	return f
+}
+
+// bars run from the vertical axis, the first at the top.
+type bars struct {
+	values []float64
+	series int
+}
+
+func (b bars) Plot(c draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&c)
+	for i, value := range b.values {
+		middle := float64(len(b.values) - 1 - i)
+		c.SetColor(figure.Colour(b.series))
+		c.Fill(vg.Rectangle{Min: vg.Point{X: x(0), Y: y(middle - 0.36)}, Max: vg.Point{X: x(value), Y: y(middle + 0.36)}}.Path())
+	}
+}

@@ -1,0 +1,121 @@
+package report
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+
+	"github.com/simkern/simkern/host/figure"
+	"github.com/simkern/simkern/host/learn"
+	"github.com/simkern/simkern/host/study"
+	"github.com/simkern/simkern/solvers/parallel"
+)
+
+//go:embed page.html
+var pageTemplate string
+
+// page is what the template shows. All its strings are plain text.
+type page struct {
+	Title      string
+	Facts      []string
+	Assessment *learn.Assessment
+	NoVerdict  string // why there is no assessment
+	Sections   []*section
+
+	pictures []*picture
+}
+
+type section struct {
+	ID, Title string
+	Blocks    []block
+}
+
+// block is one of a paragraph, a row of pictures or a table whose first row is its header.
+type block struct {
+	Text     string
+	Pictures []*picture
+	Table    [][]string
+}
+
+type picture struct {
+	Name, Description string
+	Source            template.URL
+	Width, Height     int // in CSS pixels
+
+	figure *figure.Figure
+}
+
+func (p *page) begin(id, title string) {
+	p.Sections = append(p.Sections, &section{ID: id, Title: title})
+}
+
+func (p *page) add(b block) {
+	current := p.Sections[len(p.Sections)-1]
+	current.Blocks = append(current.Blocks, b)
+}
+
+func (p *page) say(format string, values ...any) { p.add(block{Text: fmt.Sprintf(format, values...)}) }
+
+func (p *page) tabulate(rows [][]string) { p.add(block{Table: rows}) }
+
+// show adds a figure, beside the one before it if nothing came between.
+func (p *page) show(name, description string, f *figure.Figure) {
+	shown := &picture{Name: name, Description: description, Width: int(f.Width * 4 / 3), Height: int(f.Height * 4 / 3), figure: f}
+	p.pictures = append(p.pictures, shown)
+	if blocks := p.Sections[len(p.Sections)-1].Blocks; len(blocks) > 0 && blocks[len(blocks)-1].Pictures != nil {
+		blocks[len(blocks)-1].Pictures = append(blocks[len(blocks)-1].Pictures, shown)
+	} else {
+		p.add(block{Pictures: []*picture{shown}})
+	}
+}
+
+// render returns the figures' files, and last the page.
+func (p *page) render(ctx context.Context, workers int) ([]study.File, error) {
+	files := make([]study.File, len(p.pictures))
+	err := parallel.For(ctx, workers, len(files), func(_, i int) error {
+		svg := p.pictures[i].figure.SVG()
+		files[i] = study.File{Name: "figures/" + p.pictures[i].Name + ".svg", Data: svg}
+		p.pictures[i].Source = template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	var html bytes.Buffer
+	err = template.Must(template.New("page").Parse(pageTemplate)).Execute(&html, p)
+	return append(files, study.File{Name: FileName, Data: html.Bytes()}), err
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+// spread picks at most count of the items, evenly spaced, with both ends.
+func spread[Item any](items []Item, count int) []Item {
+	if len(items) <= count {
+		return items
+	}
+	picked := make([]Item, count)
+	for i := range picked {
+		picked[i] = items[i*(len(items)-1)/max(count-1, 1)]
+	}
+	return picked
+}
+
+// first returns at most count of the items.
+func first[Item any](items []Item, count int) []Item { return items[:min(len(items), count)] }
+
+// upTo returns 0, 1, ..., count-1.
+func upTo(count int) []int {
+	numbers := make([]int, count)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}

@@ -1,0 +1,117 @@
+// Package report turns a run folder into one HTML page that needs no other file and
+// no network. It fits nothing: it shows what the study, learn and compare have stored.
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/simkern/simkern/host/compare"
+	"github.com/simkern/simkern/host/dataset"
+	"github.com/simkern/simkern/host/learn"
+	"github.com/simkern/simkern/host/study"
+)
+
+// FileName is the page's name in a run folder. Its figures are saved again under figures/.
+const FileName = "report.html"
+
+// Write makes the report in a locked folder.
+func Write(ctx context.Context, folder *study.Folder, workers int) error {
+	r, err := gather(ctx, folder, workers)
+	if err != nil {
+		return err
+	}
+	for _, add := range []func(){
+		r.addLearningCurve, r.addPredictions, r.addFeatures, r.addComparison,
+		r.addKernel, r.addMap, r.addResponses, r.addConvergence, r.addTrouble,
+	} {
+		add()
+	}
+	files, err := r.render(ctx, workers)
+	if err != nil {
+		return err
+	}
+	return folder.Write(files...)
+}
+
+// report is a page with all that it is made from.
+type report struct {
+	page
+	*dataset.Dataset
+	info     study.Info
+	sim0     study.Tally
+	survey   *study.Survey
+	places   learn.Map
+	curves   []compare.Curve
+	examples examples
+	shown    shownKernel
+}
+
+func gather(ctx context.Context, folder *study.Folder, workers int) (r *report, err error) {
+	r = &report{info: folder.Info()}
+	if r.Dataset, err = folder.Dataset(); err != nil {
+		return nil, err
+	}
+	if _, r.sim0, err = folder.Samples(); err != nil {
+		return nil, err
+	}
+	if r.survey, err = folder.Survey(); err != nil {
+		return nil, err
+	}
+	if err := r.readVerdict(ctx, folder, workers); err != nil {
+		return nil, err
+	}
+	if err := r.readComparison(folder); err != nil {
+		return nil, err
+	}
+	r.Title, r.Facts, r.shown = r.info.Study, r.facts(), r.sampleKernel()
+	r.examples, err = r.readExamples(folder)
+	return r, err
+}
+
+func (r *report) readVerdict(ctx context.Context, folder *study.Folder, workers int) error {
+	saved, err := folder.Read(learn.FileName)
+	if err == nil {
+		if r.Assessment, err = learn.DecodeAssessment(saved); err == nil {
+			r.places = r.Assessment.Map
+		}
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	r.NoVerdict = "Nothing has been learned from these outcomes yet: run simkern learn."
+	if err := r.Check(learn.LeastRows); err != nil {
+		r.NoVerdict = fmt.Sprintf("simkern %v. To add outcomes, use simkern learn with --data.", err)
+	}
+	space, err := learn.NewSpace(ctx, r.Dataset, workers)
+	if err == nil {
+		r.places = space.Map()
+	}
+	return err
+}
+
+func (r *report) readComparison(folder *study.Folder) error {
+	if _, err := folder.Read(compare.FileName); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	scores, err := compare.Load(folder.Path(compare.FileName))
+	r.curves = compare.Curves(scores)
+	return err
+}
+
+func (r *report) facts() []string {
+	facts := []string{plural(len(r.IDs), "sample")}
+	if labelled := len(r.Outcomes.Labelled()); labelled < len(r.IDs) {
+		facts[0] += fmt.Sprintf(", %d with an outcome", labelled)
+	}
+	facts = append(facts, plural(len(r.Features), "feature"), plural(r.info.Trials, "trial"),
+		"similarity: "+r.survey.Similarity, fmt.Sprint("seed ", r.info.Seed))
+	for _, key := range slices.Sorted(maps.Keys(r.info.Options)) {
+		facts = append(facts, key+" = "+r.info.Options[key])
+	}
+	return facts
+}

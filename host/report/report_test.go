@@ -1,0 +1,145 @@
+package report_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/simkern/simkern/host/browsertest"
+	"github.com/simkern/simkern/host/cli/clitest"
+)
+
+func simkern(t *testing.T, line string) {
+	t.Helper()
+	clitest.OK(t, strings.Fields(line)...)
+}
+
+// seen is what a browser makes of a report.
+type seen struct {
+	Text     string
+	Sections []string
+	Figures  []string // those that it could draw
+	Broken   int
+	Active   int // elements that users' text must never become
+	Overflow bool
+}
+
+func view(t *testing.T, dir string) seen {
+	t.Helper()
+	// The page is moved away from its folder, as when it is mailed.
+	html, err := os.ReadFile(filepath.Join(dir, "report.html"))
+	if err != nil || len(html) > 2<<20 {
+		t.Fatalf("the report has %d bytes: %v", len(html), err)
+	}
+	page := browsertest.Open(t, clitest.Write(t, t.TempDir(), "report.html", string(html)))
+	page.Screenshot(t.Name())
+	s := browsertest.Evaluate[seen](page, `({
+		Text: document.body.innerText,
+		Sections: [...document.querySelectorAll("section")].map(section => section.id),
+		Figures: [...document.images].filter(image => image.naturalWidth > 0).map(image => image.title),
+		Broken: [...document.images].filter(image => image.naturalWidth == 0 || !image.alt).length,
+		Active: document.querySelectorAll("script, marquee, [onerror]").length,
+		Overflow: document.documentElement.scrollWidth > innerWidth,
+	})`)
+	if requests := page.Requests(); len(requests) != 1 || s.Broken > 0 || s.Active > 0 || s.Overflow {
+		t.Errorf("requests %q, %d broken figures, %d active elements, too wide: %v", requests, s.Broken, s.Active, s.Overflow)
+	}
+	for _, name := range s.Figures {
+		if svg, err := os.ReadFile(filepath.Join(dir, name)); err != nil || bytes.Contains(svg, []byte("NaN,")) {
+			t.Errorf("%s is absent or has NaN: %v", name, err)
+		}
+	}
+	if strings.Count(s.Text, "NaN") > strings.Count(s.Text, "the outcome is NaN") || strings.Contains(s.Text, "%!") {
+		t.Errorf("the page reads\n%s", s.Text)
+	}
+	return s
+}
+
+func (s seen) expect(t *testing.T, sections string, phrases ...string) {
+	t.Helper()
+	if want := strings.Fields(sections); !slices.Equal(s.Sections, want) {
+		t.Errorf("sections %q, want %q", s.Sections, want)
+	}
+	for _, phrase := range phrases {
+		if !strings.Contains(s.Text, phrase) {
+			t.Errorf("%q is not in\n%s", phrase, s.Text)
+		}
+	}
+}
+
+func TestRegressionWithCurvesAndComparison(t *testing.T) {
+	t.Chdir(t.TempDir())
+	simkern(t, "sim1 flowering --samples 80 --out f")
+	simkern(t, "compare f --repetitions 3 --trees 20")
+	simkern(t, "report f")
+	s := view(t, "f")
+	s.expect(t, "verdict learning predictions features comparison kernel map responses convergence trials",
+		"The simulation helps", "80 samples", "R² with the simulation", "n=12", "sim-svm", "None of the trials' 800 runs failed")
+	if len(s.Figures) != 17 {
+		t.Errorf("the figures are %q", s.Figures)
+	}
+	before, _ := os.ReadFile("f/report.html")
+	simkern(t, "report f --workers 1")
+	if after, _ := os.ReadFile("f/report.html"); !bytes.Equal(before, after) {
+		t.Error("a second report differs")
+	}
+}
+
+// patients writes a study whose trials 1 and 4 say nothing, and in which two runs fail.
+func patients(t *testing.T, outcome func(row int) string) {
+	t.Chdir(t.TempDir())
+	clitest.Write(t, ".", "study.js", `export default {
+		model: ({ dose, trial }) => {
+			if (dose < 2 && trial == 2) return NaN;
+			return trial % 3 == 1 ? "<marquee>" : dose + trial > 22 ? "shrinks" : "grows";
+		},
+		trials: 6,
+		sim1: { draw: (random, trial) => ({ trial }), perturb: (sample, drawn) => ({ dose: sample.dose, trial: drawn.trial }) },
+		similarity: "match",
+	};`)
+	table := "id,dose,<b>site</b>,outcome\n"
+	for row := range 40 {
+		table += fmt.Sprintf("<img src=x onerror=f(%d)>,%d,%s,%s\n", row, row, []string{"lung", "liver"}[row%2], outcome(row))
+	}
+	clitest.Write(t, ".", "patients.csv", table)
+	simkern(t, "sim1 study.js --data patients.csv --out p")
+}
+
+func TestClassesFailuresAndUsersText(t *testing.T) {
+	patients(t, func(row int) string { return []string{"<script>f()</script>", "R&D 反応", ""}[row/19] })
+	simkern(t, "report p")
+	view(t, "p").expect(t, "verdict learning predictions features kernel map responses convergence trials",
+		"40 samples, 38 with an outcome", "<script>f()</script>", "R&D 反応", "<img src=x onerror=f(1)>\t2\t",
+		"2 of the trials' 240 runs failed", "In 2 of 6 trials all samples gave the same response", "trial 1, 4.")
+}
+
+func TestNoOutcomes(t *testing.T) {
+	patients(t, func(int) string { return "" })
+	simkern(t, "report p")
+	view(t, "p").expect(t, "verdict kernel map responses convergence trials", "There is no verdict yet", "too few rows have an outcome")
+}
+
+func TestTheSmallestRunsGetAReport(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for i, options := range []string{"--samples 1 --trials 1", "--samples 2 --trials 2", "--samples 7 --trials 1"} {
+		for _, name := range []string{"flowering", "radiation"} {
+			dir := fmt.Sprint(name, i)
+			simkern(t, "sim1 "+name+" --out "+dir+" "+options)
+			simkern(t, "report "+dir)
+			if html, _ := os.ReadFile(filepath.Join(dir, "report.html")); !bytes.Contains(html, []byte("figure-response-1")) {
+				t.Errorf("%s %s: the report has no example responses", name, options)
+			}
+		}
+	}
+}
+
+func TestAUsersFileIsNotReplaced(t *testing.T) {
+	patients(t, func(int) string { return "" })
+	clitest.Write(t, "p", "report.html", "my own")
+	clitest.Fails(t, 1, "was not written by simkern", "report", "p")
+	clitest.Fails(t, 1, "is not a run folder", "report", ".")
+}
