@@ -30,7 +30,7 @@ type comparison struct {
 }
 
 func newCompareCommand() *cobra.Command {
-	c := comparison{Options: compare.Options{Repetitions: 10, Trees: 100, MaxIterations: 100_000}}
+	var c comparison
 	var files compare.Files
 	command := &cobra.Command{
 		Use:   "compare [DIR]",
@@ -42,14 +42,21 @@ func newCompareCommand() *cobra.Command {
 			if err := c.checkUsage(files, len(args) == 1); err != nil {
 				return usageError{err}
 			}
-			result, err := c.ofArguments(command, args, files)
+			if len(args) == 0 {
+				return c.ofFiles(command, files)
+			}
+			folder, err := openRun(command, args[0], true)
 			if err != nil {
 				return err
 			}
-			if c.asJSON {
-				return printJSON(command.OutOrStdout(), result)
+			if !command.Flags().Changed("seed") {
+				c.Seed = folder.Info().Seed
 			}
-			return result.print(command.OutOrStdout())
+			result, err := c.ofFolder(command, folder)
+			if err := errors.Join(err, folder.Close()); err != nil {
+				return err
+			}
+			return result.print(command.OutOrStdout(), c.asJSON)
 		},
 	}
 	flags := command.Flags()
@@ -63,6 +70,7 @@ func newCompareCommand() *cobra.Command {
 }
 
 func (c *comparison) addFlags(flags *pflag.FlagSet) {
+	c.Repetitions, c.Trees, c.MaxIterations = 10, 100, 100_000
 	flags.Float64SliceVar(&c.Shares, "fractions", nil, "training sizes, as `SHARES` of half the rows (default: the study's, or 0.1,0.25,0.5,0.75,1)")
 	flags.StringSliceVar(&c.Algorithms, "algorithms", nil, "`NAMES` from "+strings.Join(compare.Algorithms(), ", ")+" (default: all but auto-choose)")
 	countFlag(flags, &c.Repetitions, "repetitions", 1, "random splits at each size")
@@ -74,6 +82,7 @@ func (c *comparison) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.plot, "plot", "", "also save a bar plot as a .png or .svg `FILE`")
 	flags.Lookup("fractions").DefValue = ""
 	seedFlag(flags, &c.Seed)
+	flags.Lookup("seed").Usage = "seed of the splits and forests; with DIR, the run's unless given"
 	workersFlag(flags, &c.Workers)
 	jsonFlag(flags, &c.asJSON)
 }
@@ -109,34 +118,22 @@ func (c *comparison) checkUsage(files compare.Files, folder bool) error {
 	return c.Check()
 }
 
-func (c comparison) ofArguments(command *cobra.Command, args []string, files compare.Files) (result *comparisonResult, err error) {
-	if len(args) == 0 {
-		return c.ofFiles(command, files)
-	}
-	folder, err := openRun(command, args[0], true)
-	if err != nil {
-		return nil, err
-	}
-	result, err = c.ofFolder(command, folder)
-	return result, errors.Join(err, folder.Close())
-}
-
 // ofFiles compares on the original tool's files, of which the features or the kernel may be left out.
-func (c comparison) ofFiles(command *cobra.Command, files compare.Files) (*comparisonResult, error) {
+func (c comparison) ofFiles(command *cobra.Command, files compare.Files) error {
 	data, notes, err := files.Read()
 	if err != nil {
-		return nil, err
+		return err
 	}
+	notes = append(notes, fmt.Sprintf("the task is to %s; %d of %d rows have an outcome; there are %d features",
+		data.Outcomes.Task, len(data.Outcomes.Labelled()), len(data.IDs), len(data.Features)))
 	for _, note := range notes {
 		fmt.Fprintln(command.ErrOrStderr(), "note:", note)
 	}
-	fmt.Fprintf(command.ErrOrStderr(), "task: %s; %d of %d rows have an outcome; %d features\n",
-		data.Outcomes.Task, len(data.Outcomes.Labelled()), len(data.IDs), len(data.Features))
-	path := scoresPath(c.out)
-	if err := compare.CheckPath(path); err != nil {
-		return nil, err
+	result, err := c.runToPath(command, data)
+	if err != nil {
+		return err
 	}
-	return c.run(command, data, path, func(scores []byte) error { return writeScores(path, scores) })
+	return result.print(command.OutOrStdout(), c.asJSON)
 }
 
 // ofFolder compares on a locked run folder, and keeps the scores there unless c.out is another place.
@@ -149,28 +146,29 @@ func (c comparison) ofFolder(command *cobra.Command, folder *study.Folder) (*com
 		c.Shares = folder.Info().Learning.Shares
 	}
 	path := folder.Path(compare.FileName)
-	keep := func(scores []byte) error { return folder.Write(study.File{Name: compare.FileName, Data: scores}) }
-	if c.out != "" && scoresPath(c.out) != path {
-		path, keep = scoresPath(c.out), func(scores []byte) error { return writeScores(path, scores) }
-		if err := compare.CheckPath(path); err != nil {
-			return nil, err
+	if c.out != "" && c.path() != path {
+		return c.runToPath(command, data)
+	}
+	return c.run(command, data, path, func(scores []byte) error { return folder.Write(study.File{Name: compare.FileName, Data: scores}) })
+}
+
+func (c comparison) path() string {
+	if strings.EqualFold(filepath.Ext(c.out), ".csv") {
+		return filepath.Clean(c.out)
+	}
+	return filepath.Join(c.out, compare.FileName)
+}
+
+func (c comparison) runToPath(command *cobra.Command, data *dataset.Dataset) (*comparisonResult, error) {
+	if err := compare.CheckPath(c.path()); err != nil {
+		return nil, err
+	}
+	return c.run(command, data, c.path(), func(scores []byte) error {
+		if err := os.MkdirAll(filepath.Dir(c.path()), 0o777); err != nil {
+			return err
 		}
-	}
-	return c.run(command, data, path, keep)
-}
-
-func scoresPath(out string) string {
-	if strings.EqualFold(filepath.Ext(out), ".csv") {
-		return filepath.Clean(out)
-	}
-	return filepath.Join(out, compare.FileName)
-}
-
-func writeScores(path string, scores []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return atomicfile.WriteBytes(path, scores)
+		return atomicfile.WriteBytes(c.path(), scores)
+	})
 }
 
 func (c comparison) run(command *cobra.Command, data *dataset.Dataset, path string, keep func(scores []byte) error) (*comparisonResult, error) {
@@ -225,7 +223,10 @@ func newComparisonResult(path string, task dataset.Task, curves []compare.Curve)
 	return result
 }
 
-func (r *comparisonResult) print(out io.Writer) error {
+func (r *comparisonResult) print(out io.Writer, asJSON bool) error {
+	if asJSON {
+		return printJSON(out, r)
+	}
 	fmt.Fprintf(out, "Mean %s (sd) on the test rows, by training rows. Every score is in %s.\n", compare.Measure(r.Task), r.File)
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, row := range compare.Table(r.curves) {

@@ -71,6 +71,28 @@ func TestCompareTakesTheOriginalFiles(t *testing.T) {
 	}
 }
 
+func TestRunComparesAtTheStudysShares(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var result struct {
+		Report  string
+		Compare struct{ Results []struct{ Size int } }
+	}
+	if err := json.Unmarshal([]byte(clitest.OK(t, strings.Fields("run radiation --samples 24 --trials 3 --seed 5 --compare --json")...).Stdout), &result); err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(result.Compare.Results); !strings.HasPrefix(got, "[{3} {6} {12} {3}") { // 5 and 10% give too few rows
+		t.Errorf("the sizes are %s", got)
+	}
+	if page, _ := os.ReadFile(result.Report); !strings.Contains(string(page), "figure-compare-boxes") {
+		t.Errorf("%q lacks the comparison", result.Report)
+	}
+	clitest.OK(t, strings.Fields("compare radiation.run --algorithms nn --out alone.csv")...)
+	all, _ := os.ReadFile("radiation.run/compare.csv")
+	if alone, _ := os.ReadFile("alone.csv"); len(alone) < 100 || !strings.HasPrefix(string(all), string(alone)) {
+		t.Errorf("compare gave\n%s\nand run --compare\n%s", alone, all)
+	}
+}
+
 func TestCompareReportsCappedFits(t *testing.T) {
 	comparisonFiles(t)
 	result := clitest.OK(t, strings.Fields("compare --outcomes y.csv --kernel k.csv --algorithms sim-svm --max-iter 1 --repetitions 1 --fractions 1 --json --out deep/er")...)

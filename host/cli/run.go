@@ -1,10 +1,15 @@
 package cli
 
 import (
+	"errors"
+	"io"
+
 	"github.com/spf13/cobra"
 
+	"github.com/simkern/simkern/host/compare"
 	"github.com/simkern/simkern/host/dataset"
 	"github.com/simkern/simkern/host/learn"
+	"github.com/simkern/simkern/host/report"
 	"github.com/simkern/simkern/host/study"
 )
 
@@ -20,27 +25,44 @@ type runResult struct {
 	// Task is here, as both summaries have one.
 	Task dataset.Task `json:"task,omitempty"`
 	*learn.Summary
+	Comparison *comparisonResult `json:"compare,omitempty"`
+	Report     string            `json:"report"`
 }
 
-func learnFromRun(command *cobra.Command, flags *jobFlags, folder *study.Folder, summary *runSummary) (err error) {
-	result := runResult{runSummary: summary, Task: summary.Task}
-	if summary.printNotes(command); !flags.asJSON {
-		summary.printText(command.OutOrStdout())
+// learnFromRun is what run does once it has a kernel. Text is printed as it comes.
+func learnFromRun(command *cobra.Command, flags *jobFlags, withComparison bool, folder *study.Folder, summary *runSummary) (err error) {
+	text, workers := command.OutOrStdout(), flags.job.Workers
+	if flags.asJSON {
+		text = io.Discard
 	}
-	if result.Summary, err = learnRun(command, folder, flags.job.Workers); err != nil {
+	result := runResult{runSummary: summary, Task: summary.Task, Report: folder.Path(report.FileName)}
+	summary.printNotes(command)
+	summary.printText(text)
+	if result.Summary, err = learnRun(command, folder, workers); err != nil {
 		return err
 	}
-	if flags.asJSON {
-		return printJSON(command.OutOrStdout(), result)
-	}
 	if result.Summary != nil {
-		printVerdict(command.OutOrStdout(), result.Summary)
+		printVerdict(text, result.Summary)
+	}
+	if withComparison {
+		result.Comparison, err = comparison{Options: compare.Options{Seed: summary.Seed, Workers: workers}}.ofFolder(command, folder)
+		if err == nil {
+			err = result.Comparison.print(text, false)
+		}
+	}
+	// A comparison that cannot be made must not cost the report.
+	if err := errors.Join(err, report.Write(command.Context(), folder, workers)); err != nil {
+		return err
+	}
+	if printField(text, "report", result.Report); flags.asJSON {
+		return printJSON(command.OutOrStdout(), result)
 	}
 	return nil
 }
 
 func runCommand() *cobra.Command {
 	var flags jobFlags
+	var withComparison bool
 	command := &cobra.Command{
 		Use:   "run STUDY",
 		Short: "Simulate a study, build its kernel, learn from it and write a report",
@@ -49,12 +71,13 @@ func runCommand() *cobra.Command {
 		Args: arguments("STUDY"),
 		RunE: func(command *cobra.Command, args []string) error {
 			return flags.simulate(command, args[0], func(folder *study.Folder, summary *runSummary) error {
-				return learnFromRun(command, &flags, folder, summary)
+				return learnFromRun(command, &flags, withComparison, folder, summary)
 			})
 		},
 	}
 	flags.add(command, study.Both)
 	flags.addFolder(command)
+	command.Flags().BoolVar(&withComparison, "compare", false, "also run the paper's experiment, as compare does")
 	return command
 }
 
