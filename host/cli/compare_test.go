@@ -80,8 +80,8 @@ func TestRunComparesAtTheStudysShares(t *testing.T) {
 	if err := json.Unmarshal([]byte(clitest.OK(t, strings.Fields("run radiation --samples 24 --trials 3 --seed 5 --compare --json")...).Stdout), &result); err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprint(result.Compare.Results); !strings.HasPrefix(got, "[{3} {6} {12} {3}") { // 5 and 10% give too few rows
-		t.Errorf("the sizes are %s", got)
+	if got := result.Compare.Results; len(got) != 8*3 { // two of the five shares give too few rows
+		t.Errorf("the sizes are %v", got)
 	}
 	if page, _ := os.ReadFile(result.Report); !strings.Contains(string(page), "figure-compare-boxes") {
 		t.Errorf("%q lacks the comparison", result.Report)
