@@ -1,6 +1,6 @@
 package netflow
 
-import "math"
+import "slices"
 
 const (
 	// maxPath bounds the price of any path of real arcs.
@@ -27,8 +27,13 @@ type basis struct {
 	// matter, so it may overflow.
 	potential []int64
 	root      int32
+	shifted   int // potentials changed since the nodes were last numbered
 
 	pricing
+	// For climbing:
+	paths [2][]int32
+	marks []int32
+	stamp int32
 }
 
 // edge is an arc, turned round while it is full, so that it always points the
@@ -55,11 +60,15 @@ func newBasis(arcs []Arc, a *amounts, prices []int64) *basis {
 	b := &basis{
 		edges: make([]edge, m+n), about: make([]edgeInfo, m+n), real: m, root: int32(n),
 		nodes: make([]node, n+2), next: make([]int32, n+1), previous: make([]int32, n+1), potential: make([]int64, n+1),
+		paths: [2][]int32{make([]int32, n+2), make([]int32, n+2)}, marks: make([]int32, n+2), stamp: 1,
 	}
-	excess := append([]int64(nil), a.supply...)
+	excess := slices.Clone(a.supply)
 	// Files list similar arcs together. Dealt out like cards, each stretch of edges
-	// is a fair sample of all.
-	stride, e := max(m/max(n, 1), 3), int32(0)
+	// is a fair sample of all. But in a thin network, neighbours are best kept together.
+	stride, e, thin := m/max(n, 1), int32(0), m < 5*n || n == 0
+	if thin {
+		stride = 1
+	}
 	for first := range stride {
 		for i := first; i < m; i, e = i+stride, e+1 {
 			b.edges[e] = edge{int32(arcs[i].From), int32(arcs[i].To), prices[i]}
@@ -71,26 +80,9 @@ func newBasis(arcs []Arc, a *amounts, prices []int64) *basis {
 			}
 		}
 	}
-	b.plantStar(excess)
-	b.pricing = newPricing(m, int(math.Sqrt(float64(m))))
+	b.plant(excess)
+	b.pricing = newPricing(m, thin)
 	return b
-}
-
-// plantStar hangs every node from the root, which takes its excess or meets its demand.
-func (b *basis) plantStar(excess []int64) {
-	// The root has a parent that is no part of the ring, to end the loops that climb.
-	b.nodes[b.root+1].last = -1
-	b.nodes[b.root] = node{parent: b.root + 1, size: b.root + 1, last: (b.root + b.root) % (b.root + 1)}
-	b.link(b.root, 0)
-	for u := range b.root {
-		e, x := int32(b.real)+u, excess[u]
-		b.edges[e], b.nodes[u] = edge{u, b.root, 0}, node{b.root, 1, e, u, unlimited - x, x}
-		if x < 0 {
-			b.edges[e], b.nodes[u] = edge{b.root, u, prohibitive}, node{b.root, 1, e, u, -x, unlimited + x}
-			b.potential[u] = prohibitive
-		}
-		b.link(u, u+1)
-	}
 }
 
 func (b *basis) link(u, v int32) { b.next[u], b.previous[v] = v, u }
@@ -109,6 +101,10 @@ func (b *basis) setPrices(prices []int64) {
 	for e, info := range b.about[:len(edges)] {
 		edges[e].price = prices[info.arc] ^ int64(info.turned) - int64(info.turned)
 	}
+	b.setPotentials()
+}
+
+func (b *basis) setPotentials() {
 	for u := b.next[b.root]; u != b.root; u = b.next[u] {
 		e := b.edges[b.nodes[u].edge]
 		if e.tail == u {

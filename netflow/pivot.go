@@ -1,6 +1,9 @@
 package netflow
 
-import "context"
+import (
+	"context"
+	"math"
+)
 
 // optimise pivots until no edge lowers the cost.
 func (b *basis) optimise(ctx context.Context) (Status, error) {
@@ -12,6 +15,9 @@ func (b *basis) optimise(ctx context.Context) (Status, error) {
 		if !b.pivot(entering) {
 			return Unbounded, nil
 		}
+		if b.shifted > renumberEvery*len(b.edges) {
+			b.renumber()
+		}
 		if pivots%1024 == 0 && ctx.Err() != nil {
 			return "", context.Cause(ctx)
 		}
@@ -22,54 +28,83 @@ func (b *basis) optimise(ctx context.Context) (Status, error) {
 // the edge, up from its head to the join, and down to its tail. The edge that
 // fills up leaves the tree. It reports false if none does.
 func (b *basis) pivot(entering int32) bool {
-	e, width, nodes := b.edges[entering], b.about[entering].width, b.nodes
-	// Of the edges that fill up, the last after the join must leave, for the tree
-	// to stay strongly feasible.
-	tailRoom, headRoom := width, width
-	tailTop, headTop := int32(-1), int32(-1)
-	u, v := e.tail, e.head
-	for u != v {
-		if nu, nv := &nodes[u], &nodes[v]; nu.size < nv.size {
-			if nu.down < tailRoom {
-				tailRoom, tailTop = nu.down, u
-			}
-			u = nu.parent
-		} else {
-			if nv.up <= headRoom {
-				headRoom, headTop = nv.up, v
-			}
-			v = nv.parent
-		}
-	}
-	join, amount := u, min(tailRoom, headRoom)
-	if amount > maxFlow {
-		return false
-	}
-	if amount > 0 {
-		b.send(e.head, join, amount)
-		b.send(e.tail, join, -amount)
-	}
-	gain := b.reduced(e)
+	e, width := b.edges[entering], b.about[entering].width
+	tailPath, headPath := b.climb(e.tail, e.head)
+	tailAt, tailRoom, headAt, headRoom := bottlenecks(b.nodes, tailPath, headPath, width)
+	amount := min(tailRoom, headRoom)
 	switch {
-	case headTop >= 0 && headRoom <= tailRoom:
-		b.retire(nodes[headTop].edge, headTop)
-		b.move(headTop, e.head, join, node{parent: e.tail, edge: entering, up: amount, down: width - amount})
-		b.shift(e.head, gain)
-	case tailTop >= 0:
-		b.retire(nodes[tailTop].edge, nodes[tailTop].parent)
-		b.move(tailTop, e.tail, join, node{parent: e.head, edge: entering, up: width - amount, down: amount})
-		b.shift(e.tail, -gain)
+	case amount > maxFlow:
+		return false
+	case headAt >= 0 && headRoom <= tailRoom:
+		top := headPath[headAt]
+		b.retire(b.nodes[top].edge, top)
+		b.move(headPath, headAt, tailPath, amount, node{parent: e.tail, edge: entering, up: amount, down: width - amount})
+		b.shift(e.head, b.reduced(e))
+	case tailAt >= 0:
+		top := &b.nodes[tailPath[tailAt]]
+		b.retire(top.edge, top.parent)
+		b.move(tailPath, tailAt, headPath, -amount, node{parent: e.head, edge: entering, up: width - amount, down: amount})
+		b.shift(e.tail, -b.reduced(e))
 	default:
+		send(b.nodes, headPath, amount, 0)
+		send(b.nodes, tailPath, -amount, 0)
 		b.turn(entering)
 	}
 	return true
 }
 
-// send moves flow from u up to its ancestor.
-func (b *basis) send(u, ancestor int32, amount int64) {
-	for nodes := b.nodes; u != ancestor; u = nodes[u].parent {
-		nodes[u].up -= amount
-		nodes[u].down += amount
+// climb returns the nodes from u and from v up to their join, without it. Both
+// climb at once, since each step waits for memory, until one meets the other's marks.
+func (b *basis) climb(u, v int32) (fromU, fromV []int32) {
+	nodes, marks := b.nodes, b.marks
+	fromU, fromV = b.paths[0], b.paths[1][:len(b.paths[0])]
+	if b.stamp > math.MaxInt32-2*int32(len(fromU)) {
+		clear(marks)
+		b.stamp = 1
+	}
+	first := b.stamp // lower marks are left from earlier climbs
+	for i := range fromU {
+		if mark := marks[u]; mark >= first && u <= b.root {
+			b.stamp += int32(i) + 1
+			return fromU[:i], fromV[:mark-first]
+		}
+		marks[u] = first + int32(i)
+		if mark := marks[v]; mark >= first && v <= b.root {
+			b.stamp += int32(i) + 1
+			return fromU[:mark-first], fromV[:i]
+		}
+		marks[v] = first + int32(i)
+		fromU[i], fromV[i] = u, v
+		u, v = nodes[u].parent, nodes[v].parent
+	}
+	return nil, nil // not reached: both come to the root
+}
+
+// bottlenecks finds the least room on each side, at -1 if it is the entering edge's.
+// Of the edges that fill up, the last after the join must leave, for the tree to stay
+// strongly feasible. It stays a call for the reason that cheapest does.
+//
+//go:noinline
+func bottlenecks(nodes []node, tailPath, headPath []int32, width int64) (tailAt int, tailRoom int64, headAt int, headRoom int64) {
+	tailAt, tailRoom, headAt, headRoom = -1, width, -1, width
+	for i, u := range tailPath {
+		if room := nodes[u].down; room < tailRoom {
+			tailAt, tailRoom = i, room
+		}
+	}
+	for i, u := range headPath {
+		if room := nodes[u].up; room <= headRoom {
+			headAt, headRoom = i, room
+		}
+	}
+	return tailAt, tailRoom, headAt, headRoom
+}
+
+// send moves flow up a path, and adds to the size of its subtrees.
+func send(nodes []node, path []int32, amount int64, growth int32) {
+	for _, u := range path {
+		n := &nodes[u]
+		n.up, n.down, n.size = n.up-amount, n.down+amount, n.size+growth
 	}
 }
 
@@ -78,74 +113,4 @@ func (b *basis) retire(e, head int32) {
 	if b.edges[e].head != head {
 		b.turn(e)
 	}
-}
-
-// move cuts off the subtree of top, makes its node u the new top, and hangs it as
-// hook says. Above join, no subtree changes its size.
-func (b *basis) move(top, u, join int32, hook node) {
-	nodes, size := b.nodes, b.nodes[top].size
-	before, last := b.previous[top], nodes[top].last
-	b.link(before, b.next[last])
-	b.adjust(nodes[top].parent, join, -size, last, before)
-
-	hook.size = size
-	last = b.reroot(top, u, hook)
-
-	v := hook.parent
-	b.link(last, b.next[v])
-	b.link(v, u)
-	b.adjust(v, join, size, v, last)
-}
-
-// adjust changes the sizes from u up to join, and the stretches that ended at oldLast.
-func (b *basis) adjust(u, join, growth, oldLast, newLast int32) {
-	nodes := b.nodes
-	for a := u; a != join; a = nodes[a].parent {
-		nodes[a].size += growth
-	}
-	for a := u; nodes[a].last == oldLast; a = nodes[a].parent {
-		nodes[a].last = newLast
-	}
-}
-
-// reroot reverses the path from u up to top. Each node on it follows its former
-// child in the thread, with what is left of its own stretch on either side of the
-// child's. It returns the last node of the whole.
-func (b *basis) reroot(top, u int32, hook node) int32 {
-	nodes := b.nodes
-	child, old := u, nodes[u]
-	end, before, after := old.last, b.previous[u], b.next[old.last]
-	nodes[u] = hook
-	for child != top {
-		s := old.parent
-		own, ownBefore := nodes[s], b.previous[s]
-		b.link(end, s)
-		end = before
-		if own.last != old.last {
-			b.link(end, after)
-			end, after = own.last, b.next[own.last]
-		}
-		nodes[s] = node{parent: child, size: hook.size - old.size, edge: old.edge, up: old.down, down: old.up}
-		child, old, before = s, own, ownBefore
-	}
-	for s := top; s != hook.parent; s = nodes[s].parent {
-		nodes[s].last = end
-	}
-	return end
-}
-
-// shift raises the potentials in a subtree or, if that is less work, lowers the others.
-func (b *basis) shift(top int32, change int64) {
-	first, last, count := top, b.nodes[top].last, b.nodes[top].size
-	if others := b.root + 1 - count; others < count {
-		first, last, count, change = b.next[last], b.previous[top], others, -change
-	}
-	// Each step waits for memory, so two walks that meet in the middle take half the time.
-	potential, next, previous := b.potential, b.next, b.previous
-	for range count / 2 {
-		potential[first] += change
-		potential[last] += change
-		first, last = next[first], previous[last]
-	}
-	potential[first] += change & -int64(count&1)
 }

@@ -21,7 +21,7 @@ const (
 	MaxNodes = 10_000_000
 	MaxArcs  = 20_000_000
 	// maxAmount is the largest supply or lower bound. Past it, float64 skips whole numbers.
-	maxAmount = 1 << 53
+	maxAmount = 1<<53 - 1
 )
 
 // Problem asks for the cheapest flow that keeps each arc within its bounds, and

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"os/exec"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,10 +61,14 @@ func generate(t *testing.T, name string) []byte {
 // checkFlows tests bounds, conservation and cost.
 func checkFlows(t *testing.T, p *Problem, solution Solution) {
 	t.Helper()
-	balance, cost, size := append([]float64(nil), p.Supply...), 0.0, 0.0
+	balance, cost, size := slices.Clone(p.Supply), 0.0, 0.0
+	tolerance := 1e-300
+	for _, amount := range slices.Concat(p.Supply, solution.Flows) {
+		tolerance += 1e-13 * math.Abs(amount)
+	}
 	for i, arc := range p.Arcs {
 		flow := solution.Flows[i]
-		if flow < arc.Low-1e-12 || flow > arc.Cap+1e-12 {
+		if flow < arc.Low-tolerance || flow > arc.Cap+tolerance {
 			t.Fatalf("arc %d carries %g, outside [%g, %g]", i+1, flow, arc.Low, arc.Cap)
 		}
 		balance[arc.From] -= flow
@@ -71,7 +76,7 @@ func checkFlows(t *testing.T, p *Problem, solution Solution) {
 		cost, size = cost+flow*arc.Cost, size+math.Abs(flow*arc.Cost)
 	}
 	for node, left := range balance {
-		if math.Abs(left) > 1e-9 {
+		if math.Abs(left) > tolerance {
 			t.Fatalf("node %d is left with %g", node+1, left)
 		}
 	}
