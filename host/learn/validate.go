@@ -10,7 +10,6 @@ import (
 )
 
 const (
-	curveFolds    = 5
 	leastCurve    = 8   // training rows
 	mostCurveTest = 300 // rows
 )
@@ -46,19 +45,20 @@ type validation struct {
 }
 
 // plan spends less on larger sets, whose scores are steadier.
-func plan(rows int) (parts, repeats int) {
+func plan(rows int) (parts, repeats, curveFits int) {
 	switch {
 	case rows <= 150:
-		return min(rows, 10), 3
+		return min(rows, 10), 3, 5
 	case rows <= 2000:
-		return 5, 2
+		return 5, 2, 5
 	}
-	return 5, 1
+	return 5, 1, 2
 }
 
 func newValidation(target target, rows []int, seed uint64) *validation {
 	v := &validation{target: target, rows: rows, variance: stat.PopVariance(pick(target.values, rows), nil)}
-	v.parts, v.repeats = plan(len(rows))
+	var curveFits int
+	v.parts, v.repeats, curveFits = plan(len(rows))
 	random := newRandom(seed, 1)
 	for range v.repeats {
 		order := shuffled(rows, random)
@@ -79,7 +79,7 @@ func newValidation(target target, rows []int, seed uint64) *validation {
 	}
 	for size := len(v.folds[0].train) / 3; size >= leastCurve; size /= 2 {
 		var folds []*fold
-		for range curveFolds {
+		for range curveFits {
 			order := shuffled(rows, random)
 			folds = append(folds, &fold{train: order[:size], test: head(order[size:], mostCurveTest)})
 		}

@@ -69,7 +69,7 @@ func fitForest(ctx context.Context, r recipe, t *training) (*forest.Forest, [][]
 	options := forest.Options{
 		Classes: t.classes, Seed: t.seed, Workers: 1,
 		Tries:   max(int(math.Round(r.tries*min(columns, mostTries))), 1),
-		Trees:   min(max(40_000/len(rows), 60), 150), // larger forests of many rows gain little
+		Trees:   min(max(40_000/len(rows), 50), 150), // larger forests of many rows gain little
 		MinLeaf: 1 + len(rows)/1500,
 	}
 	var categorical []bool
