@@ -15,9 +15,7 @@ type engine struct {
 	actions []func()
 	lanes   []lane
 	calling []*lane
-	// sizes and mostSteps are the same for every run.
-	sizes     *sizes
-	mostSteps int
+	sizes   *sizes
 	// scout, if not nil, is called after every step and stop.
 	scout func(*lane)
 
@@ -29,15 +27,18 @@ type engine struct {
 type job struct {
 	parameters []float64
 	result     *Result
+	mostSteps  int
+	earlier    *Failure // by another variant of the plan
 }
 
 // lane is one column of the frame, and the Go side of the run in it.
 type lane struct {
 	*engine
-	job                // its result is nil if the lane is idle
-	column   []float64 // slot i is column[i*width]
-	width    int
-	recorded int // output times
+	job                      // its result is nil if the lane is idle
+	column         []float64 // slot i is column[i*width]
+	width          int
+	recorded       int // output times
+	stalls, slides int // cuts in a row that made no progress, and such rows
 	sizing
 	agenda
 	brackets []bracket
@@ -47,8 +48,8 @@ type lane struct {
 	vector   []float64
 }
 
-func newEngine(p *plan, s *sizes, mostSteps int) *engine {
-	e := &engine{plan: p, frame: lanes.NewBank(p.depth * p.width), lanes: make([]lane, p.width), sizes: s, mostSteps: mostSteps}
+func newEngine(p *plan) *engine {
+	e := &engine{plan: p, frame: lanes.NewBank(p.depth * p.width), lanes: make([]lane, p.width)}
 	banks := [][]float64{frameBank: e.frame}
 	for _, a := range p.actions {
 		if a.direct != nil {
@@ -147,6 +148,7 @@ func (e *engine) advance() {
 	if anyCut {
 		e.run(p.rewind)
 	}
+	e.run(p.reswitch)
 	if e.scout != nil {
 		e.eachBusy(e.scout)
 	}

@@ -12,6 +12,7 @@ const (
 	BlowUp
 	StepTooSmall
 	TooManySteps
+	Chatter
 	Inconsistent
 	BadAssignment
 	BadDelay
@@ -25,6 +26,7 @@ func (r Reason) Error() string {
 		BlowUp:        "the solution blows up",
 		StepTooSmall:  "the solution changes too abruptly to follow",
 		TooManySteps:  "the solver reached its limit of steps",
+		Chatter:       "a condition in the rates switches back and forth without end",
 		Inconsistent:  "the algebraic equations have no single solution within reach",
 		BadAssignment: "an event set a value that is not a finite number",
 		BadDelay:      "the event's delay is negative or not a number",

@@ -15,6 +15,7 @@ import (
 // event or a change in a guard. Only there do parameters and held states change.
 type plan struct {
 	options      Options
+	blended      bool // its switches are
 	method       tableau
 	start, end   float64
 	times        []float64
@@ -40,7 +41,8 @@ type plan struct {
 	nextStep, idealBefore slot
 	stop, wake, budget    slot // the next stop, the next output time and the steps left
 	stuck, calls          slot // calls asks for the Go code
-	cut, cuts, reach      slot // a guard cuts the step, as it has this many in a row, to this share
+	cut, reach            slot // a guard cuts the step, to this share
+	stalled, spoilt       slot // a try since the last accepted step stalled at a switch, or met a NaN
 	x, when               slot // a share of the step, and its time
 	since, after, jump    slot // as in schedule
 
@@ -50,7 +52,7 @@ type plan struct {
 	curves, finals, peaks, endings []slot // endings are the peaked quantities at the end
 	constraints                    *constraints
 
-	initialise, refresh, step, watch, probe, follow, rewind, observe, survey, conclude routine
+	initialise, refresh, step, watch, reswitch, probe, follow, rewind, observe, survey, conclude routine
 }
 
 // compiler holds what only the making of a plan needs.
@@ -58,11 +60,12 @@ type compiler struct {
 	*plan
 	workshop
 	*traits
-	g           *graph.Graph
-	rates       []graph.Node
-	slopes      []graph.Node // by entry of the pattern
-	byTime      []graph.Node
-	longestStep float64
+	g                      *graph.Graph
+	rates                  []graph.Node
+	slopes                 []graph.Node // by entry of the pattern
+	divisors, divisorBlurs []graph.Node
+	byTime                 []graph.Node
+	longestStep            float64
 }
 
 // Sizes of a step, in operations.
@@ -72,10 +75,10 @@ var (
 	SmallStep   = 1500
 )
 
-func newPlan(system System, outputs Outputs, options Options) (*plan, error) {
+func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan, error) {
 	g := graph.New()
 	c := &compiler{g: g, workshop: workshop{g: g}, traits: &traits{g: g}, plan: &plan{
-		options: options, method: rodas5P(), start: system.Start, end: system.End, times: outputs.Times,
+		options: options, blended: blend, method: rodas5P(), start: system.Start, end: system.End, times: outputs.Times,
 	}}
 	if options.Method == Explicit {
 		if slices.ContainsFunc(system.States, func(s State) bool { return s.Algebraic }) {
@@ -88,7 +91,7 @@ func newPlan(system System, outputs Outputs, options Options) (*plan, error) {
 	jumps := &schedule{g: g, traits: c.traits, since: c.since.Node, after: c.after.Node, next: g.Const(c.end), lines: map[graph.Node]*linear{}}
 	rates := jumps.freeze(c.ratesOf(system))
 	c.writeWatching(system, outputs, rates, jumps)
-	c.writeStepping(c.gatherFactors(rates))
+	c.writeStepping(rates)
 	c.writeRecording(system, outputs)
 
 	refresh := c.write()
@@ -102,7 +105,7 @@ func newPlan(system System, outputs Outputs, options Options) (*plan, error) {
 
 func (c *compiler) layOut(system System, outputs Outputs) {
 	for _, s := range []*slot{&c.before, &c.t, &c.accepted, &c.nextStep, &c.idealBefore, &c.stop, &c.wake, &c.budget,
-		&c.stuck, &c.calls, &c.cut, &c.cuts, &c.reach, &c.x, &c.when, &c.jump} {
+		&c.stuck, &c.calls, &c.cut, &c.stalled, &c.spoilt, &c.reach, &c.x, &c.when, &c.jump} {
 		*s = c.slot()
 	}
 	c.since, c.after = c.fixedSlots(1)[0], c.fixedSlots(1)[0]
@@ -173,9 +176,12 @@ func (c *compiler) writeWatching(system System, outputs Outputs, rates []graph.N
 	}
 	conditions = jumps.freeze(conditions)
 	triggers, crossings := conditions[:len(system.Events)], conditions[len(system.Events):]
-	guards := slices.Concat(c.guardsOf(rates, false, graph.Zero), c.guardsOf(triggers, true, graph.Zero))
+	guards := c.guardsOf(triggers, graph.Zero)
+	if !c.blended {
+		guards = append(guards, c.guardsOf(rates, c.stalled.Node)...)
+	}
 	for i, crossed := range c.crossed {
-		guards = append(guards, c.guardsOf(crossings[i:i+1], true, crossed.Node)...)
+		guards = append(guards, c.guardsOf(crossings[i:i+1], crossed.Node)...)
 	}
 	peaked := jumps.freeze(outputs.Peaks)
 	watched := slices.Clone(peaked)
@@ -205,7 +211,14 @@ func (c *compiler) writeStepping(rates []graph.Node) {
 			c.absTol[len(c.absTol)-1] *= regrowthShare
 		}
 	}
+	if c.blended {
+		rates = c.blendSwitches(rates)
+	}
 	c.constraints = c.writeConstraints(rates)
+	if !c.blended {
+		rates = c.holdSwitches(rates)
+	}
+	rates = c.gatherFactors(rates)
 	size := len(c.method.c) * (len(c.g.Reachable(rates...)) + 8*len(rates))
 	pivoting := c.options.Method == Pivoting
 	if !c.method.explicit() {
@@ -213,9 +226,10 @@ func (c *compiler) writeStepping(rates []graph.Node) {
 		size += len(c.method.c)*c.pattern.filled + c.pattern.work
 		pivoting = pivoting || c.pattern.work > MostOrdered
 	}
-	all := c.hoist(slices.Concat(c.forgiveRoots(rates), c.slopes, c.byTime)...)
-	c.rates, all = all[:len(rates)], all[len(rates):]
-	c.slopes, c.byTime = all[:len(c.slopes)], all[len(c.slopes):]
+	c.rates, c.divisors = c.forgiveRoots(rates), c.divisorsOf(rates)
+	c.divisorBlurs = c.uncertainties(c.divisors, c.options.AbsTol)
+	c.divisors = c.forgiveRoots(c.divisors)
+	c.hoistTogether(c.rates, c.slopes, c.byTime, c.divisors, c.divisorBlurs)
 	c.rateEvaluator = c.g.Evaluator(c.rates...)
 	c.step = c.writeStep(pivoting || size > MostInlined, pivoting)
 	if pivoting {

@@ -91,13 +91,8 @@ func (c *compiler) rewriteRoots(roots []graph.Node, change func(op graph.Op, arg
 		return roots
 	}
 	margins := map[graph.Node]graph.Node{}
-	for k, row := range g.Jacobian(bases, valuesOf(c.y)) {
-		margin := graph.Zero
-		for _, slope := range row {
-			tolerance := g.FMA(g.Const(c.options.RelTol), c.largest[slope.Column].Node, c.leeway[slope.Column].Node)
-			margin = g.Sum(margin, g.Mul(g.Abs(slope.Node), g.Scale(undershoot, tolerance)))
-		}
-		margins[powers[k]] = margin
+	for k, uncertainty := range c.uncertainties(bases, c.options.RelTol) {
+		margins[powers[k]] = g.Scale(undershoot, uncertainty)
 	}
 	return g.Rewrite(g, roots, func(n graph.Node, args []graph.Node) (graph.Node, bool) {
 		if margin, ok := margins[n]; ok {
@@ -105,6 +100,19 @@ func (c *compiler) rewriteRoots(roots []graph.Node, change func(op graph.Op, arg
 		}
 		return 0, false
 	})
+}
+
+// uncertainties returns how far each root may be off when each state is off by its leeway
+// and a share of its largest size.
+func (c *compiler) uncertainties(roots []graph.Node, share float64) []graph.Node {
+	g, sums := c.g, make([]graph.Node, len(roots))
+	for k, row := range g.Jacobian(roots, valuesOf(c.y)) {
+		for _, slope := range row {
+			tolerance := g.FMA(g.Const(share), c.largest[slope.Column].Node, c.leeway[slope.Column].Node)
+			sums[k] = g.Sum(sums[k], g.Mul(g.Abs(slope.Node), tolerance))
+		}
+	}
+	return sums
 }
 
 // differentiate returns the rates' slopes by some of the states, as a square sparse

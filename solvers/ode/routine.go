@@ -72,6 +72,14 @@ func (w *workshop) hoist(roots ...graph.Node) []graph.Node {
 	return roots
 }
 
+// hoistTogether hoists several lists in place, so that they go on sharing their terms.
+func (w *workshop) hoistTogether(lists ...[]graph.Node) {
+	all := w.hoist(slices.Concat(lists...)...)
+	for _, list := range lists {
+		all = all[copy(list, all):]
+	}
+}
+
 func (w *workshop) add(a action) int {
 	w.actions = append(w.actions, a)
 	return len(w.actions) - 1

@@ -35,7 +35,9 @@ func (l *lane) launch() *Failure {
 	l.set(p.t, p.start)
 	l.set(p.accepted, 1)
 	l.set(p.reach, 1)
-	l.set(p.cuts, 0)
+	l.set(p.stalled, 0)
+	l.set(p.spoilt, 0)
+	l.stalls, l.slides = 0, 0
 	l.set(p.idealBefore, 0)
 	l.set(p.nextStep, firstStep*(p.end-p.start))
 	l.set(p.budget, float64(l.allowed))
@@ -83,6 +85,8 @@ func (l *lane) tend() bool {
 	case failure != nil:
 	case l.get(p.stuck) != 0:
 		failure = l.diagnose()
+	case l.slides > mostSlides:
+		failure = l.failure(Chatter, "")
 	case l.get(p.budget) <= 0:
 		failure = l.blame(TooManySteps)
 	default:
@@ -103,6 +107,10 @@ func (l *lane) finish(failure *Failure) bool {
 	again := l.resize(failure, steps)
 	if again {
 		failure = l.launch()
+	}
+	// Of two failures, the one that came later in the run says more.
+	if failure != nil && l.earlier != nil && l.earlier.Reason != Chatter && l.earlier.Time >= failure.Time {
+		failure = l.earlier
 	}
 	l.result.Failure = failure
 	return !again || failure != nil
@@ -132,6 +140,7 @@ func (l *lane) settle() *Failure {
 			return failure
 		}
 	}
+	l.run(p.reswitch)
 	l.set(p.stop, min(l.get(p.jump), l.nextDue()))
 	if l.scout != nil {
 		l.scout(l)

@@ -9,13 +9,15 @@ import (
 // run. One that starts at zero has no size yet, so it borrows a guess from the nominal
 // run. If the guess proves far too large, the run is made again with the sizes found.
 
-var GuessShare = 1.0
-
 const (
 	// regrowthShare shrinks the absolute tolerance of a self-multiplying state.
 	regrowthShare = 1e-12
 	// negligibleShare of its nominal size is where an initial value counts as zero.
 	negligibleShare = 1e-12
+	// unknownShare of a typical size is the guess for a state that the nominal run left at zero.
+	unknownShare = 1e-4
+	// cautiousShare shrinks the guesses of a system that amplifies small beginnings.
+	cautiousShare = 1e-7
 	// A guess is too large if its tolerance is this many times the relative one at the peak.
 	mostExcess = 3
 	// leastLeeway keeps tolerances clear of numbers too small to have all their digits.
@@ -29,18 +31,19 @@ type sizes struct {
 	// noisy marks a state that is only rounding error, and cannot be resolved at its own size.
 	noisy   []bool
 	typical float64
+	share   float64 // of its size, that a state takes as its guess
 }
 
 // sizing is a run's search for its own sizes.
 type sizing struct {
-	attempts             int
-	allowed, nextAllowed int // steps in this attempt, and in a further one
-	guesses              []float64
-	worked               []float64 // the guesses of the last attempt that reached the end
-	pinned               []bool    // the guess may not shrink
+	attempts int
+	allowed  int // steps in this attempt
+	guesses  []float64
+	worked   []float64 // the guesses of the last attempt that reached the end
+	pinned   []bool    // the guess may not shrink
 }
 
-func (s *sizing) reset(mostSteps int) { s.attempts, s.allowed = 0, mostSteps }
+func (s *sizing) reset(mostSteps int) { s.attempts, s.allowed, s.worked = 0, mostSteps, s.worked[:0] }
 
 func (l *lane) tolerance(i int, y float64) float64 {
 	p := l.plan
@@ -71,9 +74,9 @@ func (l *lane) guessSizes() {
 		case initial != 0 && !l.plan.moving[i].Algebraic:
 			l.guesses[i] = max(math.Abs(initial), negligibleShare*nominal)
 		case nominal != 0:
-			l.guesses[i] = nominal * GuessShare
+			l.guesses[i] = nominal * l.sizes.share
 		default:
-			l.guesses[i] = typical * GuessShare
+			l.guesses[i] = typical * min(l.sizes.share, unknownShare)
 		}
 	}
 }
@@ -105,16 +108,46 @@ func (l *lane) largestOf(i int) float64 {
 // resize reports whether an attempt that ended so must be followed by another, and
 // sets the guesses for it.
 func (l *lane) resize(failure *Failure, steps int) (again bool) {
-	if failure == nil {
-		again = l.attempts < mostAttempts && l.shrinkGuesses()
-		l.nextAllowed = min(10*steps+1000, l.mostSteps)
-	} else if l.attempts > 0 && (failure.Reason == TooManySteps || failure.Reason == StepTooSmall) {
-		again = l.restoreGuesses()
+	switch {
+	case failure == nil:
+		// In a blended switch, a state's size may itself follow from its tolerance.
+		again = l.attempts < mostAttempts && !(l.plan.blended && l.attempts > 0) && l.shrinkGuesses()
+		l.allowed = min(furtherSteps(steps), l.mostSteps)
+	case len(l.worked) > 0:
+		again = failure.Reason == TooManySteps && l.restoreGuesses()
+	case failure.Reason == TooManySteps || failure.Reason == StepTooSmall || failure.Reason == BlowUp:
+		again = l.attempts == 0 && len(l.guesses) > 0 && l.raiseGuesses()
 	}
-	if again {
-		l.attempts, l.allowed = l.attempts+1, l.nextAllowed
-	}
+	l.attempts++
 	return again
+}
+
+// furtherSteps bounds an attempt with tighter tolerances.
+func furtherSteps(steps int) int { return 10*steps + 1000 }
+
+// raiseGuesses helps if the steps were held back by a state that had next to no size
+// yet, such as one that a model starts at 1e-26 to mean zero. All such states then take
+// a large guess, which a further attempt corrects.
+func (l *lane) raiseGuesses() bool {
+	const nextToNothing = 1e-9
+	p, culprit := l.plan, l.hardestState()
+	sizeOf := func(i int) float64 { return max(l.largestOf(i), l.guesses[i]) }
+	greatest := 0.0
+	for i := range l.guesses {
+		greatest = max(greatest, l.largestOf(i))
+	}
+	if reach := math.Abs(l.get(p.y[culprit])) / (l.get(p.t) - p.start) * (p.end - p.start); l.get(p.before) == p.start && finite(reach) {
+		greatest = max(greatest, reach)
+	}
+	if !(sizeOf(culprit) < nextToNothing*greatest) {
+		return false
+	}
+	for i := range l.guesses {
+		if sizeOf(i) < nextToNothing*greatest {
+			l.guesses[i] = unknownShare * greatest
+		}
+	}
+	return true
 }
 
 func (l *lane) shrinkGuesses() bool {
@@ -130,7 +163,7 @@ func (l *lane) shrinkGuesses() bool {
 	l.worked = append(l.worked[:0], l.guesses...)
 	for i, guess := range l.guesses {
 		if largest := l.largestOf(i); largest > 0 && !l.pinned[i] {
-			l.guesses[i] = min(guess, largest*GuessShare)
+			l.guesses[i] = min(guess, largest*l.sizes.share)
 		}
 	}
 	return true
@@ -150,13 +183,4 @@ func (l *lane) restoreGuesses() bool {
 		}
 	}
 	return true
-}
-
-// note records the sizes of the run as those of the nominal one.
-func (s *sizes) note(l *lane) {
-	for i := range s.largest {
-		if s.largest[i], s.noisy[i] = l.largestOf(i), l.pinned[i]; s.noisy[i] {
-			s.largest[i] = l.guesses[i]
-		}
-	}
 }

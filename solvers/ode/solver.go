@@ -17,7 +17,6 @@ package ode
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"sync"
 )
@@ -26,17 +25,22 @@ import (
 const (
 	mostStates = 20_000
 	mostSteps  = 1_000_000
-	// fewerSteps bounds the nominal run, and a second try at a run that took too many.
-	fewerSteps = mostSteps / 10
 )
 
 // Solver is a compiled system. It is safe for concurrent use.
 type Solver struct {
-	plan     *plan
-	pivoting func() (*plan, error) // nil if the plan pivots itself
-	sizes    *sizes
-	scales   []float64
+	plans  [variants]func() (*plan, error) // each compiled when it is first needed
+	plan   *plan                           // the first
+	sizes  *sizes
+	scales []float64
 }
+
+// A run that fails passes to a later variant of the plan.
+const (
+	blended  = 1
+	pivoting = 2
+	variants = 4
+)
 
 // Compile prepares to record the outputs of runs of a system, and makes the nominal
 // run. Nothing may be added to the system's graph while the solver is in use.
@@ -49,12 +53,17 @@ func Compile(system System, outputs Outputs, options Options) (*Solver, error) {
 		return nil, err
 	}
 	s := &Solver{}
-	if s.plan, err = newPlan(system, outputs, options); err != nil {
-		return nil, err
+	for variant := range s.plans {
+		options := options
+		if variant&pivoting != 0 {
+			options.Method = Pivoting
+		} else if variant&blended != 0 && options.Method == Explicit {
+			options.Method = Rodas5P
+		}
+		s.plans[variant] = sync.OnceValues(func() (*plan, error) { return newPlan(system, outputs, options, variant&blended != 0) })
 	}
-	if s.plan.options.Method != Pivoting {
-		options.Method = Pivoting
-		s.pivoting = sync.OnceValues(func() (*plan, error) { return newPlan(system, outputs, options) })
+	if s.plan, err = s.plans[0](); err != nil {
+		return nil, err
 	}
 	return s, s.runNominal(system.Nominal)
 }
@@ -77,62 +86,21 @@ func check(system System, outputs Outputs) error {
 	return nil
 }
 
-// runNominal finds the sizes of the states and of the curves.
-func (s *Solver) runNominal(parameters []float64) error {
-	unknown := func() *sizes {
-		return &sizes{largest: make([]float64, len(s.plan.y)), noisy: make([]bool, len(s.plan.y))}
-	}
-	found, result := unknown(), Result{}
-	var atStart []float64
-	scout := func(l *lane) {
-		p := l.plan
-		if l.get(p.accepted) == 0 {
-			return
-		}
-		starting := l.get(p.budget) == float64(l.allowed)
-		if starting {
-			clear(s.scales)
-		}
-		found.note(l)
-		l.observeNow(l.get(p.t))
-		for i, curve := range p.curves {
-			if size := math.Abs(l.get(curve)); finite(size) {
-				s.scales[i] = max(s.scales[i], size)
-			}
-		}
-		if starting {
-			atStart = slices.Clone(s.scales)
-		}
-	}
-	s.sizes, s.scales = unknown(), make([]float64, len(s.plan.curves))
-	nominal := &Runner{solver: s, mostSteps: fewerSteps, scout: scout}
-	if err := nominal.integrate(context.Background(), []job{{parameters, &result}}); err != nil {
-		return err
-	}
-	// The last sizes of a run that broke down say nothing about runs that do not.
-	if result.Failure != nil && result.Failure.Reason != TooManySteps {
-		clear(s.scales)
-		copy(s.scales, atStart)
-	} else if slices.Max(append(found.largest, 0)) > 0 {
-		s.sizes, found.typical = found, typicalSize(found.largest)
-	}
-	return nil
-}
-
 // Scales returns each curve's largest size in the nominal run, or at its start if it failed.
 func (s *Solver) Scales() []float64 { return slices.Clone(s.scales) }
 
 // Runner integrates on one goroutine.
 type Runner struct {
-	solver       *Solver
-	mostSteps    int
-	scout        func(*lane)
-	first, again *engine
-	jobs         []job
+	solver    *Solver
+	sizes     *sizes
+	mostSteps int
+	scout     func(*lane)
+	engines   [variants]*engine
+	jobs      []job
 }
 
 // NewRunner returns a runner with working memory of its own.
-func (s *Solver) NewRunner() *Runner { return &Runner{solver: s, mostSteps: mostSteps} }
+func (s *Solver) NewRunner() *Runner { return &Runner{solver: s, sizes: s.sizes, mostSteps: mostSteps} }
 
 // Run fills results[i] from row i of parameters, reusing the slices that it holds. A
 // run that fails says so in its result. Lanes fall idle at the end of a batch, so give
@@ -144,62 +112,60 @@ func (r *Runner) Run(ctx context.Context, parameters []float64, results []Result
 	}
 	r.jobs = r.jobs[:0]
 	for i := range results {
-		r.jobs = append(r.jobs, job{parameters[i*columns : (i+1)*columns], &results[i]})
+		r.jobs = append(r.jobs, job{parameters[i*columns : (i+1)*columns], &results[i], r.mostSteps, nil})
 	}
 	return r.integrate(ctx, r.jobs)
 }
 
 func (r *Runner) integrate(ctx context.Context, jobs []job) error {
-	if r.first == nil {
-		r.first = r.newEngine(r.solver.plan)
-	}
-	if err := r.first.integrate(ctx, jobs); err != nil || r.solver.pivoting == nil {
-		return err
-	}
-	var stalled, exhausted []job
-	for _, j := range jobs {
-		if failure := j.result.Failure; failure == nil {
+	queues := [variants][]job{jobs}
+	for variant := range queues {
+		if len(queues[variant]) == 0 {
 			continue
-		} else if failure.Reason == TooManySteps {
-			exhausted = append(exhausted, j)
-		} else if failure.Reason == StepTooSmall || failure.Reason == BadRate || failure.Reason == BlowUp {
-			stalled = append(stalled, j)
 		}
-	}
-	if err := r.takeOver(ctx, stalled, r.mostSteps); err != nil {
-		return err
-	}
-	return r.takeOver(ctx, exhausted, r.mostSteps/10)
-}
-
-// takeOver makes failed runs again with pivoting. Of two failures it keeps the later.
-func (r *Runner) takeOver(ctx context.Context, failed []job, steps int) error {
-	if len(failed) == 0 {
-		return nil
-	}
-	if r.again == nil {
-		p, err := r.solver.pivoting()
+		e, err := r.engine(variant)
 		if err != nil {
 			return err
 		}
-		r.again = r.newEngine(p)
-	}
-	earlier := make([]*Failure, len(failed))
-	for i, j := range failed {
-		earlier[i] = j.result.Failure
-	}
-	r.again.mostSteps = steps
-	err := r.again.integrate(ctx, failed)
-	for i, j := range failed {
-		if later := j.result.Failure; later != nil && later.Time <= earlier[i].Time {
-			j.result.Failure = earlier[i]
+		if err := e.integrate(ctx, queues[variant]); err != nil {
+			return err
+		}
+		for _, j := range queues[variant] {
+			if j.result.Failure == nil {
+				continue
+			}
+			if next, ok := takeOver(variant, e.plan, &j); ok {
+				queues[next] = append(queues[next], j)
+			}
 		}
 	}
-	return err
+	return nil
 }
 
-func (r *Runner) newEngine(p *plan) *engine {
-	e := newEngine(p, r.solver.sizes, r.mostSteps)
-	e.scout = r.scout
-	return e
+// takeOver chooses the variant that tries a failed run next, if there is one.
+func takeOver(variant int, p *plan, j *job) (next int, ok bool) {
+	j.earlier = j.result.Failure
+	switch j.earlier.Reason {
+	case Chatter:
+		return variant | blended, !p.blended
+	case TooManySteps:
+		j.mostSteps /= 10
+	case StepTooSmall, BadRate, BlowUp:
+	default:
+		return 0, false
+	}
+	return variant | pivoting, p.options.Method != Pivoting
+}
+
+func (r *Runner) engine(variant int) (*engine, error) {
+	if r.engines[variant] == nil {
+		p, err := r.solver.plans[variant]()
+		if err != nil {
+			return nil, err
+		}
+		r.engines[variant] = newEngine(p)
+	}
+	e := r.engines[variant]
+	e.sizes, e.scout = r.sizes, r.scout
+	return e, nil
 }

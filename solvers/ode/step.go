@@ -19,12 +19,12 @@ const (
 	// limit are held only to coarseRelTol.
 	nearlyFinest = 0x1p-45
 	coarseRelTol = 1e-3
+	// quarticShare of the dense output's x⁴ term bounds its error in a stiff state.
+	quarticShare = 0.01
 	// timeVaryingSteps is the least number of steps where time itself drives something,
 	// of which the states give no warning.
 	timeVaryingSteps = 32
 )
-
-var QuarticShare = 0.01
 
 // interval is a step in the making.
 type interval struct {
@@ -147,14 +147,16 @@ func (c *compiler) writeError(w *writer, step interval, k [][]graph.Node) graph.
 		tolerance := g.FMA(g.Const(c.options.RelTol), size, g.FMA(g.Const(c.absTol[i]), largest, c.leeway[i].Node))
 		weight := g.Div(graph.One, tolerance)
 		estimate := g.Abs(combine(g, graph.Zero, m.estimate, k, i))
-		if m.quartic != nil && QuarticShare > 0 {
-			within := g.Scale(QuarticShare, g.Abs(combine(g, graph.Zero, m.quartic, k, i)))
+		if m.quartic != nil {
+			within := g.Scale(quarticShare, g.Abs(combine(g, graph.Zero, m.quartic, k, i)))
 			estimate = g.Greater(within, estimate)
 		}
 		ratios[i], ends[i] = g.Mul(estimate, weight), combine(g, y, m.b, k, i)
 		w.put(c.largest[i], largest)
 		w.put(c.y[i], ends[i])
 	}
+	const poleRatio = 30 // about halves the step
+	ratios = append(ratios, g.Select(c.passesPole(step, ends), g.Const(poleRatio), graph.Zero))
 	// Greater drops a NaN, so it is the sum of the new states that shows one.
 	total := reduce(ends, g.Add)
 	return g.Add(reduce(ratios, g.Greater), g.Sub(total, total))
@@ -198,6 +200,7 @@ func (c *compiler) writeControl(w *writer, step interval, ratio graph.Node) {
 	due := g.Or(landed, g.And(accepted, g.Gt(step.to, c.wake.Node)))
 
 	w.put(c.accepted, accepted)
+	w.put(c.spoilt, g.And(g.Not(accepted), g.Or(c.spoilt.Node, g.IsNaN(ratio))))
 	w.put(c.nextStep, next)
 	w.put(c.idealBefore, g.Select(accepted, idealStep, c.idealBefore.Node))
 	w.put(c.budget, budget)

@@ -1,0 +1,63 @@
+package ode
+
+import "github.com/simkern/simkern/solvers/graph"
+
+// A rate such as −y/(K+y) with a small K is nearly constant on both sides of its pole.
+// A long step can pass from one to the other with no sign of error, although the true
+// solution comes to rest before it. So a step may not change the sign of a divisor.
+
+// divisorsOf returns the divisors that states could take through zero. Those with an
+// elementary function are left out: as in x/(1−exp(−x)), their zeros are seldom poles.
+func (c *compiler) divisorsOf(rates []graph.Node) (divisors []graph.Node) {
+	g, nodes := c.g, c.g.Reachable(rates...)
+	elementary, unsigned := make([]bool, g.Len()), make([]bool, g.Len())
+	for _, n := range nodes {
+		op, args := g.Op(n), g.Args(n)
+		if c.of(n)&onState == 0 {
+			unsigned[n] = true
+			continue
+		}
+		elementary[n] = op > graph.OpPow
+		for _, arg := range args {
+			elementary[n] = elementary[n] || elementary[arg]
+		}
+		unsigned[n] = op == graph.OpMul && args[0] == args[1] || op == graph.OpAbs || op == graph.OpSqrt ||
+			(op == graph.OpAdd || op == graph.OpMul || op == graph.OpDiv) && unsigned[args[0]] && unsigned[args[1]]
+	}
+	seen := map[graph.Node]bool{}
+	var split func(n graph.Node)
+	split = func(n graph.Node) {
+		if seen[n] || c.of(n)&onState == 0 {
+			return
+		}
+		seen[n] = true
+		switch op := g.Op(n); {
+		case op == graph.OpMul:
+			split(g.Args(n)[1])
+			fallthrough
+		case op == graph.OpDiv, op == graph.OpPow, op == graph.OpNeg:
+			split(g.Args(n)[0])
+		case !elementary[n] && !unsigned[n]:
+			divisors = append(divisors, n)
+		}
+	}
+	for _, n := range nodes {
+		if g.Op(n) == graph.OpDiv {
+			split(g.Args(n)[1])
+		}
+	}
+	return divisors
+}
+
+// passesPole is the condition that a divisor that was clear of zero has changed sign.
+func (c *compiler) passesPole(step interval, ends []graph.Node) graph.Node {
+	g := c.g
+	before, after := c.at(step.from, step.y, c.divisors), c.at(step.to, ends, c.divisors)
+	blurs := c.at(step.from, step.y, c.divisorBlurs)
+	passes := graph.Zero
+	for i := range before {
+		flips := g.Lt(g.Mul(before[i], after[i]), graph.Zero)
+		passes = g.Greater(g.Select(flips, g.Sub(g.Abs(before[i]), blurs[i]), graph.Zero), passes)
+	}
+	return g.Gt(passes, graph.Zero)
+}

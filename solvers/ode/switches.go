@@ -1,0 +1,87 @@
+package ode
+
+import "github.com/simkern/simkern/solvers/graph"
+
+// A switch is a comparison or a rounding in the rates that a guard watches. A step holds
+// it as it was at the start, so the stages see smooth rates, and the guard ends the
+// step where it changes. That fails in two ways, and then a step reads it as it is:
+// the branch that is held may be NaN beyond the change, or the steps may stall because
+// the rates on both sides lead back to it.
+
+// holdSwitches returns the rates with their switches held, and writes the routine that
+// brings those up to date.
+func (c *compiler) holdSwitches(rates []graph.Node) []graph.Node {
+	g := c.g
+	live := g.Or(c.stalled.Node, c.spoilt.Node)
+	var switches []graph.Node
+	var held []slot
+	rates = g.Rewrite(g, rates, func(n graph.Node, args []graph.Node) (graph.Node, bool) {
+		op := g.Op(n)
+		if c.of(n) == 0 || op != graph.OpLt && op != graph.OpLe && (op < graph.OpFloor || op > graph.OpRoundEven) {
+			return 0, false
+		}
+		switches, held = append(switches, n), append(held, c.slot())
+		return g.Select(live, g.Apply(op, args...), held[len(held)-1].Node), true
+	})
+	w := c.write()
+	for i, value := range c.hoist(switches...) {
+		w.put(held[i], g.Select(c.accepted.Node, value, held[i].Node))
+	}
+	c.reswitch = w.done()
+	return rates
+}
+
+// countStalls follows a cut. A run that stalls time and again is sliding along a switch.
+func (l *lane) countStalls(reach float64) {
+	const noProgress = 1e-6
+	if l.stalls++; reach > noProgress {
+		l.stalls = 0
+	}
+	if l.stalls > len(l.plan.guards)+1 && len(l.plan.reswitch) > 0 && l.get(l.plan.stalled) == 0 {
+		l.set(l.plan.stalled, 1)
+		l.stalls, l.slides = 0, l.slides+1
+	}
+}
+
+// mostSlides is how often a run may stall before it is made again with blended switches.
+const mostSlides = 10
+
+// blendSwitches replaces each choice on a state by a mix of both branches, within one
+// tolerance of the switch. A state that slides then settles in that layer, with the mix
+// that keeps it there, which is Filippov's solution.
+func (c *compiler) blendSwitches(rates []graph.Node) []graph.Node {
+	g := c.g
+	var comparisons, gaps []graph.Node
+	for _, n := range g.Reachable(rates...) {
+		if op := g.Op(n); (op == graph.OpLt || op == graph.OpLe) && c.of(n)&onState != 0 {
+			comparisons, gaps = append(comparisons, n), append(gaps, g.Sub(g.Args(n)[1], g.Args(n)[0]))
+		}
+	}
+	blended := map[graph.Node]bool{}
+	widths := map[graph.Node]graph.Node{}
+	for i, width := range c.uncertainties(gaps, c.options.RelTol) {
+		widths[comparisons[i]], blended[comparisons[i]] = width, width != graph.Zero
+	}
+	return g.Rewrite(g, rates, func(n graph.Node, args []graph.Node) (graph.Node, bool) {
+		op, from := g.Op(n), g.Args(n)
+		if blended[n] {
+			share := g.Add(g.Const(0.5), g.Div(g.Sub(args[1], args[0]), widths[n]))
+			return g.Lesser(g.Greater(share, graph.Zero), graph.One), true
+		}
+		if op == graph.OpSelect && blended[from[0]] {
+			mix := g.Add(args[2], g.Mul(args[0], g.Sub(args[1], args[2])))
+			return g.Select(g.Eq(args[0], graph.One), args[1], g.Select(args[0], mix, args[2])), true
+		}
+		if op < graph.OpAnd || op > graph.OpNot || !blended[from[0]] && !blended[from[len(from)-1]] {
+			return 0, false
+		}
+		blended[n] = true
+		switch op {
+		case graph.OpAnd:
+			return g.Mul(args[0], args[1]), true
+		case graph.OpOr:
+			return g.Greater(args[0], args[1]), true
+		}
+		return g.Sub(graph.One, args[0]), true
+	})
+}
