@@ -136,10 +136,11 @@ func (l *lane) raiseGuesses() bool {
 	for i := range l.guesses {
 		greatest = max(greatest, l.largestOf(i))
 	}
-	if reach := math.Abs(l.get(p.y[culprit])) / (l.get(p.t) - p.start) * (p.end - p.start); l.get(p.before) == p.start && finite(reach) {
-		greatest = max(greatest, reach)
+	if l.get(p.before) == p.start {
+		rate := l.ratesAt(p.start, l.getAll(nil, p.yBefore))[culprit]
+		greatest = max(greatest, math.Abs(rate)*(p.end-p.start))
 	}
-	if !(sizeOf(culprit) < nextToNothing*greatest) {
+	if !finite(greatest) || sizeOf(culprit) >= nextToNothing*greatest {
 		return false
 	}
 	for i := range l.guesses {
