@@ -80,6 +80,18 @@ func New(system System) (*Model, error) {
 // Inputs lists the parameters and initial values.
 func (m *Model) Inputs() []models.Input { return slices.Clone(m.inputs) }
 
+// Fields lists every end value and then every peak that a request could want.
+func (m *Model) Fields() (fields []models.Field) {
+	for _, group := range [...]string{endGroup, peakGroup} {
+		for _, q := range m.system.Quantities {
+			fields = append(fields, models.Field{Group: group, Name: q.Name})
+		}
+	}
+	return fields
+}
+
+const endGroup, peakGroup = "end", "peak"
+
 // Span returns the first and the last time.
 func (m *Model) Span() (start, end float64) { return m.system.Start, m.system.End }
 

@@ -24,7 +24,11 @@ func (m *Model) Prepare(request models.Request) (models.Simulator, error) {
 		}
 	}
 	if request.Fields {
-		s.addFields(m.system.Quantities, request.Wanted, names, &outputs)
+		for _, field := range m.Fields() {
+			if request.Wanted == nil || request.Wanted(field) {
+				s.addField(field, names.nodes[field.Name], &outputs)
+			}
+		}
 	}
 	for _, crossing := range request.Crossings {
 		gap, err := crossing.Gap(names)
@@ -110,16 +114,11 @@ func spread(start, end float64, count int) ([]float64, error) {
 	return times, nil
 }
 
-// addFields lays out every end value and then every peak, which is the solver's order.
-func (s *simulator) addFields(quantities []Quantity, wanted func(models.Field) bool, names *scope, outputs *ode.Outputs) {
-	add := func(group string) (nodes []graph.Node) {
-		for _, q := range quantities {
-			if field := (models.Field{Group: group, Name: q.Name}); wanted == nil || wanted(field) {
-				s.layout.Fields = append(s.layout.Fields, field)
-				nodes = append(nodes, names.nodes[q.Name])
-			}
-		}
-		return nodes
+func (s *simulator) addField(field models.Field, quantity graph.Node, outputs *ode.Outputs) {
+	s.layout.Fields = append(s.layout.Fields, field)
+	if field.Group == endGroup {
+		outputs.Finals = append(outputs.Finals, quantity)
+	} else {
+		outputs.Peaks = append(outputs.Peaks, quantity)
 	}
-	outputs.Finals, outputs.Peaks = add("end"), add("peak")
 }
