@@ -78,12 +78,17 @@ func (d distance) rows(first lanes.Index, count int) {
 		}
 		for r, product := range d.products(first, count, e.Times(d.times), scale) {
 			factor, energy, _ := pair(r)
-			totals[r] = g.FMA(g.Sub(energy, product), factor, totals[r])
+			square := g.Sub(energy, product)
+			if d.times == 1 { // here the plain way is shorter
+				gap := g.Sub(g.Mul(b.Load(columnCurves, e), scale), g.Mul(b.Load(rowCurves, first.Add(r).Times(d.entities).Plus(e)), scale))
+				square = g.Mul(gap, gap)
+			}
+			totals[r] = g.FMA(square, factor, totals[r])
 		}
 		return totals
 	})
 	for r, total := range totals {
-		z := g.FMA(total, g.Const(-2/float64(d.entities*d.times)), graph.One)
+		z := g.FMA(total, g.Const(-float64(min(d.times, 2))/float64(d.entities*d.times)), graph.One)
 		b.Store(similarities, first.Add(r).Times(TileColumns/blockLanes), z)
 	}
 }

@@ -64,13 +64,12 @@ func allocate(c *code, t *target) *routine {
 	r.constantsAt = roundUp(8*(len(c.cursors)+1+len(c.loops)), 64)
 	r.size = roundUp(r.constantsAt+len(c.constants)*t.constantBytes(), 64)
 	a := &allocator{
-		routine: r, reserved: map[int32]bool{}, slot: make([]int32, len(c.values)),
+		routine: r, settled: c.settledStores(), reserved: map[int32]bool{}, slot: make([]int32, len(c.values)),
 		where: slices.Repeat([]register{inMemory}, len(c.values)), wish: slices.Repeat([]register{inMemory}, len(c.values)),
 		free: 1<<t.registers - 1 | (1<<t.masks-1)<<firstMask,
 	}
 	a.findUses()
 	a.findMasks()
-	a.findSettled()
 	if len(c.loops) > 0 {
 		_, a.pressure = c.pressures()
 	}
@@ -99,21 +98,6 @@ func (a *allocator) store(in *instruction) {
 	a.used(v)
 	if stored := &a.values[v]; !a.stored(v) && stored.depth == in.depth && a.settled[a.now] {
 		*stored = instruction{op: opMemory, depth: in.depth, part: in.part, at: in.at}
-	}
-}
-
-// findSettled marks the stores after which no other may write the same item.
-func (a *allocator) findSettled() {
-	a.settled = make([]bool, len(a.order))
-	stores := newStoreLog()
-	for position, v := range a.order {
-		if in := &a.values[v]; in.op == opStore {
-			stores.note(a.cursors[in.at.cursor].bank, in.at, position-int(in.part))
-		}
-	}
-	for position, v := range a.order {
-		in := &a.values[v]
-		a.settled[position] = in.op == opStore && stores.latest(a.cursors[in.at.cursor].bank, in.at) <= position
 	}
 }
 

@@ -57,7 +57,7 @@ type assembly struct {
 }
 
 func assemble(r *routine) []byte {
-	s := &assembly{routine: r, assembler: r.assembler(), base: r.pointers[0], brief: r.pointers[1]}
+	s := &assembly{routine: r, assembler: r.assembler(8 * len(r.actions)), base: r.pointers[0], brief: r.pointers[1]}
 	s.assignPointers()
 	s.fillPointers()
 	var marks []int

@@ -21,7 +21,7 @@ type target struct {
 	spreads   bool // whether that operand can be one number for all lanes
 	addends   bool // whether FMA can only overwrite its addend
 	pointers  []pointer
-	assembler func() assembler
+	assembler func(room int) assembler
 }
 
 // targets lists the back ends that emit code, best first.
@@ -31,15 +31,15 @@ func targets() []*target {
 		{
 			name: "avx512", present: fma && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ,
 			width: 8, registers: 32, masks: 6, operands: true, spreads: true,
-			pointers: x86Pointers[:], assembler: func() assembler { return &x86{wide: true} },
+			pointers: x86Pointers[:], assembler: func(room int) assembler { return &x86{wide: true, out: make([]byte, 0, room)} },
 		},
 		{
 			name: "avx2", present: fma, width: 4, registers: 16, operands: true,
-			pointers: x86Pointers[:], assembler: func() assembler { return &x86{} },
+			pointers: x86Pointers[:], assembler: func(room int) assembler { return &x86{out: make([]byte, 0, room)} },
 		},
 		{
 			name: "neon", present: runtime.GOARCH == "arm64", width: 2, registers: 31, addends: true,
-			pointers: neonPointers[:], assembler: func() assembler { return &neon{} },
+			pointers: neonPointers[:], assembler: func(room int) assembler { return &neon{make([]byte, 0, room)} },
 		},
 	}
 }

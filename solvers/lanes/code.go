@@ -90,18 +90,22 @@ func (c *code) step(cursor int32) int {
 	return 1
 }
 
-func (c *code) cost() float64 {
-	total, weights := 0.0, []float64{1}
+// work returns how many instructions are run in each loop, leaving out the loops
+// within it, and lastly outside all loops.
+func (c *code) work() []float64 {
+	work, turns := make([]float64, len(c.loops)+1), []float64{1}
+	opened := []int32{int32(len(c.loops))}
 	for _, v := range c.order {
-		total += weights[len(weights)-1]
+		depth := len(opened) - 1
+		work[opened[depth]] += turns[depth]
 		switch in := &c.values[v]; in.op {
 		case opLoop:
-			weights = append(weights, weights[len(weights)-1]*c.loops[in.id].turns)
+			opened, turns = append(opened, in.id), append(turns, turns[depth]*c.loops[in.id].turns)
 		case opEnd:
-			weights = weights[:len(weights)-1]
+			opened, turns = opened[:depth], turns[:depth]
 		}
 	}
-	return total
+	return work
 }
 
 // prune drops whatever no store depends on.
@@ -134,108 +138,4 @@ func (c *code) prune() {
 	for i := range c.loops {
 		c.loops[i].carries = slices.DeleteFunc(c.loops[i].carries, func(k carry) bool { return !live[k.current] })
 	}
-}
-
-// eachUse visits, in order of position, each need of a value. One that a loop reads
-// from outside is needed again at the loop's end, for the next turn.
-func (c *code) eachUse(visit func(position int, v value)) {
-	var borrowed [][]value // by open loop
-	seen := make([]int32, len(c.values))
-	var opened []int32
-	use := func(position int, v value) {
-		visit(position, v)
-		if depth := len(opened); int(c.values[v].depth) < depth && seen[v] != opened[depth-1] {
-			seen[v] = opened[depth-1]
-			borrowed[depth-1] = append(borrowed[depth-1], v)
-		}
-	}
-	for position, v := range c.order {
-		switch in := &c.values[v]; in.op {
-		case opLoop:
-			for _, k := range c.loops[in.id].carries {
-				use(position, k.initial)
-			}
-			borrowed, opened = append(borrowed, nil), append(opened, in.id+1)
-		case opEnd:
-			for _, k := range c.loops[in.id].carries {
-				use(position, k.next)
-			}
-			again := borrowed[len(borrowed)-1]
-			borrowed, opened = borrowed[:len(borrowed)-1], opened[:len(opened)-1]
-			for _, v := range again {
-				use(position, v)
-			}
-		default:
-			for _, arg := range in.operands() {
-				use(position, arg)
-			}
-		}
-	}
-}
-
-// lastUses returns the last position at which each value is needed, or none.
-func (c *code) lastUses() []int32 {
-	last := slices.Repeat([]int32{none}, len(c.values))
-	c.eachUse(func(position int, v value) { last[v] = int32(position) })
-	return last
-}
-
-// forwardLoads turns each copy of an item into a plain mention of it, unless a store
-// may change the item while the copy is needed.
-func (c *code) forwardLoads() {
-	position := make([]int, len(c.values))
-	needed := make([]bool, len(c.values))
-	isLoad := func(v value) bool { return c.values[v].op == opCopy && c.values[c.values[v].args[0]].op == opMemory }
-	stores := newStoreLog()
-	done := 0
-	c.eachUse(func(now int, v value) {
-		for ; done < now; done++ {
-			position[c.order[done]] = done
-			if in := &c.values[c.order[done]]; in.op == opStore {
-				stores.note(c.cursors[in.at.cursor].bank, in.at, done)
-			}
-		}
-		if isLoad(v) {
-			at := c.values[c.values[v].args[0]].at
-			needed[v] = needed[v] || stores.latest(c.cursors[at.cursor].bank, at) > position[v]
-		}
-	})
-	c.order = slices.DeleteFunc(c.order, func(v value) bool {
-		if !isLoad(v) || needed[v] {
-			return false
-		}
-		c.values[v] = c.values[c.values[v].args[0]]
-		return true
-	})
-}
-
-// storeLog remembers where stores were. Two cursors of a bank may point anywhere in it.
-type storeLog struct {
-	byAddress map[address]int
-	byBank    map[int][2]lastStore // through the last two cursors
-}
-
-func newStoreLog() storeLog { return storeLog{map[address]int{}, map[int][2]lastStore{}} }
-
-type lastStore struct {
-	cursor   int32
-	position int
-}
-
-func (s storeLog) note(bank int, at address, position int) {
-	s.byAddress[at] = position
-	last := s.byBank[bank]
-	if last[0].cursor != at.cursor {
-		last[1] = last[0]
-	}
-	s.byBank[bank] = [2]lastStore{{at.cursor, position}, last[1]}
-}
-
-// latest returns the position of the last store that may have changed an item, or 0.
-func (s storeLog) latest(bank int, at address) int {
-	last := s.byBank[bank]
-	if last[0].cursor != at.cursor {
-		return last[0].position
-	}
-	return max(s.byAddress[at], last[1].position)
 }

@@ -246,3 +246,34 @@ func TestRunningUnderCollectionAndProfiling(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// BenchmarkCompile takes eight steps of a random reaction network.
+func BenchmarkCompile(b *testing.B) {
+	for _, states := range []int{100, 1000, 10000} {
+		b.Run(fmt.Sprint(states), func(b *testing.B) {
+			g, random := graph.New(), rand.New(rand.NewPCG(1, 1))
+			spec, y := Spec{Fuse: true}, make([]graph.Node, states)
+			for i := range y {
+				y[i] = g.Var(0, i)
+			}
+			for step := range 8 {
+				next := slices.Clone(y)
+				for i := range y {
+					j := (i + 1 + random.IntN(30)) % states
+					rate := g.Div(g.Mul(g.Mul(g.Var(1, i), y[i]), y[j]), g.Add(graph.One, g.Scale(0.3, y[j])))
+					next[i], next[j] = g.Sub(next[i], rate), g.Add(next[j], rate)
+				}
+				y = next
+				for i, n := range y {
+					spec.Stores = append(spec.Stores, Store{0, (7-step)*states + i, n})
+				}
+			}
+			for b.Loop() {
+				if _, err := Compile(g, spec); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*g.Len()), "ns/node")
+		})
+	}
+}

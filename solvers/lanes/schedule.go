@@ -21,7 +21,12 @@ func (c *code) schedule(t *target, parts int) {
 			for i, v := range stretch {
 				d[i].outlives, local[v] = int(last[v]) >= end, none
 			}
-			for i, task := range d.overlap(d.frugalOrder(), parts, t.registers/4-2) {
+			// An order that about fits the registers is left alone, as it may share what it loads.
+			order := d.order(false)
+			if d.pressure(order)*parts > t.registers*5/4 {
+				order = d.order(true)
+			}
+			for i, task := range d.overlap(order, parts, t.registers/4-2) {
 				stretch[i] = d[task].value
 			}
 		}
@@ -71,52 +76,52 @@ func (p progress) growth(i int32) int {
 	return growth
 }
 
-// frugalOrder does a task only when a result needs it, unless it costs no register.
-func (d tasks) frugalOrder() []int32 {
+// pressure returns the most values that are alive at once.
+func (d tasks) pressure(order []int32) (most int) {
+	p, alive := d.start(), 0
+	for _, i := range order {
+		alive += p.growth(i)
+		most = max(most, alive)
+		p.finish(i)
+	}
+	return most
+}
+
+// order keeps to the order of writing, but stores as early as it can. If frugal, it
+// puts a task off until a result needs it, unless the task costs no register.
+func (d tasks) order(frugal bool) []int32 {
 	p, order := d.start(), make([]int32, 0, len(d))
-	var free []int32
-	do := func(first int32) {
-		for free = append(free, first); len(free) > 0; {
-			i := free[len(free)-1]
-			if free = free[:len(free)-1]; p.waiting[i] != 0 || i != first && p.growth(i) > 0 {
-				continue
+	isStore := func(i int32) bool { return d[i].op == opStore }
+	var do func(i int32)
+	do = func(i int32) {
+		p.finish(i)
+		order = append(order, i)
+		for _, next := range d[i].after {
+			if isStore(next) && p.waiting[next] == 0 {
+				do(next)
 			}
-			p.finish(i)
-			order = append(order, i)
-			for _, at := range d[i].after {
-				if d[at].op != opStore {
-					free = append(free, at)
-				}
-			}
-			for _, at := range d[i].after {
-				if d[at].op == opStore {
-					free = append(free, at)
-				}
+		}
+		for _, next := range slices.Backward(d[i].after) {
+			if frugal && p.waiting[next] == 0 && p.growth(next) <= 0 {
+				do(next)
 			}
 		}
 	}
-	var path []int32
-	for root := range d {
-		t := &d[root]
-		stored := slices.ContainsFunc(t.after, func(at int32) bool { return d[at].op == opStore })
-		if t.readers > 0 && !t.outlives && !stored {
-			continue
-		}
-		for path = append(path, int32(root)); len(path) > 0; {
-			i := path[len(path)-1]
-			if p.waiting[i] <= 0 {
-				do(i)
-				path = path[:len(path)-1]
-				continue
-			}
-			from := len(path)
+	var need func(i int32)
+	need = func(i int32) {
+		if p.waiting[i] > 0 {
+			slices.Sort(d[i].before[:d[i].inputs])
 			for _, at := range d[i].before {
-				if p.waiting[at] != none {
-					path = append(path, at)
-				}
+				need(at)
 			}
-			slices.Sort(path[from:])
-			slices.Reverse(path[from:]) // the oldest is done first
+		}
+		if p.waiting[i] == 0 {
+			do(i)
+		}
+	}
+	for i := range d {
+		if t := &d[i]; !frugal || t.readers == 0 || t.outlives || slices.ContainsFunc(t.after, isStore) {
+			need(int32(i))
 		}
 	}
 	return order
