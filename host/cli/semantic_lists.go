@@ -3,15 +3,11 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/simkern/simkern/host/table"
-	"github.com/simkern/simkern/models/semantic"
 	"github.com/simkern/simkern/models/semantic/measure"
 )
 
@@ -123,59 +119,6 @@ func otherColumn(file *table.Table, taken *table.Column) *table.Column {
 		return file.Columns[1]
 	}
 	return file.Columns[0]
-}
-
-// termHeaders name a column of terms, the likeliest first.
-var termHeaders = []string{
-	"term", "terms", "gene symbol", "symbol", "gene", "genes", "gene name", "protein", "proteins",
-	"compound", "compounds", "metabolite", "metabolites", "name", "names", "identifier", "id",
-}
-
-// readTerms takes each value as a file of terms if there is one, and else as a list.
-func (s indexSession) readTerms(values []string, columnName string) ([]string, error) {
-	var terms []string
-	for _, value := range values {
-		info, err := os.Stat(value)
-		extension, _, _ := strings.Cut(strings.ToLower(filepath.Ext(value)), "#")
-		if (err != nil || info.IsDir()) && !slices.Contains([]string{".txt", ".csv", ".tsv", ".xlsx", ".gz"}, extension) {
-			terms = append(terms, semantic.SplitTerms(value)...)
-			continue
-		}
-		listed, err := s.readTermFile(value, columnName)
-		if err != nil {
-			return nil, err
-		}
-		terms = append(terms, listed...)
-	}
-	return terms, nil
-}
-
-func (s indexSession) readTermFile(path, columnName string) ([]string, error) {
-	file, err := table.ReadAs(path, table.WithHeader)
-	if columnName == "" && (err != nil || namedColumn(file, termHeaders...) == nil) {
-		file, err = table.ReadAs(path, table.NoHeader)
-	}
-	if err != nil {
-		return nil, err
-	}
-	for _, note := range file.Notes {
-		s.say("%s", note)
-	}
-	column := namedColumn(file, termHeaders...)
-	switch {
-	case columnName != "":
-		column, err = file.Column(columnName)
-	case column == nil:
-		if column, err = file.Vector(); err != nil {
-			err = fmt.Errorf("%s has several columns; say with --column which holds the terms", path)
-		}
-	case len(file.Columns) > 1:
-		s.say("Took the terms from the column %q of %s; --column takes another.", column.Name, path)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return column.Cells, nil
 }
 
 // readScoreTables changes the scores that a table with the columns "name" and "score" lists.

@@ -27,7 +27,7 @@ type lines struct {
 
 func newLines(ctx context.Context, b *concept.Builder, file string, content io.Reader, endInReturn bool) *lines {
 	scanner := bufio.NewScanner(content)
-	scanner.Buffer(make([]byte, 1<<16), maxLine)
+	scanner.Buffer(nil, maxLine)
 	if endInReturn {
 		scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 			if i := bytes.IndexByte(data, '\r'); i >= 0 {

@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/simkern/simkern/host/table"
+	"github.com/simkern/simkern/models/semantic"
+	"github.com/simkern/simkern/solvers/text"
+)
+
+// termHeaders name a column of terms, the likeliest first.
+var termHeaders = []string{
+	"term", "terms", "gene symbol", "symbol", "gene", "genes", "gene name", "protein", "proteins",
+	"compound", "compounds", "metabolite", "metabolites", "name", "names", "identifier", "id",
+}
+
+// readTerms takes each value as a file of terms if there is one, and else as a list.
+func (s indexSession) readTerms(values []string, columnName string) ([]string, error) {
+	var terms []string
+	for _, value := range values {
+		info, err := os.Stat(value)
+		extension, _, _ := strings.Cut(strings.ToLower(filepath.Ext(value)), "#")
+		if (err != nil || info.IsDir()) && !slices.Contains([]string{".txt", ".csv", ".tsv", ".xlsx", ".gz"}, extension) {
+			terms = append(terms, semantic.SplitTerms(value)...)
+			continue
+		}
+		listed, err := s.readTermFile(value, columnName)
+		if err != nil {
+			return nil, err
+		}
+		terms = append(terms, listed...)
+	}
+	return terms, nil
+}
+
+// plainTermList reads a text file that has a term on each line, or all on one. The
+// table reader would take the comma in "fructose 1,6-bisphosphate" as a separator.
+func plainTermList(path string) (terms []string, ok bool) {
+	const mostBytes, mostTitleLines = 16 << 20, 5
+	if info, err := os.Stat(path); err != nil || info.Size() > mostBytes {
+		return nil, false
+	}
+	content, err := text.ReadFile(path)
+	if err != nil || strings.Contains(content, "\x00") {
+		return nil, false
+	}
+	lines := 0
+	for line := range strings.FieldsFuncSeq(content, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if line = strings.TrimSpace(line); strings.Trim(line, `,;"`) != "" && line[0] != '#' && !strings.HasPrefix(line, "sep=") {
+			terms = append(terms, semantic.SplitTerms(line)...)
+			lines++
+		}
+	}
+	if lines > 1 && len(terms) > lines {
+		return nil, false
+	}
+	header := slices.IndexFunc(terms[:min(len(terms), mostTitleLines)], func(term string) bool {
+		return slices.Contains(termHeaders, table.Fold(strings.ReplaceAll(term, "_", " ")))
+	})
+	return terms[header+1:], true
+}
+
+func (s indexSession) readTermFile(path, columnName string) ([]string, error) {
+	if terms, ok := plainTermList(path); ok && columnName == "" {
+		return terms, nil
+	}
+	file, err := table.ReadAs(path, table.WithHeader)
+	if columnName == "" && (err != nil || namedColumn(file, termHeaders...) == nil) {
+		file, err = table.ReadAs(path, table.NoHeader)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range file.Notes {
+		s.say("%s", note)
+	}
+	column := namedColumn(file, termHeaders...)
+	switch {
+	case columnName != "":
+		column, err = file.Column(columnName)
+	case column == nil:
+		if column, err = file.Vector(); err != nil || len(file.Columns) > 1 && len(file.Notes) > 0 {
+			err = fmt.Errorf("%s has several columns; say with --column which holds the terms", path)
+		}
+	case len(file.Columns) > 1:
+		s.say("Took the terms from the column %q of %s; --column takes another.", column.Name, path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return column.Cells, nil
+}

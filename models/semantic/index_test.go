@@ -1,0 +1,218 @@
+package semantic_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/simkern/simkern/models/semantic"
+	"github.com/simkern/simkern/models/semantic/concept"
+	"github.com/simkern/simkern/models/semantic/corpus"
+	"github.com/simkern/simkern/models/semantic/measure"
+)
+
+const lesson = "../../scripts/lessons/search/"
+
+func build(ctx context.Context, from semantic.Sources) *semantic.Index {
+	x, _, err := semantic.Build(ctx, from)
+	return must(x, err)
+}
+
+func lessonIndex(ctx context.Context) *semantic.Index {
+	return build(ctx, semantic.Sources{Models: []string{lesson + "models"}, Ontologies: []string{lesson + "names.obo"}})
+}
+
+func search(t *testing.T, x *semantic.Index, name string, q semantic.Query) *semantic.Result {
+	return must(x.Search(t.Context(), must(x.Scorer(t.Context(), must(measure.Named(name)), 0)), q))
+}
+
+func write(t *testing.T, name string, data []byte) string {
+	path := filepath.Join(t.TempDir(), name)
+	return must(path, os.WriteFile(path, data, 0o600))
+}
+
+func encoded(x *semantic.Index) []byte {
+	var file bytes.Buffer
+	must(0, x.Write(&file))
+	return file.Bytes()
+}
+
+func reopen(t *testing.T, x *semantic.Index) *semantic.Index {
+	opened := must(semantic.Open(write(t, "models.index", encoded(x))))
+	t.Cleanup(func() { must(0, opened.Close()) })
+	return opened
+}
+
+func TestAddingGivesTheSameAsBuildingAtOnce(t *testing.T) {
+	const term = "[Term]\nid: GO:0006468\nis_a: "
+	old, current := write(t, "more.obo", []byte(term+"GO:0006412")), write(t, "more.obo", []byte(term+"GO:0006470"))
+	atOnce := build(t.Context(), semantic.Sources{Models: []string{lesson + "models"}, Ontologies: []string{lesson + "names.obo", current}})
+	inSteps := reopen(t, build(t.Context(), semantic.Sources{Models: []string{lesson + "models/p53-pulses.xml"}, Ontologies: []string{old, lesson + "names.obo"}}))
+	inSteps = reopen(t, build(t.Context(), semantic.Sources{Base: inSteps, Ontologies: []string{current}}))
+	inSteps = reopen(t, build(t.Context(), semantic.Sources{Base: inSteps, Models: []string{lesson + "models"}}))
+	for _, name := range measure.Names {
+		q := semantic.Query{Model: atOnce.Model(0)}
+		if got, want := search(t, inSteps, name, q), search(t, atOnce, name, q); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, want %+v", name, got, want)
+		}
+	}
+}
+
+func TestOpenRefusesOtherFiles(t *testing.T) {
+	good := encoded(lessonIndex(t.Context()))
+	changed := func(at int, to byte) []byte {
+		data := slices.Clone(good)
+		data[at] = to
+		return data
+	}
+	for want, files := range map[string][][]byte{
+		"not an index":         {nil, []byte("model,group\n"), changed(0, 'x')},
+		"from a newer simkern": {changed(16, 99)},
+		"damaged":              {good[:24], good[:len(good)-8], good[:len(good)/2+1], changed(len(good)/2, 0xfe), append(slices.Clone(good), 0)},
+	} {
+		for i, data := range files {
+			if _, err := semantic.Open(write(t, "x", data)); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("file %d: got %v, want %q", i, err, want)
+			}
+		}
+	}
+}
+
+func TestWhatAModelSaysOfItselfIsNotCompared(t *testing.T) {
+	x, text := lessonIndex(t.Context()), string(must(os.ReadFile(lesson+"models/glycolysis.xml")))
+	described := strings.Replace(text, `id="glycolysis" name="Glycolysis in two lumped steps">`, `metaid="m" id="p53" name="p53 and Mdm2">
+		<notes><p xmlns="http://www.w3.org/1999/xhtml">p53 and Mdm2</p></notes>
+		<annotation><rdf:RDF><rdf:Description rdf:about="#m"><bqbiol:is><rdf:Bag>
+		<rdf:li rdf:resource="https://identifiers.org/uniprot:P04637"/></rdf:Bag></bqbiol:is></rdf:Description></rdf:RDF></annotation>`, 1)
+	plain, other := must(corpus.Parse("a", []byte(text))), must(corpus.Parse("p53", []byte(described)))
+	for _, name := range measure.Names {
+		got, want := search(t, x, name, semantic.Query{Model: other}).Hits, search(t, x, name, semantic.Query{Model: plain}).Hits
+		if other.Title == plain.Title || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, want %+v", name, got, want)
+		}
+	}
+}
+
+// Neighbours must not drown the difference between a model and others of its family.
+func TestAnEditedModelFindsItsOriginal(t *testing.T) {
+	x, s := scorer(t, measure.Default)
+	r, tried, first, nearTop := rand.New(rand.NewPCG(1, 2)), 0, 0, 0
+	for i := 0; i < x.Len(); i += 3 {
+		m := x.Model(i)
+		m.ID, m.Elements = "edited", slices.DeleteFunc(m.Elements, func(corpus.Element) bool { return r.IntN(10) == 0 })
+		scores := must(s.Scores(t.Context(), m))
+		order := measure.Rank(scores)
+		if tried++; measure.Round(scores[order[0]]) == measure.Round(scores[i]) {
+			first++
+		}
+		if slices.Contains(order[:5], i) {
+			nearTop++
+		}
+	}
+	t.Logf("of %d: %d first, %d among five", tried, first, nearTop)
+	if first < tried*90/100 || nearTop < tried*98/100 {
+		t.Errorf("of %d originals, %d come first and %d among the first five", tried, first, nearTop)
+	}
+}
+
+func TestTerms(t *testing.T) {
+	x := lessonIndex(t.Context())
+	for text, want := range map[string]string{
+		"tp53": "uniprot:P04637", "p04637": "uniprot:P04637", "UniProtKB:P04637": "uniprot:P04637", "ERK2": "uniprot:P28482",
+		"urn:miriam:obo.chebi:CHEBI%3A15422": "chebi:15422", "EC 2.7.1.1": "go:0004396", "Cyclin B": "uniprot:P14635",
+		"GO:9999999": "go:9999999", "Cdk1:cyclin B": "", "P2RX10": "",
+	} {
+		got := ""
+		for _, c := range search(t, x, measure.Default, semantic.Query{Terms: []string{text}}).Terms[0].Concepts {
+			got += c.Key
+		}
+		if got != want {
+			t.Errorf("%s means %q, want %q", text, got, want)
+		}
+	}
+	bare := must(semantic.New(t.Context(), new(concept.Store), []*corpus.Model{
+		{ID: "a", Elements: []corpus.Element{{Kind: corpus.Logical, ID: "IkBa"}}}, {ID: "b"},
+	}, 1))
+	if hits := search(t, bare, measure.Default, semantic.Query{Terms: []string{"IKBA"}, Top: 2}).Hits; len(hits) != 1 || hits[0].Model != "a" {
+		t.Errorf("IKBA finds %+v, want the model with IkBa", hits)
+	}
+}
+
+func TestLookupInGOAndChEBI(t *testing.T) {
+	x, _ := indexes(t)
+	for text, want := range map[string]string{
+		"hexokinaze activity": "go:0004396", "C00002": "chebi:15422", "adenosine triphospate": "chebi:15422", "Mdm2": "uniprot:Q00987",
+	} {
+		if got := must(x.Lookup(text, semantic.DefaultPrecision, 3)); len(got) == 0 || got[0].Key != want {
+			t.Errorf("%s finds %+v, want %s", text, got, want)
+		}
+	}
+	if got := must(x.Lookup("hexokinaze activity", 1, 3)); len(got) != 0 {
+		t.Errorf("an exact search finds %+v", got)
+	}
+	if loose, strict := must(x.Lookup("glucoze", 0, 4)), must(x.Lookup("glucoze", 0.7, 4)); !reflect.DeepEqual(loose, strict) {
+		t.Errorf("the best names are %+v or %+v, by the precision", loose, strict)
+	}
+}
+
+func TestAlign(t *testing.T) {
+	x, s := scorer(t, semantic.AlignMeasure)
+	self := must(semantic.Align(t.Context(), s, x.Model(8), x.Model(8), semantic.AlignThreshold))
+	if len(self.Pairs) < 30 || slices.ContainsFunc(self.Pairs, func(p semantic.Pair) bool { return p.First != p.Second || p.Score != 1 }) {
+		t.Errorf("a model aligns with itself as %+v", self.Pairs)
+	}
+	// Both models have three forms of Erk2 with one annotation.
+	partners := map[string]string{}
+	for _, p := range must(semantic.Align(t.Context(), s, x.Model(8), x.Model(9), semantic.AlignThreshold)).Pairs {
+		partners[p.First.Name] = p.Second.Name
+	}
+	if partners["Erk2-P"] != "Erk2-P" || partners["Erk2-PP"] != "Erk2-PP" || partners["phosphorylation of P-MAPK"] != "phosphorylation of MAPK-P" {
+		t.Errorf("partners are %v", partners)
+	}
+}
+
+func FuzzTerms(f *testing.F) {
+	f.Add("TP53, GO:0005634;N,N-dimethyl\n\"2.7.1.1\"")
+	x := lessonIndex(f.Context())
+	f.Fuzz(func(t *testing.T, list string) {
+		if terms := semantic.SplitTerms(list); len(terms) > 0 {
+			for _, hit := range search(t, x, measure.Default, semantic.Query{Terms: terms, Samples: 1}).Hits {
+				if !(hit.Score >= 0 && hit.Score <= 1) {
+					t.Errorf("%q scores %g", list, hit.Score)
+				}
+			}
+		}
+	})
+}
+
+func ExampleSplitTerms() {
+	fmt.Printf("%q\n", semantic.SplitTerms("CDK1,14-3-3; fructose 1,6-bisphosphate\nATP"))
+	// Output: ["CDK1" "14-3-3" "fructose 1,6-bisphosphate" "ATP"]
+}
+
+func Example() {
+	ctx := context.Background()
+	index, _, err := semantic.Build(ctx, semantic.Sources{
+		Models:     []string{"../../scripts/lessons/search/models"},
+		Ontologies: []string{"../../scripts/lessons/search/names.obo"},
+	})
+	if err != nil {
+		panic(err)
+	}
+	m, _ := measure.Named(measure.Default)
+	scorer, _ := index.Scorer(ctx, m, 0)
+	result, _ := index.Search(ctx, scorer, semantic.Query{Terms: []string{"TP53", "MDM2"}})
+	for _, hit := range result.Hits {
+		fmt.Println(hit.Model, hit.InCommon())
+	}
+	// Output:
+	// p53-pulses [MDM2 TP53]
+	// mitotic-arrest [TP53]
+}
