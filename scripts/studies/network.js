@@ -44,9 +44,6 @@ function publishedNoise(drawn) {
  */
 export default function network({ variant = "supplement", noise = "less", response = "exit" }) {
   const model = models.network({ variant });
-  if (variant === "published" && noise === "noisier") {
-    throw new Error("noise=noisier needs variant=supplement: on the published costs it sends every sample to the same exit");
-  }
   const drawn = Object.keys(variable[variant]).map(Number);
   return {
     summary: "A cheapest route through 80 arcs, by network simplex",
@@ -58,7 +55,7 @@ export default function network({ variant = "supplement", noise = "less", respon
       set: Object.fromEntries(drawn.map((arc) => [`cost.${arc}`, `$uniform(0, ${variable[variant][arc]}), name=cost.${arc}$`])),
     },
     sim1: {
-      set: Object.fromEntries(variant === "published" ? publishedNoise(drawn) : supplementNoise(drawn, noise)),
+      set: Object.fromEntries(variant === "published" && noise === "less" ? publishedNoise(drawn) : supplementNoise(drawn, noise)),
       ...(response === "flows" && { observe: arcs.map((arc) => `flows[${arc}]`) }),
     },
     similarity: response === "flows" ? "trajectory" : "match",

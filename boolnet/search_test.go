@@ -1,0 +1,194 @@
+package boolnet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func parse(rules string) *Network { return must(Parse("test", []byte(rules))) }
+
+func randomNetwork(random *rand.Rand, genes int) *Network {
+	var formula func(depth int) string
+	formula = func(depth int) string {
+		if depth == 0 || random.IntN(5) == 0 {
+			return fmt.Sprint([]string{"", "!"}[random.IntN(2)], "g", random.IntN(genes))
+		}
+		shape := []string{"(%s & %s)", "(%s | %s)", "sumis(%s, %s, 1)"}[random.IntN(3)]
+		return fmt.Sprintf(shape, formula(depth-1), formula(depth-1))
+	}
+	var rules strings.Builder
+	for gene := range genes {
+		rule := formula(2)
+		if random.IntN(10) == 0 {
+			rule = fmt.Sprint("g", gene)
+		}
+		fmt.Fprintf(&rules, "g%d, %s\n", gene, rule)
+	}
+	return parse(rules.String())
+}
+
+// plainSearch finds the attractors of a table of successors, a state at a time.
+type plainSearch struct {
+	genes int
+	next  []int
+}
+
+func (p plainSearch) texts(states []int) (all []string) {
+	for _, state := range states {
+		all = append(all, fmt.Sprintf("%0*b", p.genes, state))
+	}
+	return all
+}
+
+// reach lists what a state leads to, breadth first.
+func (p plainSearch) reach(start int, steps func(int) []int) []int {
+	seen, states := make([]bool, len(p.next)), []int{start}
+	seen[start] = true
+	for i := 0; i < len(states); i++ {
+		for _, state := range steps(states[i]) {
+			if !seen[state] {
+				seen[state], states = true, append(states, state)
+			}
+		}
+	}
+	return states
+}
+
+func (p plainSearch) synchronous() (cycles [][]string, withBasins []string) {
+	step, basins := func(state int) []int { return p.next[state : state+1] }, make([]uint64, len(p.next))
+	for start := range p.next {
+		path := p.reach(start, step)
+		basins[slices.Min(p.reach(path[len(path)-1], step))]++
+	}
+	for least, basin := range basins {
+		if basin > 0 {
+			cycle := p.texts(p.reach(least, step))
+			cycles, withBasins = append(cycles, cycle), append(withBasins, describe(cycle, basin))
+		}
+	}
+	return cycles, withBasins
+}
+
+func (p plainSearch) asynchronous() (attractors [][]string) {
+	step := func(state int) (next []int) {
+		for changes := state ^ p.next[state]; changes != 0; changes &= changes - 1 {
+			next = append(next, state^changes&-changes)
+		}
+		return next
+	}
+	ahead := make([][]int, len(p.next))
+	for state := range ahead {
+		ahead[state] = slices.Sorted(slices.Values(p.reach(state, step)))
+	}
+	for state, states := range ahead {
+		if states[0] == state && !slices.ContainsFunc(states, func(other int) bool { return len(ahead[other]) < len(states) }) {
+			attractors = append(attractors, p.texts(states))
+		}
+	}
+	return attractors
+}
+
+func TestSearchesAgreeWithPlainOnes(t *testing.T) {
+	random, ctx := rand.New(rand.NewPCG(1, 2)), t.Context()
+	for round := range 200 {
+		genes := 1 + round%8 + 2*(round%50/49)*2
+		n, plain := randomNetwork(random, genes), plainSearch{genes: genes}
+		var all []int
+		for state, next := range successors(n) {
+			all, plain.next = append(all, state), append(plain.next, int(must(strconv.ParseInt(next, 2, 0))))
+		}
+		cycles, withBasins := plain.synchronous()
+		checkAttractors(t, "exhaustive", must(n.Exhaustive(ctx, 1)), withBasins)
+		checkAttractors(t, "follow", must(n.Follow(ctx, statesOf(plain.texts(all)...), nil, nil)), withBasins)
+		checkAttractors(t, "async", must(n.Asynchronous(ctx)), withoutBasins(plain.asynchronous()))
+		// Without its random starts, the search must find everything by itself.
+		search := newSATSearch(n)
+		if err := search.explore(ctx, nil, nil); err != nil {
+			t.Fatal(err)
+		}
+		checkAttractors(t, "sat", search.result(), withoutBasins(cycles))
+		longest := 1 + round%5
+		short := slices.DeleteFunc(cycles, func(cycle []string) bool { return len(cycle) > longest })
+		checkAttractors(t, "cycles", must(n.Cycles(ctx, longest)), withoutBasins(short))
+	}
+}
+
+func repeated(count int, rule func(i int) string) string {
+	var rules strings.Builder
+	for i := range count {
+		rules.WriteString(rule(i) + "\n")
+	}
+	return rules.String()
+}
+
+func ring(genes int) *Network {
+	return parse(repeated(genes, func(i int) string { return fmt.Sprintf("g%d, g%d", i, (i+1)%genes) }))
+}
+
+func inputsOnly(genes int) *Network {
+	return parse(repeated(genes, func(i int) string { return fmt.Sprintf("g%d, g%[1]d", i) }))
+}
+
+func binaryCounter(genes int) *Network {
+	carry := "1"
+	return parse(repeated(genes, func(i int) string {
+		rule := fmt.Sprintf("g%d, sumis(g%[1]d, %s, 1)", i, carry)
+		carry += fmt.Sprint(" & g", i)
+		return rule
+	}))
+}
+
+func TestNetworksThatNeverShrink(t *testing.T) {
+	ctx := t.Context()
+	// The cycles of a ring are the binary necklaces.
+	for name, c := range map[string]struct {
+		found []Attractor
+		want  int
+	}{
+		"exhaustive": {must(ring(18).Exhaustive(ctx, 2)), 14602},
+		"sat":        {must(ring(13).SAT(ctx)), 632},
+		"cycles":     {must(ring(14).Cycles(ctx, 14)), 1182},
+		"fixed":      {must(inputsOnly(12).Cycles(ctx, 1)), 4096},
+		"async":      {must(ring(20).Asynchronous(ctx)), 2},
+	} {
+		if len(c.found) != c.want {
+			t.Errorf("%s: %d attractors, want %d", name, len(c.found), c.want)
+		}
+	}
+	if found := must(binaryCounter(17).Exhaustive(ctx, 2)); len(found) != 1 || found[0].States.Len() != 1<<17 || found[0].Basin != 1<<17 {
+		t.Errorf("a counter has %d attractors", len(found))
+	}
+}
+
+func TestLimits(t *testing.T) {
+	ctx := t.Context()
+	refusal := func(_ []Attractor, err error) error { return err }
+	for want, err := range map[string]error{
+		"limited to 32 genes":       refusal(ring(33).Exhaustive(ctx, 1)),
+		"limited to 28 genes":       refusal(ring(29).Asynchronous(ctx)),
+		"18 free inputs make":       refusal(inputsOnly(18).SAT(ctx)),
+		"40 free inputs make":       refusal(inputsOnly(40).Cycles(ctx, 1)),
+		"limited to paths":          refusal(ring(10).Cycles(ctx, 1<<40)),
+		"limited to 18 free inputs": refusal(inputsOnly(19).Asynchronous(ctx)),
+	} {
+		if _, ok := errors.AsType[*LimitError](err); !ok || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	stopped, stop := context.WithCancel(ctx)
+	stop()
+	for _, err := range []error{
+		refusal(ring(20).Exhaustive(stopped, 1)), refusal(ring(20).SAT(stopped)),
+		refusal(ring(20).Asynchronous(stopped)), refusal(ring(20).Cycles(stopped, 1)),
+	} {
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("a stopped search gave %v", err)
+		}
+	}
+}
