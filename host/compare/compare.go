@@ -184,7 +184,8 @@ func (e *experiment) score(truth, predicted []float64) float64 {
 	case slices.Min(truth) == slices.Max(truth):
 		return 0
 	}
-	return 1 - loss/e.loss(truth, slices.Repeat([]float64{mean(truth)}, len(truth)))
+	const worst = -1e100 // keeps every score, and their spread, finite
+	return max(1-loss/e.loss(truth, slices.Repeat([]float64{mean(truth)}, len(truth))), worst)
 }
 
 func mean(values []float64) (sum float64) {

@@ -3,6 +3,7 @@ package compare
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/simkern/simkern/solvers/svm"
 )
@@ -14,6 +15,14 @@ const (
 )
 
 var epsilons = []float64{1e-5, 1e-4, 1e-3, 0.01, 0.1, 0.25, 0.5, 0.75, 1}
+
+// tubeGroups lists the epsilons that share a path. Narrow tubes cost most, and have nearly the same solutions.
+func (r *run) tubeGroups() [][]int {
+	if r.classify() {
+		return [][]int{{0}}
+	}
+	return [][]int{{0, 1, 2, 3}, {4}, {5}, {6}, {7}, {8}}
+}
 
 // family is a kernel at each of its settings. Only the RBF kernel has more than one.
 type family struct {
@@ -82,12 +91,12 @@ func (r *run) tuneSVM(ctx context.Context, kernels family) ([]float64, error) {
 	}
 	epsilon, setting, cost := kernels.parts(best)
 	if r.EqualLabels {
-		path, err := r.newPath(kernels.apply(nil, kernels.block(r.Train, r.Train), setting), r.Train, epsilon)
+		path, err := r.newPath(kernels.apply(nil, kernels.block(r.Train, r.Train), setting), r.Train)
 		if err != nil {
 			return nil, err
 		}
 		for c := range cost + 1 {
-			r.fit(path, c)
+			r.fit(path, c, epsilon)
 		}
 		model = path.Model()
 	}
@@ -98,14 +107,10 @@ func (r *run) tuneSVM(ctx context.Context, kernels family) ([]float64, error) {
 func (r *run) searchSVM(ctx context.Context, kernels family, fold fold, visit func(gridPoint, *svm.Path)) error {
 	ownBlock, heldBlock := kernels.block(fold.fit, fold.fit), kernels.block(fold.fit, fold.held)
 	var own, held [][]float64
-	tubes := len(epsilons)
-	if r.classify() {
-		tubes = 1
-	}
 	for setting := range kernels.settings {
 		own, held = kernels.apply(own, ownBlock, setting), kernels.apply(held, heldBlock, setting)
-		for epsilon := range tubes {
-			path, err := r.newPath(own, fold.fit, epsilon)
+		for _, group := range r.tubeGroups() {
+			path, err := r.newPath(own, fold.fit)
 			if err != nil {
 				return err
 			}
@@ -114,20 +119,23 @@ func (r *run) searchSVM(ctx context.Context, kernels family, fold fold, visit fu
 				if err := context.Cause(ctx); err != nil {
 					return err
 				}
-				r.fit(path, cost)
-				visit(kernels.point(epsilon, setting, cost), path)
+				for _, epsilon := range group {
+					r.fit(path, cost, epsilon)
+					visit(kernels.point(epsilon, setting, cost), path)
+				}
+				slices.Reverse(group) // the next cost starts from the tube just fitted
 			}
 		}
 	}
 	return nil
 }
 
-func (r *run) newPath(kernel [][]float64, rows []int, epsilon int) (*svm.Path, error) {
-	return svm.NewPath(kernel, r.outcomes(rows), svm.Options{Classify: r.classify(), Epsilon: epsilons[epsilon], MaxIterations: r.MaxIterations})
+func (r *run) newPath(kernel [][]float64, rows []int) (*svm.Path, error) {
+	return svm.NewPath(kernel, r.outcomes(rows), svm.Options{Classify: r.classify(), MaxIterations: r.MaxIterations})
 }
 
-func (r *run) fit(path *svm.Path, cost int) {
-	if r.fits++; !path.Fit(math.Pow10(leastCost + cost)) {
+func (r *run) fit(path *svm.Path, cost, epsilon int) {
+	if r.fits++; !path.Fit(math.Pow10(leastCost+cost), epsilons[epsilon]) {
 		r.capped++
 	}
 }

@@ -95,7 +95,7 @@ func (a *activeSet) pointFor(row int, direction float64) point {
 func (a *activeSet) level() float64 { return a.gradient(a.points[0]) }
 
 func (a *activeSet) gradient(p point) float64 {
-	return a.fittedNow(p.row) - a.y[p.row] + float64(p.side*a.Epsilon)
+	return a.fittedNow(p.row) - a.y[p.row] + float64(p.side*a.epsilon)
 }
 
 func (a *activeSet) fittedNow(row int) float64 {

@@ -22,6 +22,7 @@ type dual struct {
 	y        []float64
 
 	cost    float64
+	epsilon float64
 	slack   float64 // nearer than this to 0 or a bound is round-off, which must not leave a coefficient free
 	beta    []float64
 	bias    float64
@@ -55,11 +56,17 @@ func newDual(kernel [][]float64, y []float64, options Options) *dual {
 	return d
 }
 
-func (d *dual) solve(cost float64) (converged bool) {
-	if d.converged && cost >= d.cost && !d.bounded() {
-		return true // the bounds hold nothing back
+func (d *dual) solve(cost, epsilon float64) (converged bool) {
+	d.slack = min(1e-13*cost, 1e-6*d.Tolerance/d.largest)
+	if cost < d.cost || cost > d.cost && d.bounded() {
+		d.scaleTo(cost)
+	} else if d.converged && epsilon == d.epsilon {
+		return true // wider bounds change nothing, as these hold nothing back
 	}
-	d.setCost(cost)
+	d.cost, d.epsilon = cost, epsilon
+	for i, beta := range d.beta {
+		d.set(i, beta)
+	}
 	left := d.MaxIterations
 	d.converged = false
 	for !d.converged && left > 0 && d.active == nil {
@@ -77,19 +84,11 @@ func (d *dual) solve(cost float64) (converged bool) {
 }
 
 func (d *dual) bounded() bool {
-	return slices.ContainsFunc(d.beta, func(beta float64) bool { return math.Abs(beta) == d.cost })
+	return slices.ContainsFunc(d.beta, func(beta float64) bool { return beta != 0 && math.Abs(beta) == d.cost })
 }
 
-// setCost scales the coefficients with their bounds, which keeps them feasible and the same ones free.
-func (d *dual) setCost(cost float64) {
-	d.slack = min(1e-13*cost, 1e-6*d.Tolerance/d.largest)
-	if d.cost == 0 {
-		d.cost = cost
-		for i := range d.beta {
-			d.set(i, 0)
-		}
-		return
-	}
+// scaleTo scales the coefficients with their bounds, which keeps them feasible and the same ones free.
+func (d *dual) scaleTo(cost float64) {
 	factor := cost / d.cost
 	for _, coefficients := range [][]float64{d.beta, d.fitted.seen, d.watched.seen} {
 		for i, beta := range coefficients {
@@ -114,7 +113,7 @@ func (d *dual) noise() float64 { return roundoff * d.largest * d.cost }
 // set changes a coefficient, but not yet Kβ.
 func (d *dual) set(i int, beta float64) {
 	d.beta[i] = beta
-	d.above[i], d.below[i] = d.Epsilon-d.y[i], -d.Epsilon-d.y[i]
+	d.above[i], d.below[i] = d.epsilon-d.y[i], -d.epsilon-d.y[i]
 	if beta < 0 {
 		d.above[i] = d.below[i]
 	} else if beta > 0 {

@@ -2,7 +2,7 @@
 //
 // Every kernel comes as a matrix with one row for each training sample: see
 // [Linear] and [RBF]. It need not be positive semidefinite; if it is not, the
-// solution is a local one. A [Path] fits the same rows at one cost C after
+// solution is a local one. A [Path] fits the same rows at one C and ε after
 // another, each from the last solution, which is how a grid is searched.
 //
 // No sum is fused or reordered, so results are the same on every processor.
@@ -16,10 +16,9 @@ import (
 	"slices"
 )
 
-// Options state the problem. The zero value is regression with no tube.
+// Options state the problem. The zero value is regression.
 type Options struct {
 	Classify      bool    // the outcomes are labels
-	Epsilon       float64 // for regression, the half-width of the tube in which errors are free
 	Tolerance     float64 // on the optimality conditions; default 1e-3
 	MaxIterations int     // for each machine at each cost; default 100,000
 }
@@ -77,7 +76,6 @@ func NewPath(kernel [][]float64, outcomes []float64, options Options) (*Path, er
 		path.duals = []*dual{newDual(kernel, outcomes, options)}
 		return path, nil
 	}
-	options.Epsilon = 0
 	path.classes = slices.Compact(slices.Sorted(slices.Values(outcomes)))
 	for a, first := range path.classes {
 		for _, second := range path.classes[a+1:] {
@@ -105,8 +103,8 @@ func check(kernel [][]float64, outcomes []float64, options Options) error {
 		return fmt.Errorf("svm: the kernel has %d rows but there are %d outcomes", len(kernel), len(outcomes))
 	case slices.ContainsFunc(outcomes, notFinite):
 		return errors.New("svm: an outcome is not a finite number")
-	case !(options.Epsilon >= 0 && options.Tolerance >= 0 && options.MaxIterations >= 0):
-		return errors.New("svm: epsilon, the tolerance and the iterations must not be negative")
+	case !(options.Tolerance >= 0 && options.MaxIterations >= 0):
+		return errors.New("svm: the tolerance and the iterations must not be negative")
 	}
 	for i, row := range kernel {
 		if len(row) != len(kernel) {
@@ -121,12 +119,16 @@ func check(kernel [][]float64, outcomes []float64, options Options) error {
 
 func notFinite(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }
 
-// Fit solves at a positive cost. It is quickest when costs ascend. It reports
-// false if a machine stopped at the limit on iterations, short of its optimum.
-func (p *Path) Fit(cost float64) (converged bool) {
+// Fit solves at a positive cost. For regression, errors within epsilon are free. It is quickest
+// when costs ascend and epsilon changes little. It reports false if a machine stopped at the
+// limit on iterations, short of its optimum.
+func (p *Path) Fit(cost, epsilon float64) (converged bool) {
+	if p.classes != nil {
+		epsilon = 0
+	}
 	converged = true
 	for _, dual := range p.duals {
-		converged = dual.solve(cost) && converged
+		converged = dual.solve(cost, epsilon) && converged
 	}
 	return converged
 }

@@ -41,7 +41,7 @@ func (c referenceCase) kernels() (training, test [][]float64) {
 
 func objective(d *dual) (sum float64) {
 	for i, beta := range d.beta {
-		sum += beta*(dot(d.kernel[i], d.beta)/2-d.y[i]) + d.Epsilon*math.Abs(beta)
+		sum += beta*(dot(d.kernel[i], d.beta)/2-d.y[i]) + d.epsilon*math.Abs(beta)
 	}
 	return sum
 }
@@ -68,10 +68,10 @@ func TestReferenceCases(t *testing.T) {
 		}
 		training, test := c.kernels()
 		for _, before := range [][]float64{nil, {c.C / 1e3, c.C / 100, c.C / 10}, {c.C * 1e3}} {
-			path := newPath(t, training, c.Y, Options{Classify: c.Task == "svc", Epsilon: c.Epsilon, Tolerance: 1e-9})
+			path := newPath(t, training, c.Y, Options{Classify: c.Task == "svc", Tolerance: 1e-9})
 			path.Watch(test)
 			for _, cost := range append(before, c.C) {
-				if !path.Fit(cost) {
+				if !path.Fit(cost, c.Epsilon*math.Sqrt(cost/c.C)) {
 					t.Errorf("%s did not converge at C = %g", name, cost)
 				}
 				path.Watched()
@@ -125,10 +125,10 @@ func gap(t *testing.T, d *dual, cost float64) (worst float64) {
 		residual := d.y[i] - dot(d.kernel[i], d.beta) - d.bias
 		for _, side := range []float64{1, -1} {
 			if side*beta > 0 {
-				worst = max(worst, d.Epsilon-side*residual)
+				worst = max(worst, d.epsilon-side*residual)
 			}
 			if side*beta < cost && (!d.Classify || side == d.y[i]) {
-				worst = max(worst, side*residual-d.Epsilon)
+				worst = max(worst, side*residual-d.epsilon)
 			}
 		}
 	}
@@ -140,15 +140,15 @@ func gap(t *testing.T, d *dual, cost float64) (worst float64) {
 
 func TestEveryCostOfAGridIsSolved(t *testing.T) {
 	for seed := range uint64(400) {
-		for _, options := range []Options{{Classify: true}, {}, {Epsilon: 0.3}} {
-			kernel, outcomes := awkwardProblem(seed, options.Classify)
-			path := newPath(t, kernel, outcomes, options)
-			for power := -12; power <= 12; power++ {
-				cost := math.Pow10(power)
-				converged := path.Fit(cost)
+		for kind, epsilons := range [][2]float64{{}, {}, {0.3, 0.3}, {0.001, 0.1}} {
+			kernel, outcomes := awkwardProblem(seed, kind == 0)
+			path := newPath(t, kernel, outcomes, Options{Classify: kind == 0})
+			for step := range 50 {
+				cost := math.Pow10(step/2 - 12)
+				converged := path.Fit(cost, epsilons[(step+1)/2%2])
 				for _, d := range path.duals {
 					if worst := gap(t, d, cost); !converged || !(worst <= 1.01e-3+1e3*d.noise()) {
-						t.Fatalf("seed %d, %+v, C = %g: converged %v, gap %g", seed, options, cost, converged, worst)
+						t.Fatalf("seed %d, kind %d, C = %g: converged %v, gap %g", seed, kind, cost, converged, worst)
 					}
 				}
 			}
@@ -158,7 +158,7 @@ func TestEveryCostOfAGridIsSolved(t *testing.T) {
 
 func TestTheLimitIsReported(t *testing.T) {
 	kernel, outcomes := awkwardProblem(1, false)
-	if newPath(t, kernel, outcomes, Options{MaxIterations: 2}).Fit(100) {
+	if newPath(t, kernel, outcomes, Options{MaxIterations: 2}).Fit(100, 0) {
 		t.Error("two iterations were called converged")
 	}
 }
@@ -177,8 +177,8 @@ func TestBadInputIsNamed(t *testing.T) {
 
 func Example() {
 	doses, responses := [][]float64{{1}, {2}, {3}, {4}}, []float64{3, 5, 7, 9}
-	path, _ := NewPath(Linear(doses, doses), responses, Options{Epsilon: 0.01})
-	converged := path.Fit(100)
+	path, _ := NewPath(Linear(doses, doses), responses, Options{})
+	converged := path.Fit(100, 0.01)
 	fmt.Printf("%v %.1f\n", converged, path.Model().Predict(Linear(doses, [][]float64{{2.5}, {5}})))
 	// Output: true [6.0 11.0]
 }
