@@ -1,0 +1,212 @@
+package lower
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+
+	"github.com/simkern/simkern/solvers/graph"
+)
+
+// builtin is a standard object or function, by a name such as "Math.max". The
+// library's own primitives start with $.
+type builtin string
+
+func (b builtin) typeOf() string {
+	if b == "Math" {
+		return "object"
+	}
+	return "function"
+}
+
+// nativeNames knows the built-ins by identity, so that `const { abs } = Math` works.
+func nativeNames(vm *goja.Runtime) map[*goja.Object]builtin {
+	names := map[*goja.Object]builtin{}
+	for _, name := range strings.Fields("Math Number Array Object String Boolean Float64Array Set Map RegExp isNaN isFinite parseFloat parseInt") {
+		global, ok := vm.Get(name).(*goja.Object)
+		if !ok {
+			continue
+		}
+		names[global] = builtin(name)
+		keys := []string{"from", "of"}
+		if slices.Contains([]string{"Math", "Number", "Array", "Object"}, name) {
+			keys = global.GetOwnPropertyNames()
+		} else if name != "Float64Array" {
+			continue
+		}
+		for _, key := range keys {
+			if member, ok := global.Get(key).(*goja.Object); ok && key != "prototype" {
+				names[member] = builtin(name + "." + key)
+			}
+		}
+	}
+	return names
+}
+
+func (m *machine) callBuiltin(name builtin, args []value) value {
+	first := argument(args, 0)
+	switch name {
+	case register:
+		return first
+	case "Number":
+		if len(args) == 0 {
+			return m.whole(0)
+		}
+		return m.toNumber(first)
+	case "Object.keys":
+		return m.keysOf(first)
+	case "Object.hasOwn":
+		return m.splitBoth(first, argument(args, 1), func(base, key value) value { return m.has(base, key, false) })
+	case "Object.assign":
+		return m.split(first, func(target value) value {
+			o, ok := target.(*object)
+			if !ok {
+				m.refuse("Object.assign to something that is not an object")
+			}
+			for _, from := range args[1:] {
+				m.copyFields(o, from)
+			}
+			return o
+		})
+	case "parseFloat", "parseInt", "Number.parseFloat", "Number.parseInt", "String", "Math.fround", "Math.imul", "Math.clz32":
+		return m.callInGoja(opaque{m.export(name).(*goja.Object)}, undefined, args)
+	}
+	if function, ok := strings.CutPrefix(string(name), "Math."); ok && slices.Contains(graph.Functions(), function) {
+		return m.math(function, args)
+	}
+	return m.split(first, func(first value) value { return m.primitive(name, first, args) })
+}
+
+// primitive runs what the library cannot say in JavaScript.
+func (m *machine) primitive(name builtin, first value, args []value) value {
+	list, isArray := first.(*array)
+	_, isSieve := first.(*sieve)
+	switch name {
+	case "Array.isArray":
+		return truthOf(isArray && !list.typed || isSieve)
+	case "$isTyped":
+		return truthOf(isArray && list.typed)
+	case "$isPlain":
+		_, isObject := first.(*object)
+		return truthOf(isObject)
+	case "$typed":
+		list.typed = true
+		return list
+	case "$integer":
+		return m.integer(first)
+	case "$iterator":
+		return iterator{list, m.newSlot(no)}
+	case "$sieve":
+		return m.newSieve(list, args[1].(*array))
+	case "$items":
+		return first.(*sieve).items
+	case "$kept":
+		return first.(*sieve).kept
+	case "$call":
+		return m.call(first, args[1], m.listOf(args[2]))
+	case "$refuse":
+		m.refuse("%s", m.toText(first))
+	}
+	m.refuse("`%s`", name)
+	return nil
+}
+
+// newSieve gives a plain array if it is already known which items are kept.
+func (m *machine) newSieve(items, kept *array) value {
+	s := &sieve{items, kept}
+	if kept.home != nil || slices.ContainsFunc(kept.items, func(item *slot) bool { return m.get(item) != yes && m.get(item) != no }) {
+		return s
+	}
+	list := m.newList(nil)
+	m.withoutExits(func() { m.iterate(s, func(item value) { m.push(list, item) }) })
+	return list
+}
+
+func (m *machine) math(name string, args []value) number {
+	count := 1
+	switch name {
+	case "max", "min":
+		result := m.constant(emptyExtreme(name))
+		for _, arg := range args {
+			result = m.extremeOfTwo(name, result, m.toNumber(arg))
+		}
+		return result
+	case "hypot":
+		count = len(args)
+	case "pow", "atan2":
+		count = 2
+	}
+	nodes := make([]graph.Node, count)
+	for i := range nodes {
+		n := m.toNumber(argument(args, i))
+		if nodes[i] = n.node; n.line != nil {
+			if exact, ok := m.mathOfCounter(name, n); ok {
+				return exact
+			}
+		}
+	}
+	node, err := m.g.Call(name, nodes...)
+	if err != nil {
+		m.refuse("Math.%s", name)
+	}
+	return number{node: node}
+}
+
+func (m *machine) mathOfCounter(name string, n number) (number, bool) {
+	switch name {
+	case "floor", "ceil", "round", "trunc":
+		return n, true
+	case "abs":
+		positive, decided := m.decide(*n.line)
+		if !positive {
+			n = m.negate(n)
+		}
+		return m.withLine(m.g.Abs(n.node), *n.line), decided
+	}
+	return n, false
+}
+
+func emptyExtreme(name string) float64 {
+	if name == "max" {
+		return math.Inf(-1)
+	}
+	return math.Inf(1)
+}
+
+func (m *machine) extremeOfTwo(name string, a, b number) number {
+	if a.node == m.g.Const(emptyExtreme(name)) {
+		return b
+	}
+	node := m.g.Min(a.node, b.node)
+	if name == "max" {
+		node = m.g.Max(a.node, b.node)
+	}
+	above, decided := m.atLeast(a, b, false)
+	if above != (name == "max") {
+		a = b
+	}
+	if _, isConstant := m.g.Value(a.node); decided && isConstant && a.node != graph.Zero {
+		return a
+	} else if line, isWhole := m.lineOf(a); decided && isWhole {
+		return number{node, &line} // the node keeps the sign of a zero
+	}
+	return number{node: node}
+}
+
+// extreme is Math.max or Math.min. It loops over a spread array, which may be long.
+func (m *machine) extreme(function builtin, args []ast.Expression, env *environment) value {
+	name := strings.TrimPrefix(string(function), "Math.")
+	result := m.newSlot(m.constant(emptyExtreme(name)))
+	include := func(v value) { m.set(result, m.extremeOfTwo(name, m.toNumber(m.get(result)), m.toNumber(v))) }
+	for _, arg := range args {
+		if spread, ok := arg.(*ast.SpreadElement); ok {
+			m.iterate(m.evaluate(spread.Expression, env), include)
+		} else {
+			include(m.evaluate(arg, env))
+		}
+	}
+	return m.get(result)
+}

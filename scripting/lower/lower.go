@@ -1,0 +1,207 @@
+// Package lower turns a JavaScript function into the solvers' graph, so that it can
+// run in lanes.
+//
+// It works by partial evaluation of goja's syntax tree. Whatever is known beforehand
+// (shapes, names, captured constants, calls) is worked out, and arithmetic on the
+// arguments becomes nodes. Where a condition depends on the arguments, both ways are
+// followed and their states merged. A long loop becomes a loop of the lane program,
+// and a short one is unrolled.
+//
+// JavaScript's meaning is kept. A construct whose meaning cannot be kept gives a
+// [Refusal], and the caller runs the function in goja. Inputs for which the function
+// would throw are marked by [Result.Doubt], and the caller runs only those in goja.
+package lower
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/simkern/simkern/solvers/graph"
+)
+
+// Refusal names the construct that kept a function from being lowered.
+type Refusal struct {
+	Where     string // the user's file and line
+	Construct string
+}
+
+func (r *Refusal) Error() string { return r.Where + ": " + r.Construct }
+
+// Kind is the type of a [Value].
+type Kind int
+
+// The kinds of value. A result is one of the first four.
+const (
+	NumberKind Kind = iota
+	BooleanKind
+	ChoiceKind
+	ObjectKind
+	ListKind
+	InputKind
+	UndefinedKind
+)
+
+// Value describes an argument or a result.
+type Value struct {
+	Kind Kind
+	// Node is the number, 1 or 0 for a boolean, or the index into Texts for a choice.
+	Node  graph.Node
+	Texts []string
+	Keys  []string // of an object, one for each item
+	Items []Value
+	// Present says whether an item of a result has been set. It is One unless that depends on the arguments.
+	Present graph.Node
+
+	input int
+	sizes []int
+}
+
+// Number is a number.
+func Number(n graph.Node) Value { return Value{Kind: NumberKind, Node: n} }
+
+// Boolean is true if the node is 1, and false if it is 0.
+func Boolean(n graph.Node) Value { return Value{Kind: BooleanKind, Node: n} }
+
+// Text is a constant string.
+func Text(text string) Value { return Choice(graph.Zero, []string{text}) }
+
+// Choice is texts[index]. The index must be in range.
+func Choice(index graph.Node, texts []string) Value {
+	return Value{Kind: ChoiceKind, Node: index, Texts: texts}
+}
+
+// List is an array.
+func List(items ...Value) Value { return Value{Kind: ListKind, Items: items} }
+
+// Object is an object. A function that reads a key which it lacks is refused.
+func Object(keys []string, items []Value) Value {
+	return Value{Kind: ObjectKind, Keys: keys, Items: items}
+}
+
+// Undefined is undefined.
+func Undefined() Value { return Value{Kind: UndefinedKind} }
+
+// Input is, for [Function.Routine], a number in memory, or with sizes an array or an
+// array of arrays of them. The caller gives each input a number of its own.
+func Input(input int, sizes ...int) Value { return Value{Kind: InputKind, input: input, sizes: sizes} }
+
+// Result is what a function returns: a number, a boolean, a choice among strings, or
+// an object of numbers with its keys sorted.
+type Result struct {
+	Value
+	// Doubt is 1 where the function would throw, or return a value of another kind.
+	Doubt graph.Node
+}
+
+// Nodes lists all of the result's nodes. Their variables are the arguments that were read.
+func (r Result) Nodes() []graph.Node {
+	nodes := []graph.Node{r.Doubt, r.Node}
+	for _, item := range r.Items {
+		nodes = append(nodes, item.Node, item.Present)
+	}
+	return nodes
+}
+
+// Call lowers one call into g, with every loop unrolled. The error is a [*Refusal].
+func (f *Function) Call(g *graph.Graph, args ...Value) (result Result, err error) {
+	err = f.run(g, false, func(m *machine) { result = m.result(m.invoke(args)) })
+	return result, err
+}
+
+func (m *machine) invoke(args []Value) value {
+	values := make([]value, len(args))
+	for i, arg := range args {
+		values[i] = m.argument(arg)
+	}
+	return m.call(m.adopt(m.function.value), undefined, values)
+}
+
+const changesArgument = "a change to an argument"
+
+func (m *machine) argument(arg Value) value {
+	items := make([]value, len(arg.Items))
+	for i, item := range arg.Items {
+		items[i] = m.argument(item)
+	}
+	switch arg.Kind {
+	case NumberKind:
+		return number{node: arg.Node}
+	case BooleanKind:
+		return boolean(m.g.Truth(arg.Node))
+	case ChoiceKind:
+		chosen := value(unset)
+		for i, option := range slices.Backward(arg.Texts) {
+			chosen = m.merge(m.g.Eq(arg.Node, m.g.Const(float64(i))), text(option), chosen)
+		}
+		return chosen
+	case ListKind:
+		list := m.newList(items)
+		list.frozen = changesArgument
+		return list
+	case ObjectKind:
+		o := m.newObject()
+		for i, key := range arg.Keys {
+			m.setField(o, key, items[i])
+		}
+		o.frozen, o.complete = changesArgument, true
+		return o
+	case InputKind:
+		return m.input(arg.input, arg.sizes)
+	}
+	return undefined
+}
+
+// result describes what was returned. Ways that return nothing count as doubt.
+func (m *machine) result(returned value) Result {
+	result := Result{Value: Value{Kind: UndefinedKind}}
+	fields := m.newObject()
+	expect := func(kind Kind) {
+		if result.Kind != UndefinedKind && result.Kind != kind {
+			m.throw("results of different types")
+		}
+		result.Kind = kind
+	}
+	node := m.split(returned, func(v value) value {
+		switch v := v.(type) {
+		case number:
+			expect(NumberKind)
+			return v
+		case boolean:
+			expect(BooleanKind)
+			return m.toNumber(v)
+		case text:
+			expect(ChoiceKind)
+			if !slices.Contains(result.Texts, string(v)) {
+				result.Texts = append(result.Texts, string(v))
+			}
+			return m.whole(slices.Index(result.Texts, string(v)))
+		case *object:
+			expect(ObjectKind)
+			m.copyFields(fields, v)
+			return m.whole(0)
+		}
+		m.throw(fmt.Sprintf("a result of type %s", v.typeOf()))
+		return nil
+	})
+	result.Node = m.toNumber(node).node
+	for _, key := range slices.Sorted(maps.Keys(fields.fields)) {
+		result.Keys, result.Items = append(result.Keys, key), append(result.Items, m.resultField(fields, key))
+	}
+	result.Doubt = m.truth(m.get(m.doubt))
+	return result
+}
+
+func (m *machine) resultField(o *object, key string) Value {
+	field := m.get(o.fields[key])
+	present := m.split(field, func(v value) value { return truthOf(v != absent) })
+	amount := m.split(field, func(v value) value {
+		if _, ok := v.(number); ok {
+			return v
+		} else if v != absent {
+			m.throw(fmt.Sprintf("a result whose %q is of type %s", key, v.typeOf()))
+		}
+		return m.whole(0)
+	})
+	return Value{Kind: NumberKind, Node: m.toNumber(amount).node, Present: m.truth(present)}
+}

@@ -1,0 +1,140 @@
+package lower
+
+import (
+	"fmt"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
+
+	"github.com/simkern/simkern/solvers/graph"
+)
+
+// Limits on one lowering. They keep it to about a second, and end endless loops.
+const (
+	maxWork      = 4_000_000 // expressions evaluated
+	maxNodes     = 600_000
+	maxCallDepth = 200
+	maxItems     = 1 << 24 // in one array, and turns of one loop
+)
+
+// machine evaluates one call. It unwinds by panicking with a *Refusal, a thrown, an
+// exhausted or a needsMemory; [Function.run] lets none of them out.
+type machine struct {
+	context
+	g        *graph.Graph
+	function *Function
+	rolls    bool // whether loops may become loops of the lane program
+
+	at        file.Idx // the last place in the user's code
+	clock     int      // orders the births of slots and the openings of scopes
+	work      int
+	nodeLimit int
+	longPicks int
+	unrolled  *Refusal // why the last long loop had to be unrolled
+
+	doubt   *slot
+	assumed map[graph.Node]bool
+	adopted map[*goja.Object]value
+	natives map[*goja.Object]builtin
+	library *environment
+}
+
+// context is the part of a machine that goes back to what it was when a scope is abandoned.
+type context struct {
+	scopes    []*scope
+	loops     []*loop // that are being rolled, outermost first
+	steps     []step  // of the innermost of those
+	unsettled []unsettledRow
+	frame     frame
+}
+
+// thrown is raised where the script would throw.
+type thrown struct{ *Refusal }
+
+// exhausted is raised at a limit. Unlike a refusal, it is not worth another try.
+type exhausted struct{ *Refusal }
+
+func (f *Function) run(g *graph.Graph, rolls bool, work func(*machine)) error {
+	m := &machine{
+		g: g, function: f, rolls: rolls, nodeLimit: g.Len() + maxNodes,
+		assumed: map[graph.Node]bool{}, adopted: map[*goja.Object]value{},
+	}
+	var refusal *Refusal
+	err := f.runtime.Guard(func() error {
+		defer func() {
+			switch cause := recover().(type) {
+			case nil:
+			case *Refusal:
+				refusal = cause
+			case thrown:
+				refusal = cause.Refusal
+			case exhausted:
+				refusal = cause.Refusal
+			default:
+				panic(cause)
+			}
+		}()
+		m.doubt, m.natives, m.library = m.newSlot(no), nativeNames(f.runtime.VM), m.loadLibrary()
+		work(m)
+		return nil
+	})
+	if err != nil {
+		return m.refusal("an error (" + err.Error() + ")")
+	} else if refusal != nil {
+		return refusal
+	}
+	return nil
+}
+
+func (m *machine) refusal(construct string) *Refusal {
+	if m.at == 0 {
+		return &Refusal{m.function.where, construct}
+	}
+	return &Refusal{m.function.runtime.Bundle.Position(m.at), construct}
+}
+
+func (m *machine) refuse(format string, args ...any) { panic(m.refusal(fmt.Sprintf(format, args...))) }
+
+func (m *machine) throw(construct string) { panic(thrown{m.refusal(construct)}) }
+
+// visit notes the place for messages, and counts the work.
+func (m *machine) visit(node ast.Node) {
+	if !m.frame.inLibrary {
+		m.at = node.Idx0()
+	}
+	m.spend()
+}
+
+func (m *machine) spend() {
+	if m.work++; m.work > maxWork || m.g.Len() > m.nodeLimit {
+		if m.unrolled != nil {
+			panic(exhausted{m.unrolled})
+		}
+		panic(exhausted{m.refusal("more work than can be unrolled")})
+	}
+}
+
+// source quotes the start of a node.
+func (m *machine) source(node ast.Node) string {
+	syntax := m.function.runtime.Bundle.Syntax.File
+	if m.frame.inLibrary {
+		return "a built-in function"
+	}
+	start, end := int(node.Idx0())-syntax.Base(), int(node.Idx1())-syntax.Base()
+	code := []rune(syntax.Source()[start:max(start, min(end, start+200, len(syntax.Source())))])
+	for i, r := range code {
+		if r == '\n' || i == 40 {
+			return "`" + string(code[:i]) + "…`"
+		}
+	}
+	return "`" + string(code) + "`"
+}
+
+// fresh returns a variable that stands for something a [Routine] supplies later.
+func (m *machine) fresh() graph.Node { return m.g.Var(0, m.tick()) }
+
+func (m *machine) tick() int {
+	m.clock++
+	return m.clock
+}

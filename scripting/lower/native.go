@@ -1,0 +1,224 @@
+package lower
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/simkern/simkern/solvers/graph"
+)
+
+// Constants pass between the machine and goja, which runs what concerns only them.
+
+const changesCaptured = "a change to an array or object that outlives the call"
+
+// adopt turns one of goja's values into a constant.
+func (m *machine) adopt(v goja.Value) value {
+	object, isObject := v.(*goja.Object)
+	switch {
+	case v == nil || goja.IsUndefined(v):
+		return undefined
+	case goja.IsNull(v):
+		return null
+	case isObject:
+		if _, ok := m.adopted[object]; !ok {
+			m.adoptObject(object)
+		}
+		return m.adopted[object]
+	case goja.IsNumber(v):
+		return m.constant(v.ToFloat())
+	case goja.IsString(v):
+		return m.adoptText(v.String())
+	case v.ExportType().Kind() == reflect.Bool:
+		return truthOf(v.ToBoolean())
+	}
+	m.refuse("a BigInt or Symbol")
+	return nil
+}
+
+func (m *machine) adoptText(s string) text {
+	if strings.ContainsRune(s, '\uFFFD') {
+		m.refuse("text that is not well formed")
+	}
+	return text(s)
+}
+
+func (m *machine) adoptObject(source *goja.Object) {
+	m.spend()
+	m.adopted[source] = opaque{source}
+	if syntax, peephole := m.function.registered(source); syntax != nil {
+		c := &closure{definition: syntax, env: &environment{peephole: peephole}}
+		if m.adopted[source] = c; syntax.name != nil {
+			m.declare(c.env, syntax.name.Name.String(), c)
+		}
+	} else if name, ok := m.natives[source]; ok {
+		m.adopted[source] = name
+	} else if source.ExportType() == reflect.TypeFor[goja.Proxy]() {
+		m.refuse("a Proxy")
+	} else if prototype := source.Prototype(); prototype == m.prototype("Array") || prototype == m.prototype("Float64Array") {
+		m.adoptArray(source, prototype != m.prototype("Array"))
+	} else if prototype == nil || prototype == m.prototype("Object") {
+		o := m.newObject()
+		o.source, o.frozen, m.adopted[source] = source, changesCaptured, o
+	}
+}
+
+func (m *machine) adoptArray(source *goja.Object, typed bool) {
+	const longest = 1 << 20
+	length := source.Get("length").ToInteger()
+	if length > longest {
+		m.refuse("a captured array of over %d items", longest)
+	}
+	list := m.newList(slices.Repeat([]value{absent}, int(length)))
+	list.frozen, list.typed, m.adopted[source] = changesCaptured, typed, list
+	keys := 0
+	for i, item := range list.items {
+		if found := source.Get(strconv.Itoa(i)); found != nil {
+			item.value, keys = m.adopt(found), keys+1
+		}
+	}
+	if len(source.Keys()) > keys {
+		m.refuse("an array with named properties")
+	}
+}
+
+func (m *machine) adoptField(source *goja.Object, key string) value {
+	vm := m.function.runtime.VM
+	describe, _ := goja.AssertFunction(vm.Get("Object").ToObject(vm).Get("getOwnPropertyDescriptor"))
+	descriptor, ok := m.must(describe(goja.Undefined(), source, vm.ToValue(key))).(*goja.Object)
+	if !ok {
+		return absent
+	} else if descriptor.Get("value") == nil {
+		m.refuse("a getter")
+	}
+	return m.adopt(descriptor.Get("value"))
+}
+
+// export hands goja a constant.
+func (m *machine) export(v value) goja.Value {
+	vm := m.function.runtime.VM
+	switch v := blended(m.narrow(v)).(type) {
+	case number:
+		if x, known := m.g.Value(v.node); known {
+			return vm.ToValue(x)
+		}
+	case boolean:
+		if v == yes || v == no {
+			return vm.ToValue(graph.Node(v) == graph.One)
+		}
+	case text:
+		return vm.ToValue(string(v))
+	case nothing:
+		if v == null {
+			return goja.Null()
+		}
+		return goja.Undefined()
+	case builtin:
+		found := goja.Value(vm.GlobalObject())
+		for key := range strings.SplitSeq(string(v), ".") {
+			found = found.ToObject(vm).Get(key)
+		}
+		return found
+	case opaque:
+		if hasPureMethods(v) {
+			return v.Object
+		}
+		m.refuse("an object of a class")
+	case *array:
+		return m.exportArray(v)
+	case *object, *closure:
+		m.refuse("an object or function used as text, as a key, or in a Set or Map")
+	}
+	m.refuse("text, a key, a Set or a Map that is made from a value that varies")
+	return nil
+}
+
+func (m *machine) exportArray(a *array) goja.Value {
+	if m.frame.depth++; m.frame.depth > maxCallDepth {
+		m.refuse("an array that holds itself")
+	}
+	var items []any // goja's signature
+	for _, item := range m.listOf(a) {
+		items = append(items, m.export(item))
+	}
+	m.frame.depth--
+	return m.function.runtime.VM.NewArray(items...)
+}
+
+func (m *machine) must(result goja.Value, err error) goja.Value {
+	if err != nil {
+		m.throw("an error (" + err.Error() + ")")
+	}
+	return result
+}
+
+func (m *machine) evaluateInGoja(function string, args ...goja.Value) goja.Value {
+	m.work += 100
+	callable, _ := goja.AssertFunction(m.must(m.function.runtime.VM.RunString(function)))
+	return m.must(callable(goja.Undefined(), args...))
+}
+
+// pureMethods lists, by class, what may be asked of an opaque constant.
+var pureMethods = map[string][]string{
+	"RegExp": {"test", "source"},
+	"Set":    {"has", "size", "keys", "values"},
+	"Map":    {"has", "get", "size", "keys", "values", "entries"},
+}
+
+func classOf(o opaque) string {
+	if tag := o.GetSymbol(goja.SymToStringTag); tag != nil {
+		return tag.String()
+	}
+	return o.ClassName()
+}
+
+func hasPureMethods(v value) bool {
+	if o, ok := v.(opaque); ok {
+		return pureMethods[classOf(o)] != nil
+	}
+	_, varies := v.(*either)
+	return varies || isPrimitive(v) && !isNothing(v)
+}
+
+// nativeProperty reads a property of a constant, or of a built-in such as Math.
+func (m *machine) nativeProperty(base value, name string) value {
+	if o, ok := base.(opaque); ok {
+		if class := classOf(o); !slices.Contains(pureMethods[class], name) {
+			m.refuse("`%s` of an object of a class", name)
+		} else if class == "RegExp" && strings.ContainsAny(o.Get("flags").String(), "gy") {
+			m.refuse("a regular expression that remembers its place")
+		}
+	} else if _, ok := base.(builtin); ok && (name == "call" || name == "apply") {
+		return m.method("Function", "function", name)
+	}
+	return m.adopt(m.export(base).ToObject(m.function.runtime.VM).Get(name))
+}
+
+// callInGoja calls a method of a constant with constant arguments.
+func (m *machine) callInGoja(function opaque, this value, args []value) value {
+	callable, ok := goja.AssertFunction(function.Object)
+	_, isBuiltin := m.natives[function.Object]
+	if !ok || !isBuiltin && !hasPureMethods(this) {
+		m.refuse("a function that is neither plain JavaScript nor a known built-in")
+	}
+	var call func(exported []goja.Value, rest []value) value
+	call = func(exported []goja.Value, rest []value) value {
+		if len(rest) > 0 {
+			return m.split(rest[0], func(v value) value { return call(append(slices.Clip(exported), m.export(v)), rest[1:]) })
+		}
+		m.work += 10
+		result := m.must(callable(exported[0], exported[1:]...))
+		object, isObject := result.(*goja.Object)
+		switch {
+		case isObject && strings.HasSuffix(classOf(opaque{object}), "Iterator"):
+			return iterator{m.adopt(m.evaluateInGoja("items => [...items]", object)).(*array), m.newSlot(no)}
+		case isObject && goja.IsString(exported[0]):
+			return m.newList(m.listOf(m.adopt(result))) // as from split, and so the script's to change
+		}
+		return m.adopt(result)
+	}
+	return call(nil, append([]value{this}, args...))
+}

@@ -1,0 +1,264 @@
+package lower
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/dop251/goja"
+)
+
+type object struct {
+	born     int
+	frozen   string // if it may not change, what to call a change
+	complete bool   // an argument, of which a key that it lacks is probably a mistake
+	fields   map[string]*slot
+	keys     *slot        // a *keyList, since their order may depend on a condition
+	source   *goja.Object // of a captured object, whose fields are adopted as they are read
+}
+
+// keyList holds keys, the newest first.
+type keyList struct {
+	key   string
+	older *keyList
+}
+
+func (*object) typeOf() string  { return "object" }
+func (*keyList) typeOf() string { return "object" }
+
+func (m *machine) newObject() *object {
+	return &object{born: m.tick(), fields: map[string]*slot{}, keys: m.newSlot((*keyList)(nil))}
+}
+
+// field returns an object's own field, or absent.
+func (m *machine) field(o *object, key string) value {
+	if o.fields[key] == nil && o.source != nil {
+		o.fields[key] = &slot{value: m.adoptField(o.source, key)}
+	}
+	if o.fields[key] == nil {
+		return absent
+	}
+	return m.get(o.fields[key])
+}
+
+func (m *machine) setField(o *object, key string, v value) {
+	if o.frozen != "" {
+		m.refuse("%s", o.frozen)
+	} else if key == "__proto__" {
+		m.refuse("__proto__")
+	}
+	if o.fields[key] == nil {
+		o.fields[key] = &slot{absent, o.born}
+	}
+	if m.mayBeAbsent(o.fields[key].value, map[*either]bool{}) {
+		// Where it was present after all, the older entry counts.
+		keys, ok := m.narrow(o.keys.value).(*keyList)
+		if ok {
+			m.set(o.keys, &keyList{key, keys})
+		} else {
+			m.set(o.keys, unreadable)
+		}
+	}
+	m.set(o.fields[key], v)
+}
+
+func (m *machine) mayBeAbsent(v value, seen map[*either]bool) bool {
+	e, varies := m.narrow(v).(*either)
+	if !varies || e.blend != nil || seen[e] {
+		return m.narrow(v) == absent
+	}
+	seen[e] = true
+	return m.mayBeAbsent(e.yes, seen) || m.mayBeAbsent(e.no, seen)
+}
+
+// keyOrder lists an object's keys in JavaScript's order: whole numbers first.
+func (m *machine) keyOrder(o *object) []string {
+	if o.source != nil {
+		return o.source.Keys()
+	}
+	list, ok := m.narrow(o.keys.value).(*keyList)
+	if !ok {
+		m.refuse("a loop over keys that depend on the values")
+	}
+	var keys []string
+	for ; list != nil; list = list.older {
+		keys = append(keys, list.key)
+	}
+	slices.Reverse(keys)
+	rank := func(key string) float64 {
+		if n, err := strconv.ParseUint(key, 10, 32); err == nil && strconv.FormatUint(n, 10) == key {
+			return float64(n)
+		}
+		return math.Inf(1)
+	}
+	slices.SortStableFunc(keys, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	return keys
+}
+
+// keysOf is Object.keys.
+func (m *machine) keysOf(v value) value {
+	return m.split(v, func(v value) value {
+		var keys []value
+		switch v := v.(type) {
+		case *object:
+			for _, key := range m.keyOrder(v) {
+				keys = append(keys, text(key))
+			}
+		case *array:
+			return m.callLibrary("indexNames", undefined, v)
+		default:
+			m.refuse("the keys of something that is not an object")
+		}
+		return m.newList(keys)
+	})
+}
+
+// copyFields is {...from}.
+func (m *machine) copyFields(to *object, from value) {
+	m.split(from, func(from value) value {
+		source, ok := from.(*object)
+		if !ok {
+			if !isPrimitive(from) || from.typeOf() == "string" {
+				m.refuse("a copy of the fields of something that is not an object")
+			}
+			return undefined
+		}
+		var keys []string
+		if _, ordered := m.narrow(source.keys.value).(*keyList); ordered {
+			keys = m.keyOrder(source)
+		} else {
+			keys = slices.Sorted(maps.Keys(source.fields))
+			m.set(to.keys, unreadable)
+		}
+		for _, key := range keys {
+			field := m.field(source, key)
+			present := m.split(field, func(v value) value { return truthOf(v != absent) })
+			m.branch(m.truth(present), func() {
+				m.setField(to, key, m.replace(field, func(v value) bool { return v == absent }, func() value { return unset }))
+			}, nil)
+		}
+		return undefined
+	})
+}
+
+// has is `key in base`, or without inherited, Object.hasOwn.
+func (m *machine) has(base, key value, inherited bool) value {
+	found := value(absent)
+	switch base := base.(type) {
+	case *array:
+		index, isIndex := m.index(key)
+		if !isIndex {
+			m.refuse("a test for a named property of an array")
+		}
+		found = m.item(base, index)
+	case *object:
+		if inherited && m.prototype("Object").Get(m.toText(key)) != nil {
+			m.refuse("a test for an inherited property")
+		}
+		found = m.field(base, m.toText(key))
+	default:
+		m.refuse("a test for a property of something that is not an object")
+	}
+	return m.split(found, func(v value) value { return truthOf(v != absent) })
+}
+
+// property is base[key].
+func (m *machine) property(base, key value) value {
+	return m.splitBoth(base, key, func(base, key value) value {
+		if base == skipped {
+			return skipped
+		} else if isNothing(base) {
+			m.throw("a property of " + string(base.(nothing)))
+		}
+		if index, isIndex := m.index(key); isIndex {
+			switch base := base.(type) {
+			case *array:
+				return m.orUndefined(m.item(base, index), absent)
+			case *object:
+				if _, known := m.g.Value(index.node); !known {
+					return m.callLibrary("fieldAt", undefined, base, index)
+				}
+			}
+		}
+		return m.namedProperty(base, m.toText(key))
+	})
+}
+
+func (m *machine) namedProperty(base value, name string) value {
+	switch base := base.(type) {
+	case *array:
+		if name == "length" {
+			return m.length(base)
+		} else if base.typed {
+			return m.method("Float64Array", "array", name)
+		}
+		return m.method("Array", "array", name)
+	case *sieve:
+		if name == "length" {
+			return m.callLibrary("sieveLength", undefined, base)
+		} else if m.library.has("sieve_" + name) {
+			return m.method("Array", "sieve", name)
+		}
+		m.refuse("`%s` of %s", name, varyingLength)
+	case *object:
+		return m.replace(m.field(base, name), func(v value) bool { return v == absent }, func() value {
+			inherited := m.method("Object", "object", name)
+			if inherited == undefined && base.complete {
+				m.refuse("`%s`, which the argument does not have", name)
+			}
+			return inherited
+		})
+	case *closure:
+		return m.method("Function", "function", name)
+	case builtin, text, opaque, number, boolean:
+		return m.nativeProperty(base, name)
+	}
+	m.refuse("the property `%s`", name)
+	return nil
+}
+
+func (m *machine) prototype(class string) *goja.Object {
+	vm := m.function.runtime.VM
+	return vm.Get(class).ToObject(vm).Get("prototype").ToObject(vm)
+}
+
+// method finds a method of a built-in class in the library, unless the script has supplied its own.
+func (m *machine) method(class, prefix, name string) value {
+	native, isObject := m.prototype(class).Get(name).(*goja.Object)
+	if isObject {
+		if own, ok := m.adopt(native).(*closure); ok {
+			return own
+		}
+	}
+	if m.library.has(prefix + "_" + name) && isObject {
+		return m.variable(prefix+"_"+name, m.library)
+	} else if m.prototype(class).Get(name) != nil || class == "Function" {
+		m.refuse("`%s` of %s", name, class)
+	}
+	return undefined
+}
+
+// setProperty is base[key] = v.
+func (m *machine) setProperty(base, key, v value) {
+	m.splitBoth(base, key, func(base, key value) value {
+		switch base := base.(type) {
+		case *object:
+			m.setField(base, m.toText(key), v)
+		case *array:
+			if index, isIndex := m.index(key); isIndex {
+				m.setItem(base, index, v)
+			} else if key == text("length") {
+				m.setLength(base, m.toNumber(v))
+			} else {
+				m.refuse("a named property on an array")
+			}
+		case nothing:
+			m.throw("a property of " + string(base))
+		default:
+			m.refuse("a change to a property of a %s", base.typeOf())
+		}
+		return undefined
+	})
+}
