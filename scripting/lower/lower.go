@@ -86,6 +86,11 @@ func Undefined() Value { return Value{Kind: UndefinedKind} }
 // array of arrays of them. The caller gives each input a number of its own.
 func Input(input int, sizes ...int) Value { return Value{Kind: InputKind, input: input, sizes: sizes} }
 
+// InputChoice is a [Choice] whose index is an [Input].
+func InputChoice(input int, texts []string) Value {
+	return Value{Kind: ChoiceKind, Items: []Value{Input(input)}, Texts: texts}
+}
+
 // Result is what a function returns: a number, a boolean, a choice among strings, or
 // an object of numbers with its keys sorted.
 type Result struct {
@@ -130,6 +135,9 @@ func (m *machine) argument(arg Value) value {
 	case BooleanKind:
 		return boolean(m.g.Truth(arg.Node))
 	case ChoiceKind:
+		if len(items) > 0 {
+			arg.Node = items[0].(number).node
+		}
 		chosen := value(unset)
 		for i, option := range slices.Backward(arg.Texts) {
 			chosen = m.merge(m.g.Eq(arg.Node, m.g.Const(float64(i))), text(option), chosen)

@@ -1,0 +1,208 @@
+// Package similarity gives the kernel a similarity that is a JavaScript function.
+//
+// The function runs in lanes if it can be lowered. If not, it runs in goja, once for
+// each distinct pair of responses. Either way the lesser response is its first argument,
+// so that a pair's value does not depend on the order of samples, and some pairs are
+// also tried the other way round.
+package similarity
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/simkern/simkern/scripting/script"
+	"github.com/simkern/simkern/solvers/kernel"
+)
+
+// Shape is what all responses have in common.
+type Shape struct {
+	HasOutcome bool
+	Entities   []string
+	Times      []float64
+	Scales     []float64 // each entity's usual size; nil counts as zeros
+}
+
+func (s Shape) values() int { return len(s.Entities) * len(s.Times) }
+
+// Trial holds every sample's response in one trial.
+type Trial struct {
+	Samples  int
+	Curves   []float64 // one sample after another, with entity e at time k in place e·times + k
+	Outcomes []float64 // if the shape has outcomes
+	Classes  []string  // may be nil; a sample with text here has that as its outcome
+	Failed   []bool    // may be nil
+}
+
+// PairError is a fault that showed for two samples.
+type PairError struct {
+	kernel.Pair
+	Err error // starts with the script's file and line
+}
+
+func (e *PairError) Error() string {
+	return fmt.Sprintf("%v (samples %d and %d)", e.Err, e.J+1, e.I+1)
+}
+
+func (e *PairError) Unwrap() error { return e.Err }
+
+// Plugin is a function fitted to a shape. It is safe for concurrent use.
+type Plugin struct {
+	function script.Function
+	shape    Shape
+	notify   func(string)
+	slow     atomic.Bool
+
+	mutex    sync.Mutex
+	programs map[string]*program // by list of classes; nil if the function was refused
+	idle     []*interpreter
+	outcomes memo[[2]outcome] // where there are no curves, shared by all trials
+}
+
+// New returns a plugin. If the function turns out to need goja, notify, unless it is
+// nil, is told why in one line.
+func New(function script.Function, shape Shape, notify func(string)) *Plugin {
+	if shape.Scales == nil {
+		shape.Scales = make([]float64, len(shape.Entities))
+	}
+	return &Plugin{function: function, shape: shape, notify: notify, programs: map[string]*program{}}
+}
+
+// Interpreted reports whether a trial that has been prepared needs goja for its pairs.
+func (p *Plugin) Interpreted() bool { return p.slow.Load() }
+
+// Prepare readies a trial for the kernel. It keeps the trial's slices.
+func (p *Plugin) Prepare(trial Trial) (*kernel.Prepared, error) {
+	r := &ranked{Plugin: p, Trial: trial}
+	r.rank()
+	return kernel.Prepare(r, kernel.Trial{Width: 1, Responses: r.ranks, Failed: trial.Failed})
+}
+
+// outcome is a number, by its bits, or a class.
+type outcome struct {
+	bits  uint64
+	class string
+}
+
+// ranked is a trial whose responses have been put in order.
+type ranked struct {
+	*Plugin
+	Trial
+	ranks    []float64 // by sample; equal responses have the same
+	repeated []bool    // by rank
+	pairs    memo[[2]float64]
+}
+
+func (r *ranked) usable(sample int) bool { return r.Failed == nil || !r.Failed[sample] }
+
+func (r *ranked) curves(sample int) []float64 {
+	return r.Curves[sample*r.shape.values():][:r.shape.values()]
+}
+
+func (r *ranked) outcome(sample int) outcome {
+	switch {
+	case !r.shape.HasOutcome:
+		return outcome{}
+	case r.Classes != nil && r.Classes[sample] != "":
+		return outcome{class: r.Classes[sample]}
+	}
+	return outcome{bits: math.Float64bits(r.Outcomes[sample])}
+}
+
+func (r *ranked) order(i, j int) int {
+	a, b := r.outcome(i), r.outcome(j)
+	if order := cmp.Or(cmp.Compare(a.bits, b.bits), strings.Compare(a.class, b.class)); order != 0 {
+		return order
+	}
+	other := r.curves(j)
+	for k, level := range r.curves(i) {
+		if x, y := math.Float64bits(level), math.Float64bits(other[k]); x != y {
+			return cmp.Compare(x, y)
+		}
+	}
+	return 0
+}
+
+func (r *ranked) rank() {
+	samples := make([]int, 0, r.Samples)
+	for sample := range r.Samples {
+		if r.usable(sample) {
+			samples = append(samples, sample)
+		}
+	}
+	slices.SortFunc(samples, r.order)
+	r.ranks = make([]float64, r.Samples)
+	for i, sample := range samples {
+		if i > 0 && r.order(samples[i-1], sample) == 0 {
+			r.repeated[len(r.repeated)-1] = true
+		} else {
+			r.repeated = append(r.repeated, false)
+		}
+		r.ranks[sample] = float64(len(r.repeated) - 1)
+	}
+}
+
+// classes lists the trial's classes, and reports false if some outcomes are numbers and some not.
+func (r *ranked) classes() (classes []string, uniform bool) {
+	numbers := false
+	for sample, class := range r.Classes {
+		if r.usable(sample) && class != "" {
+			classes = append(classes, class)
+		} else if r.usable(sample) {
+			numbers = true
+		}
+	}
+	slices.Sort(classes)
+	return slices.Compact(classes), classes == nil || !numbers
+}
+
+// Prepare implements [kernel.Similarity], by choosing between lanes and goja.
+func (r *ranked) Prepare(kernel.Trial) (kernel.Comparison, error) {
+	classes, uniform := r.classes()
+	if classes != nil && r.shape.values() == 0 || len(r.repeated) == 0 {
+		return interpreted{r}, nil // a few calls serve all pairs
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if !uniform {
+		r.fallBack(fmt.Errorf("%s: outcomes that are numbers for some runs and classes for others", r.function.Where))
+		return interpreted{r}, nil
+	}
+	key := fmt.Sprintf("%q", classes)
+	compiled, tried := r.programs[key]
+	if !tried {
+		var refusal error
+		if compiled, refusal = r.compile(classes); refusal != nil {
+			r.fallBack(refusal)
+		}
+		r.programs[key] = compiled
+	}
+	if compiled == nil {
+		return interpreted{r}, nil
+	}
+	return newLowered(r, compiled, classes), nil
+}
+
+func (p *Plugin) fallBack(refusal error) {
+	if !p.slow.Swap(true) && p.notify != nil {
+		p.notify(fmt.Sprintf("%v cannot be compiled, so the similarity is interpreted, which is much slower", refusal))
+	}
+}
+
+// Symmetry is checked for all of a few responses, and one in checkEvery of more.
+const (
+	checkAllUpTo = 32
+	checkEvery   = 32
+)
+
+func (p *Plugin) checkSymmetry(z, reversed float64) error {
+	const rounding = 1e-6 // a square root near 0 turns 1e-16 into 1e-8
+	if math.Abs(z-reversed) <= rounding*max(1, math.Abs(z)) {
+		return nil
+	}
+	return fmt.Errorf("%s: the similarity is not symmetric: it gives %g one way round and %g the other", p.function.Where, z, reversed)
+}
