@@ -76,9 +76,6 @@ func recurs(rows []record) bool {
 
 // shape is a cell without its digits, so that "p1" is like "p20".
 func shape(cell string) string {
-	if isNumber(cell) {
-		return "0"
-	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsDigit(r) {
 			return -1

@@ -116,33 +116,33 @@ func titleRows(rows []record) int {
 	for count < len(rows)-1 && (isRemark(rows[count]) || usual > 1 && isTitle(rows[count], rows[count+1])) {
 		count++
 	}
+	widest := 0
 	for i := count; i < min(len(rows)-1, mostTitles); i++ {
-		row, next := rows[i].cells, rows[i+1].cells
-		if countFunc(row, isWord) == 0 || i == count && hasEmptyCorner(row, next) {
+		row, next := rows[i].cells, rows[i+1]
+		if countFunc(row, isWord) == 0 || i == count && hasEmptyCorner(row, next.cells) {
 			break
 		}
-		full := filled(row) >= usual
-		if countFunc(next, isWord) == filled(next) && filled(next) >= usual {
-			narrower := filled(row) < filled(next) && (!full || rows[i+1].afterGap)
-			if narrower && !recurs(rows[i+1:]) {
+		widest = max(widest, filled(row))
+		if width := filled(next.cells); countFunc(next.cells, isWord) == width && width >= usual {
+			if widest < width && (widest < usual || next.afterGap) && !recurs(rows[i+1:]) {
 				return i + 1
 			}
-			if rows[i+1].afterGap && headsNumbers(rows[i+1:]) && !slices.ContainsFunc(rows[count:i+1], resemblesData(rows[i+1:])) {
+			if next.afterGap && headsNumbers(rows[i+1:]) && !resembleData(rows[count:i+1], rows[i+2].cells) {
 				return i + 1
 			}
 		}
-		if full && extent(row) > 2 {
+		if widest >= usual && widest > 2 {
 			break
 		}
 	}
 	return count
 }
 
-// resemblesData tests whether a row could be data of the table that starts at rows[0].
-func resemblesData(rows []record) func(record) bool {
-	return func(row record) bool {
-		return len(rows) > 1 && slices.EqualFunc(row.cells, rows[1].cells, func(a, b string) bool { return shape(a) == shape(b) })
-	}
+// resembleData reports whether any of some rows has numbers where a row of data has.
+func resembleData(rows []record, data []string) bool {
+	return slices.ContainsFunc(rows, func(row record) bool {
+		return slices.EqualFunc(row.cells, data, func(a, b string) bool { return isNumber(a) == isNumber(b) })
+	})
 }
 
 func isTitle(row, next record) bool {

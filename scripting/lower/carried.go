@@ -2,7 +2,6 @@ package lower
 
 import (
 	"slices"
-
 )
 
 // A variable that a rolled loop points at another array in each turn, as in
@@ -102,4 +101,3 @@ func (m *machine) withoutExits(work func()) {
 	work()
 	m.frame.exits = exits
 }
-

@@ -232,7 +232,7 @@ func (m *machine) method(class, prefix, name string) value {
 			return own
 		}
 	}
-	if m.library.has(prefix + "_" + name) && isObject {
+	if m.library.has(prefix+"_"+name) && isObject {
 		return m.variable(prefix+"_"+name, m.library)
 	} else if m.prototype(class).Get(name) != nil || class == "Function" {
 		m.refuse("`%s` of %s", name, class)
