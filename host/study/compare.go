@@ -8,6 +8,7 @@ import (
 
 	"github.com/simkern/simkern/host/store"
 	"github.com/simkern/simkern/scripting"
+	"github.com/simkern/simkern/scripting/similarity"
 	"github.com/simkern/simkern/scripting/stage"
 	"github.com/simkern/simkern/solvers/kernel"
 	"github.com/simkern/simkern/solvers/parallel"
@@ -78,6 +79,9 @@ func (c *comparer) explain(err error) error {
 	if beyond, ok := errors.AsType[*kernel.RangeError](err); ok {
 		return fmt.Errorf("%s gave %g for samples %s and %s; it must be a finite number within ±%.3g",
 			c.measure.Name, beyond.Z, c.ids[beyond.J], c.ids[beyond.I], beyond.Limit)
+	}
+	if fault, ok := errors.AsType[*similarity.PairError](err); ok {
+		return fmt.Errorf("%w (samples %s and %s)", fault.Err, c.ids[fault.J], c.ids[fault.I])
 	}
 	return err
 }

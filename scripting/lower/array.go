@@ -67,13 +67,11 @@ func (m *machine) asArray(v value) *array {
 	case *sieve:
 		m.refuse(varyingLength)
 	case iterator:
-		if m.get(v.used) != no {
-			m.refuse("an iterator that is used twice")
-		}
-		m.set(v.used, yes)
-		return v.items
+		list := m.newList(nil)
+		m.iterate(v, func(item value) { m.push(list, item) })
+		return list
 	case text, opaque:
-		return m.adopt(m.evaluateInGoja("items => [...items]", m.export(v))).(*array)
+		return m.spread(m.export(v))
 	}
 	m.throw("a loop over something that is not an array")
 	return nil
@@ -83,6 +81,7 @@ func (m *machine) asArray(v value) *array {
 type iterator struct {
 	items *array
 	used  *slot
+	view  *closure // makes what is given from an item and its index; nil gives the item
 }
 
 func (iterator) typeOf() string { return "object" }

@@ -98,7 +98,8 @@ func (m *machine) primitive(name builtin, first value, args []value) value {
 	case "$integer":
 		return m.integer(first)
 	case "$iterator":
-		return iterator{list, m.newSlot(no)}
+		view, _ := argument(args, 1).(*closure)
+		return iterator{list, m.newSlot(no), view}
 	case "$sieve":
 		return m.newSieve(list, args[1].(*array))
 	case "$items":

@@ -253,7 +253,7 @@ function array_toSorted(compare) {
 }
 
 function array_keys() {
-  return $iterator(Array_from(this, (_, i) => i));
+  return $iterator(this, (_, i) => i);
 }
 
 function array_values() {
@@ -261,7 +261,7 @@ function array_values() {
 }
 
 function array_entries() {
-  return $iterator(Array_from(this, (item, i) => [i, item]));
+  return $iterator(this, (item, i) => [i, item]);
 }
 
 function array_join(separator = ",") {

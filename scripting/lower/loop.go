@@ -90,18 +90,26 @@ func (m *machine) bindInto(into ast.ForInto, v value, outer *environment) *envir
 // iterate visits the items of anything that for-of takes.
 func (m *machine) iterate(iterable value, visit func(value)) {
 	m.split(iterable, func(iterable value) value {
-		kept := value(nil)
-		if s, ok := iterable.(*sieve); ok {
-			iterable, kept = s.items, s.kept
-		}
-		list := m.asArray(iterable)
-		m.count(func() number { return m.length(list) }, func(i number) {
-			if kept == nil {
-				visit(m.property(list, i))
-			} else {
-				m.branch(m.truth(m.property(kept, i)), func() { visit(m.property(list, i)) }, nil)
+		var list *array
+		each := func(i number) { visit(m.property(list, i)) }
+		switch source := iterable.(type) {
+		case *sieve:
+			list = source.items
+			each = func(i number) {
+				m.branch(m.truth(m.property(source.kept, i)), func() { visit(m.property(list, i)) }, nil)
 			}
-		})
+		case iterator:
+			if m.get(source.used) != no {
+				m.refuse("an iterator that is used twice")
+			}
+			m.set(source.used, yes)
+			if list = source.items; source.view != nil {
+				each = func(i number) { visit(m.call(source.view, undefined, []value{m.property(list, i), i})) }
+			}
+		default:
+			list = m.asArray(iterable)
+		}
+		m.count(func() number { return m.length(list) }, each)
 		return undefined
 	})
 }

@@ -161,6 +161,10 @@ func (m *machine) evaluateInGoja(function string, args ...goja.Value) goja.Value
 	return m.must(callable(goja.Undefined(), args...))
 }
 
+func (m *machine) spread(iterable goja.Value) *array {
+	return m.adopt(m.evaluateInGoja("items => [...items]", iterable)).(*array)
+}
+
 // pureMethods lists, by class, what may be asked of an opaque constant.
 var pureMethods = map[string][]string{
 	"RegExp": {"test", "source"},
@@ -214,7 +218,7 @@ func (m *machine) callInGoja(function opaque, this value, args []value) value {
 		object, isObject := result.(*goja.Object)
 		switch {
 		case isObject && strings.HasSuffix(classOf(opaque{object}), "Iterator"):
-			return iterator{m.adopt(m.evaluateInGoja("items => [...items]", object)).(*array), m.newSlot(no)}
+			return iterator{items: m.spread(object), used: m.newSlot(no)}
 		case isObject && goja.IsString(exported[0]):
 			return m.newList(m.listOf(m.adopt(result))) // as from split, and so the script's to change
 		}

@@ -59,7 +59,7 @@ func (m *machine) within(s *scope, work func()) []change {
 	saved, finished := m.context, false
 	s.opened = m.tick()
 	m.scopes = append(m.scopes, s)
-	assumptions := m.assume(s.condition, true, 0, nil)
+	assumptions := m.assume(s.condition)
 	defer func() {
 		for i, c := range s.changes {
 			s.changes[i].after, c.slot.value = m.narrow(c.slot.value), c.before
@@ -112,35 +112,6 @@ func catch[T any](work func()) (cause T, caught bool) {
 // openedSince lists the conditional and repeated scopes that began after a birth.
 func (m *machine) openedSince(born int) []*scope {
 	return slices.DeleteFunc(slices.Clone(m.scopes), func(s *scope) bool { return s.opened < born || s.watchOnly })
-}
-
-// assume records a condition and the parts that it implies, and appends those to list.
-func (m *machine) assume(condition graph.Node, holds bool, depth int, list []graph.Node) []graph.Node {
-	const deepest = 12
-	if _, known := m.assumed[condition]; known || condition == graph.One || depth > deepest {
-		return list
-	}
-	m.assumed[condition], list = holds, append(list, condition)
-	switch op := m.g.Op(condition); {
-	case op == graph.OpNot:
-		return m.assume(m.g.Args(condition)[0], !holds, depth, list)
-	case op == graph.OpAnd && holds, op == graph.OpOr && !holds:
-		for _, part := range m.g.Args(condition) {
-			list = m.assume(part, holds, depth+1, list)
-		}
-	}
-	return list
-}
-
-// known replaces a condition by One or Zero if it has been assumed.
-func (m *machine) known(condition graph.Node) graph.Node {
-	if holds, ok := m.assumed[condition]; ok {
-		return graph.Node(truthOf(holds))
-	}
-	if m.g.Op(condition) == graph.OpNot {
-		return m.g.Not(m.known(m.g.Args(condition)[0]))
-	}
-	return condition
 }
 
 // branch is an if statement. Either way may be nil.
@@ -208,16 +179,28 @@ func (m *machine) join(a, b way) {
 	for _, c := range a.changes {
 		other, both := onlyB[c.slot]
 		if !both {
-			other = m.narrowUnder(b.condition, c.before)
+			m.set(c.slot, m.mergeChange(a.condition, c))
+		} else {
+			m.set(c.slot, m.merge(a.condition, c.after, other))
 		}
 		delete(onlyB, c.slot)
-		m.set(c.slot, m.merge(a.condition, c.after, other))
 	}
 	for _, c := range b.changes {
 		if _, only := onlyB[c.slot]; only {
-			m.set(c.slot, m.merge(a.condition, m.narrowUnder(a.condition, c.before), c.after))
+			m.set(c.slot, m.mergeChange(b.condition, c))
 		}
 	}
+}
+
+// mergeChange is the value of a slot that only one way changed.
+func (m *machine) mergeChange(condition graph.Node, c change) value {
+	before, wasBoolean := c.before.(boolean)
+	after, isBoolean := c.after.(boolean)
+	if wasBoolean && isBoolean && m.narrowUnder(condition, before) == no {
+		// A flag that is only ever raised. In this form, to assume that it is down says most.
+		return boolean(m.g.Or(graph.Node(before), m.g.And(condition, graph.Node(after))))
+	}
+	return m.merge(condition, c.after, m.narrowUnder(m.g.Not(condition), c.before))
 }
 
 func (m *machine) narrowUnder(condition graph.Node, v value) value {

@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/simkern/simkern/scripting/script"
 	"github.com/simkern/simkern/solvers/kernel"
@@ -55,9 +54,9 @@ type Plugin struct {
 	function script.Function
 	shape    Shape
 	notify   func(string)
-	slow     atomic.Bool
 
 	mutex    sync.Mutex
+	refusal  error
 	programs map[string]*program // by list of classes; nil if the function was refused
 	idle     []*interpreter
 	outcomes memo[[2]outcome] // where there are no curves, shared by all trials
@@ -72,8 +71,20 @@ func New(function script.Function, shape Shape, notify func(string)) *Plugin {
 	return &Plugin{function: function, shape: shape, notify: notify, programs: map[string]*program{}}
 }
 
-// Interpreted reports whether a trial that has been prepared needs goja for its pairs.
-func (p *Plugin) Interpreted() bool { return p.slow.Load() }
+// Refusal says what keeps the function out of lanes, for the trials prepared so far, or is nil.
+func (p *Plugin) Refusal() error {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.refusal
+}
+
+// Lowered reports whether any trial prepared so far runs in lanes. One that holds only
+// classes does not, and is not refused either, as a few calls serve all its pairs.
+func (p *Plugin) Lowered() bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.refusal == nil && len(p.programs) > 0
+}
 
 // Prepare readies a trial for the kernel. It keeps the trial's slices.
 func (p *Plugin) Prepare(trial Trial) (*kernel.Prepared, error) {
@@ -164,7 +175,7 @@ func (r *ranked) classes() (classes []string, uniform bool) {
 func (r *ranked) Prepare(kernel.Trial) (kernel.Comparison, error) {
 	classes, uniform := r.classes()
 	if classes != nil && r.shape.values() == 0 || len(r.repeated) == 0 {
-		return interpreted{r}, nil // a few calls serve all pairs
+		return interpreted{r}, nil
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
@@ -188,7 +199,10 @@ func (r *ranked) Prepare(kernel.Trial) (kernel.Comparison, error) {
 }
 
 func (p *Plugin) fallBack(refusal error) {
-	if !p.slow.Swap(true) && p.notify != nil {
+	if p.refusal != nil {
+		return
+	}
+	if p.refusal = refusal; p.notify != nil {
 		p.notify(fmt.Sprintf("%v cannot be compiled, so the similarity is interpreted, which is much slower", refusal))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/simkern/simkern/scripting"
+	"github.com/simkern/simkern/scripting/similarity"
 	"github.com/simkern/simkern/solvers/kernel"
 )
 
@@ -15,17 +16,17 @@ type Measure struct {
 	Name    string
 	shape   scripting.Shape
 	builtIn kernel.Similarity
-	plugin  *plugin
+	plugin  *similarity.Plugin
 }
 
 // NewMeasure prepares a similarity. If the study names none, curves are compared as
 // trajectories, and classes by matching. notify may be nil.
-func NewMeasure(similarity scripting.Similarity, shape scripting.Shape, notify func(string)) (m *Measure, err error) {
-	m = &Measure{Name: similarity.Name, shape: shape}
+func NewMeasure(chosen scripting.Similarity, shape scripting.Shape, notify func(string)) (m *Measure, err error) {
+	m = &Measure{Name: chosen.Name, shape: shape}
 	switch {
-	case similarity.Function != nil:
-		m.Name = cmp.Or(m.Name, similarity.Function.Where)
-		m.plugin, err = newPlugin(*similarity.Function, shape, notify)
+	case chosen.Function != nil:
+		m.Name = cmp.Or(m.Name, chosen.Function.Where)
+		m.plugin = similarity.New(*chosen.Function, similarity.Shape(shape), notify)
 	case m.Name == scripting.Match || m.Name == "" && shape.Values() == 0:
 		m.Name, m.builtIn = scripting.Match, kernel.Match{}
 	default:
@@ -34,7 +35,7 @@ func NewMeasure(similarity scripting.Similarity, shape scripting.Shape, notify f
 			shape = scripting.NumberedShape(1, 1)
 		}
 		var weights []float64
-		if weights, err = similarity.Weights.InOrder(shape.Entities); err == nil {
+		if weights, err = chosen.Weights.InOrder(shape.Entities); err == nil {
 			m.builtIn, err = kernel.NewTrajectory(len(shape.Entities), len(shape.Times), shape.Scales, weights)
 		}
 	}
@@ -42,7 +43,7 @@ func NewMeasure(similarity scripting.Similarity, shape scripting.Shape, notify f
 }
 
 // Interpreted reports whether pairs pass through a script, and so are slow.
-func (m *Measure) Interpreted() bool { return m.plugin != nil && m.plugin.interpreted() }
+func (m *Measure) Interpreted() bool { return m.plugin != nil && m.plugin.Refusal() != nil }
 
 // Prepare readies one trial's responses for the kernel.
 func (m *Measure) Prepare(r *Responses) (*kernel.Prepared, error) {
@@ -55,7 +56,7 @@ func (m *Measure) Prepare(r *Responses) (*kernel.Prepared, error) {
 	}
 	switch {
 	case m.plugin != nil:
-		return m.plugin.prepare(r, trial)
+		return m.plugin.Prepare(similarity.Trial{Samples: r.Len(), Curves: r.Curves, Outcomes: r.Outcomes, Classes: r.Texts, Failed: trial.Failed})
 	case m.Name == scripting.Trajectory && m.shape.Values() > 0:
 		trial.Width, trial.Responses = m.shape.Values(), r.Curves
 	case m.Name == scripting.Trajectory && r.Texts != nil:
@@ -85,4 +86,15 @@ func classify[Class comparable](runs int, classOf func(run int) Class) (numbers 
 }
 
 // Functions describes the similarity, if it is a script's.
-func (m *Measure) Functions() []Function { return nil }
+func (m *Measure) Functions() []Function {
+	if m.plugin == nil {
+		return nil
+	}
+	function := Function{Role: "similarity", Lowered: m.plugin.Lowered()}
+	if refusal := m.plugin.Refusal(); refusal != nil {
+		function.Reason = refusal.Error()
+	} else if !function.Lowered {
+		function.Reason = "one call serves each pair of classes"
+	}
+	return []Function{function}
+}

@@ -1,0 +1,267 @@
+package similarity_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/simkern/simkern/scripting/script"
+	"github.com/simkern/simkern/scripting/similarity"
+	"github.com/simkern/simkern/solvers/kernel"
+)
+
+// console counts the lines that scripts print.
+type console struct {
+	sync.Mutex
+	lines int
+}
+
+func (c *console) Write(line []byte) (int, error) {
+	c.Lock()
+	defer c.Unlock()
+	c.lines++
+	return len(line), nil
+}
+
+type fixture struct {
+	*similarity.Plugin
+	console console
+	notes   []string
+}
+
+func open(t testing.TB, source string, shape similarity.Shape) *fixture {
+	t.Helper()
+	f := &fixture{}
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("f.js", []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	function, err := script.LoadFunction(script.OnDisk("f.js"), script.Environment{Console: &f.console})
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.Plugin = similarity.New(function, shape, func(note string) { f.notes = append(f.notes, note) })
+	return f
+}
+
+// matrix returns the lower triangle of one trial.
+func (f *fixture) matrix(t testing.TB, trial similarity.Trial) (*kernel.Sums, error) {
+	prepared, err := f.Prepare(trial)
+	if err != nil {
+		return nil, err
+	}
+	sums := kernel.NewSums(kernel.Triangle(trial.Samples), 1)
+	return sums, sums.Add(t.Context(), 2, []*kernel.Prepared{prepared})
+}
+
+func (f *fixture) mustMatrix(t testing.TB, trial similarity.Trial) *kernel.Sums {
+	t.Helper()
+	sums, err := f.matrix(t, trial)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sums
+}
+
+func shapeOf(entities, times int) similarity.Shape {
+	shape := similarity.Shape{Times: make([]float64, times)}
+	for e := range entities {
+		shape.Entities, shape.Scales = append(shape.Entities, fmt.Sprint("e", e)), append(shape.Scales, 1)
+	}
+	return shape
+}
+
+func randomTrial(samples int, shape similarity.Shape) similarity.Trial {
+	random := rand.New(rand.NewPCG(1, 2))
+	trial := similarity.Trial{Samples: samples}
+	for range samples * len(shape.Entities) * len(shape.Times) {
+		trial.Curves = append(trial.Curves, random.Float64())
+	}
+	for range samples {
+		trial.Outcomes = append(trial.Outcomes, 10+random.Float64())
+	}
+	return trial
+}
+
+func plugin(name string) string { return `export { default } from "simkern/plugins/` + name + `";` }
+
+// warp is dynamic time warping by its recursive definition.
+func warp(x, y []float64, window int) float64 {
+	known := map[[2]int]float64{{-1, -1}: 0}
+	var best func(i, j int) float64
+	best = func(i, j int) float64 {
+		if _, ok := known[[2]int{i, j}]; !ok {
+			known[[2]int{i, j}] = math.Inf(1)
+			if i >= 0 && j >= 0 && max(i-j, j-i) <= window {
+				known[[2]int{i, j}] = math.Pow(x[i]-y[j], 2) + min(best(i-1, j), best(i, j-1), best(i-1, j-1))
+			}
+		}
+		return known[[2]int{i, j}]
+	}
+	return best(len(x)-1, len(y)-1)
+}
+
+func TestShippedPlugins(t *testing.T) {
+	peak := func(x, y []float64) float64 { return max(floats.Max(x), floats.Max(y)) }
+	warped := func(window int) func(int, []float64, []float64) float64 {
+		return func(_ int, x, y []float64) float64 {
+			return 1 - warp(x, y, window)/math.Pow(peak(x, y), 2)/float64(len(x))
+		}
+	}
+	for source, ofEntity := range map[string]func(e int, x, y []float64) float64{
+		plugin("cosine"):      func(_ int, x, y []float64) float64 { return floats.Dot(x, y) / floats.Norm(x, 2) / floats.Norm(y, 2) },
+		plugin("correlation"): func(_ int, x, y []float64) float64 { return stat.Correlation(x, y, nil) },
+		plugin("hamming"):     func(_ int, x, y []float64) float64 { return 1 - floats.Distance(x, y, 1)/float64(len(x)) },
+		plugin("dtw"):         warped(1000),
+		`import { dtw } from "simkern/plugins/dtw"; export default dtw({ window: 2 })`: warped(2),
+		`import { weightedTrajectory as w } from "simkern/plugins/weighted-trajectory"; export default w({ weights: { e0: 0.25 } })`: func(e int, x, y []float64) float64 {
+			return 1 - min(0.25+float64(e), 1)*math.Pow(floats.Distance(x, y, 2)/peak(x, y), 2)/float64(len(x))
+		},
+	} {
+		for _, size := range [][2]int{{29, 10}, {2, 45}} {
+			shape := shapeOf(size[0], size[1])
+			f, trial := open(t, source, shape), randomTrial(4, shape)
+			sums := f.mustMatrix(t, trial)
+			for j, got := range sums.Row(3) {
+				want := 0.0
+				for e := range size[0] {
+					curve := func(sample int) []float64 { return trial.Curves[(sample*size[0]+e)*size[1]:][:size[1]] }
+					want += ofEntity(e, curve(3), curve(j)) / float64(size[0])
+				}
+				if math.Abs(float64(got)/kernel.Unit-want) > 1e-12 || !f.Lowered() {
+					t.Errorf("%s, %v: got %v, want %v; %v", source, size, float64(got)/kernel.Unit, want, f.notes)
+				}
+			}
+		}
+	}
+}
+
+func TestRBF(t *testing.T) {
+	trial := similarity.Trial{Samples: 3, Outcomes: []float64{9, 0, 11}}
+	for source, want := range map[string][]float64{
+		plugin("rbf"): {math.Exp(-0.5), math.Exp(-50), 1},
+		`import { rbf } from "simkern/plugins/rbf"; export default rbf({ width: 11 })`: {math.Exp(-2.0 / 121), math.Exp(-0.5), 1},
+	} {
+		sums := open(t, source, similarity.Shape{HasOutcome: true}).mustMatrix(t, trial)
+		for j, got := range sums.Row(2) {
+			if math.Abs(float64(got)/kernel.Unit-want[j]) > 1e-12 || sums.Row(1)[1] != kernel.Unit {
+				t.Errorf("%s: got %v", source, sums.Values)
+			}
+		}
+	}
+}
+
+func TestFlatCurvesAndUnits(t *testing.T) {
+	// Zero, rounding noise, a constant, and a rise.
+	curves := []float64{0, 0, 0, 1e-17, 0, 2e-17, 0.1, 0.1, 0.1, 0, 1, 2}
+	for name, want := range map[string][]float64{
+		"cosine":              {1, 1, 1, 0, 0, 1, 0, 0, math.Sqrt(0.6), 1},
+		"correlation":         {1, 1, 1, 1, 1, 1, 0, 0, 0, 1},
+		"weighted-trajectory": {1, 1, 1, 0, 0, 1, 7.0 / 12, 7.0 / 12, 1 - 4.43/12, 1},
+		"dtw":                 {1, 1, 1, 0, 0, 1, 7.0 / 12, 7.0 / 12, 1 - 4.43/12, 1},
+	} {
+		for _, unit := range []float64{1, 1e-23, 1e12} {
+			shape, scaled := shapeOf(1, 3), slices.Clone(curves)
+			shape.Scales[0] = unit
+			floats.Scale(unit, scaled)
+			for i, got := range open(t, plugin(name), shape).mustMatrix(t, similarity.Trial{Samples: 4, Curves: scaled}).Values {
+				if math.Abs(float64(got)/kernel.Unit-want[i]) > 1e-12 {
+					t.Errorf("%s in units of %g: entry %d is %v, not %v", name, unit, i, float64(got)/kernel.Unit, want[i])
+				}
+			}
+		}
+	}
+}
+
+func TestScriptedTrajectoryEqualsBuiltIn(t *testing.T) {
+	shape := shapeOf(5, 20)
+	trial := randomTrial(100, shape)
+	trial.Failed = make([]bool, trial.Samples)
+	trial.Failed[7], trial.Curves[700] = true, math.NaN()
+	builtIn, err := kernel.NewTrajectory(5, 20, shape.Scales, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	prepared, err := kernel.Prepare(builtIn, kernel.Trial{Width: 100, Responses: trial.Curves, Failed: trial.Failed})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := kernel.NewSums(kernel.Triangle(trial.Samples), 1)
+	if err := want.Add(t.Context(), 1, []*kernel.Prepared{prepared}); err != nil {
+		t.Fatal(err)
+	}
+	got := open(t, plugin("weighted-trajectory"), shape).mustMatrix(t, trial)
+	if !slices.EqualFunc(got.Values, want.Values, func(a, b int64) bool { return max(a-b, b-a) <= 1 }) {
+		t.Error("they differ by more than the last place")
+	}
+}
+
+// lopsided is symmetric only to within rounding.
+const lopsided = `export default (a, b) => { %s
+	return a.curves[0][0] * b.curves[0][0] + (a.outcome === b.outcome) + 1e-9 * a.curves[0][1] }`
+
+func TestLanesGojaAndOrderOfSamplesAgree(t *testing.T) {
+	shape := shapeOf(1, 2)
+	shape.HasOutcome = true
+	trial := randomTrial(70, shape)
+	for _, classes := range [][]string{nil, slices.Repeat([]string{"low", "high"}, 35)} {
+		trial.Classes = classes
+		fast, slow := open(t, fmt.Sprintf(lopsided, ""), shape), open(t, fmt.Sprintf(lopsided, "a.curves.push(0);"), shape)
+		want := fast.mustMatrix(t, trial)
+		if !slices.Equal(slow.mustMatrix(t, trial).Values, want.Values) {
+			t.Error("lanes and goja differ")
+		}
+		if len(fast.notes) > 0 || len(slow.notes) != 1 || !strings.HasPrefix(slow.notes[0], "f.js:1: a change to an argument") {
+			t.Errorf("notes: %q and %q", fast.notes, slow.notes)
+		}
+		swapped := similarity.Trial{Samples: 2, Curves: slices.Concat(trial.Curves[138:], trial.Curves[:2]), Outcomes: []float64{1, 2}}
+		if got := fast.mustMatrix(t, swapped).Row(1)[0]; got != want.Row(69)[0] {
+			t.Errorf("swapped: %d, not %d", got, want.Row(69)[0])
+		}
+	}
+}
+
+func TestOneCallForEachPairOfClasses(t *testing.T) {
+	f := open(t, `export default (a, b) => { console.log(); return a.outcome[0] === b.outcome[0] ? 1 : 0.5 }`, similarity.Shape{HasOutcome: true})
+	trial := similarity.Trial{Samples: 300, Outcomes: make([]float64, 300), Classes: slices.Repeat([]string{"grows", "dies", "divides"}, 100)}
+	f.mustMatrix(t, trial)
+	if row := f.mustMatrix(t, trial).Row(299); row[0] != kernel.Unit/2 || row[100] != kernel.Unit || f.console.lines != 9 || f.notes != nil {
+		t.Errorf("%d calls gave %v; %q", f.console.lines, row[:3], f.notes)
+	}
+}
+
+func TestScriptsCannotSpoilResponses(t *testing.T) {
+	f := open(t, `export default (a, b) => a.curves[0].pop() * b.curves[0].pop()`, shapeOf(1, 2))
+	got := f.mustMatrix(t, similarity.Trial{Samples: 2, Curves: []float64{7, 1, 7, 2}}).Values
+	if !slices.Equal(got, []int64{kernel.Unit, 2 * kernel.Unit, 4 * kernel.Unit}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestFaults(t *testing.T) {
+	shape := shapeOf(1, 2)
+	trial := randomTrial(200, shape)
+	trial.Curves[2*150] = 0
+	for body, want := range map[string]string{
+		`return "1"`:  `f.js:1: the similarity must return a finite number, not "1"`,
+		`return true`: `not true`,
+		``:            `not undefined`,
+		`return 0 / (a.curves[0][0] + b.curves[0][0])`:                       `not NaN; does it divide by zero where a curve is flat? (samples 151 and 151)`,
+		`return a.curves[0][1]`:                                              `f.js:1: the similarity is not symmetric`,
+		`JSON.stringify(0); return a.curves[0][1]`:                           `f.js:1: the similarity is not symmetric`,
+		"if (a.curves[0][0] === 0)\n throw new Error('no drug');\n return 1": `f.js:2: Error: no drug (samples 1 and 151)`,
+	} {
+		_, err := open(t, "export default (a, b) => { "+body+" }", shape).matrix(t, trial)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", body, err)
+		}
+	}
+}
