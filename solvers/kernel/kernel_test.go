@@ -139,7 +139,8 @@ func TestTrajectoryFollowsItsFormulaInAnyUnits(t *testing.T) {
 						peak = max(peak, math.Abs(a[k]), math.Abs(b[k]))
 					}
 					for k := e * times; k < (e+1)*times && peak > 0; k++ {
-						z -= weight * math.Pow(a[k]/peak-b[k]/peak, 2) / float64(len(a))
+						gap := a[k]/peak - b[k]/peak
+						z -= weight * gap * gap / float64(len(a))
 					}
 				}
 				return z

@@ -215,7 +215,7 @@ func (a *allocator) evict(v value) {
 func (a *allocator) vectors() uint64 { return 1<<a.registers - 1 }
 
 // distance says how little a value needs its register. One that is in memory as well
-// can leave without a store.
+// can leave without a store, and so counts as further away.
 func (a *allocator) distance(v value) int64 {
 	distance := int64(a.nextUse(v) - a.now)
 	if a.stored(v) {

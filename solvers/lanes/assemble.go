@@ -107,7 +107,7 @@ func (s *assembly) set(id, from, n int32) pointer {
 	if r == none {
 		r = s.brief
 	}
-	s.assembler.add(r, s.get(from), n)
+	s.add(r, s.get(from), n)
 	if r == s.brief {
 		s.store(r, s.base, 8*id)
 	}
@@ -186,6 +186,6 @@ func (s *assembly) fillPointers() {
 		}
 	}
 	for w, r := range s.windows {
-		s.assembler.add(r, s.get(w.cursor), w.centre)
+		s.add(r, s.get(w.cursor), w.centre)
 	}
 }

@@ -1,6 +1,9 @@
 package lanes
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // boundary is where values are at the start of every turn of a loop, and after it.
 // Within a turn they may move freely, as the turn's end puts them back.
@@ -66,56 +69,18 @@ func (a *allocator) borrowedBy() (all []value, own int) {
 	return append(all, inner...), len(all)
 }
 
-// enterLoop gives registers to carried values first, then to what the loop reads, and
-// leaves any still spare to values that merely outlive it.
 func (a *allocator) enterLoop(id int32) {
-	var b boundary
-	var own int
-	b.borrowed, own = a.borrowedBy()
-	carries := a.loops[id].carries
-	seated := min(len(carries), a.registers-scratchRegisters)
-	if a.pressure[id] > a.registers+scratchRegisters {
-		seated = max(0, min(seated, len(carries)+a.registers-a.pressure[id]))
-	}
-	var moves []seat
-	for k, each := range carries {
-		s := seat{each.initial, inMemory, 0}
-		if r := a.where[each.initial]; k >= seated {
-			s.slot = a.newSlot()
-		} else if r != inMemory && b.claimed&(1<<r) == 0 && a.nextUse(each.initial) == never {
-			s.register, b.claimed = r, b.claimed|1<<r
-		}
-		moves = append(moves, s)
-	}
-	spare := a.registers - max(a.pressure[id], seated) - scratchRegisters
-	for _, v := range slices.Concat(b.borrowed[:own], a.residents()) {
-		if spare > 0 && a.nextUse(v) != never && !slices.ContainsFunc(b.kept, func(s seat) bool { return s.value == v }) {
-			b.kept, spare = append(b.kept, seat{v, a.where[v], a.slot[v]}), spare-1
-			if a.where[v] != inMemory {
-				b.claimed |= 1 << a.where[v]
-			}
-		}
-	}
-	moves = append(moves, b.kept...)
-	for i := range moves {
-		if s := &moves[i]; s.register == inMemory && (i < seated || i >= len(carries)) {
-			for s.register = 0; b.claimed&(1<<s.register) != 0; {
-				s.register++
-			}
-			b.claimed |= 1 << s.register
-		}
-	}
-	b.carried, b.kept = moves[:len(carries)], moves[len(carries):]
-	a.arrange(moves, b.kept)
+	b, carries := a.chooseSeats(id), a.loops[id].carries
+	a.arrange(slices.Concat(b.carried, b.kept), b.kept)
 	for k, each := range carries {
 		a.used(each.initial)
 		a.wish[each.next] = b.carried[k].register
 	}
 	for k, each := range carries {
-		if r := b.carried[k].register; r == inMemory {
-			a.slot[each.current], a.reserved[b.carried[k].slot] = b.carried[k].slot, true
+		if s := b.carried[k]; s.register == inMemory {
+			a.slot[each.current], a.reserved[s.slot] = s.slot, true
 		} else {
-			a.hold(each.current, r)
+			a.hold(each.current, s.register)
 			a.used(each.current)
 		}
 	}
@@ -124,6 +89,50 @@ func (a *allocator) enterLoop(id int32) {
 	}
 	a.open = append(a.open, b)
 	a.act(action{op: opLoop, at: place{offset: id}})
+}
+
+// chooseSeats gives registers to carried values first, then to what the loop reads, and
+// leaves any still spare to values that merely outlive it. Values stay where they are if they can.
+func (a *allocator) chooseSeats(id int32) boundary {
+	borrowed, own := a.borrowedBy()
+	carries := a.loops[id].carries
+	seated := min(len(carries), a.registers-scratchRegisters)
+	if excess := a.pressure[id] - a.registers; excess > scratchRegisters {
+		seated = max(0, min(seated, len(carries)-excess))
+	}
+	var seats []seat
+	for _, each := range carries {
+		seats = append(seats, seat{value: each.initial, register: inMemory})
+	}
+	spare := a.registers - max(a.pressure[id], seated) - scratchRegisters
+	for _, v := range slices.Concat(borrowed[:own], a.residents()) {
+		if spare > 0 && a.nextUse(v) != never && !hasSeat(seats[len(carries):], v) {
+			seats, spare = append(seats, seat{value: v, register: inMemory}), spare-1
+		}
+	}
+	b := boundary{carried: seats[:len(carries)], kept: seats[len(carries):], borrowed: borrowed}
+	claim := func(s *seat, r register) {
+		if s.register == inMemory && r != inMemory && b.claimed&(1<<r) == 0 {
+			s.register, b.claimed = r, b.claimed|1<<r
+		}
+	}
+	for i, s := range slices.Backward(seats) {
+		if i < seated || i >= len(carries) {
+			claim(&seats[i], a.where[s.value])
+		}
+	}
+	for i := range seats {
+		if i < seated || i >= len(carries) {
+			claim(&seats[i], register(bits.TrailingZeros64(^b.claimed)))
+		} else {
+			seats[i].slot = a.newSlot()
+		}
+	}
+	return b
+}
+
+func hasSeat(seats []seat, v value) bool {
+	return slices.ContainsFunc(seats, func(s seat) bool { return s.value == v })
 }
 
 func (a *allocator) leaveLoop(id int32) {
@@ -167,7 +176,7 @@ func (a *allocator) residents() (values []value) {
 // ones count as being in registers, and whatever else is still needed is in memory.
 func (a *allocator) arrange(seats, kept []seat) {
 	for _, v := range a.residents() {
-		if a.nextUse(v) != never && !a.stored(v) && !slices.ContainsFunc(kept, func(s seat) bool { return s.value == v }) {
+		if a.nextUse(v) != never && !a.stored(v) && !hasSeat(kept, v) {
 			a.slot[v] = a.newSlot()
 			a.save(a.where[v], a.slot[v])
 		}

@@ -135,12 +135,17 @@ func (a *allocator) readsMemory(op graph.Op, k, tied int) bool {
 	return true
 }
 
-// worthKeeping reports whether a value that is needed now is needed often enough, and
-// soon enough, to deserve a load of its own.
+// worthKeeping reports whether a value that is needed now deserves a load of its own.
+// Where operands can be in memory, that takes two more uses, unless it is one number
+// that the parts of an instruction are about to share.
 func (a *allocator) worthKeeping(v value) bool {
 	next := a.nextUse(v)
-	if _, spread := a.home(v); next != never && a.operands && !(spread && next-a.now <= 2) {
+	if next == never {
+		return false
+	}
+	_, spread := a.home(v)
+	if shared := spread && next-a.now <= 2; a.operands && !shared {
 		next = a.uses[a.cursor[v]+1]
 	}
-	return next != never && next-a.now <= soon
+	return next-a.now <= soon
 }
