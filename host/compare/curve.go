@@ -48,6 +48,9 @@ func Curves(scores []Score) []Curve {
 // Mean returns the mean score.
 func (p Point) Mean() float64 { return mean(p.Values) }
 
+// Median returns the middle score.
+func (p Point) Median() float64 { return p.Quantile(0.5) }
+
 // Deviation returns the scores' standard deviation, which is NaN for one repetition.
 func (p Point) Deviation() float64 { return stat.StdDev(p.Values, nil) }
 
@@ -88,8 +91,8 @@ func leaderOf(curves []Curve, names []string) (leader Curve, found bool) {
 	best := map[int]float64{}
 	for _, curve := range family {
 		for _, point := range curve.Points {
-			if median, seen := best[point.Size]; !seen || point.Quantile(0.5) > median {
-				best[point.Size] = point.Quantile(0.5)
+			if median, seen := best[point.Size]; !seen || point.Median() > median {
+				best[point.Size] = point.Median()
 			}
 		}
 	}
@@ -97,7 +100,7 @@ func leaderOf(curves []Curve, names []string) (leader Curve, found bool) {
 	for _, curve := range family {
 		leads := 0
 		for _, point := range curve.Points {
-			if point.Quantile(0.5) == best[point.Size] {
+			if point.Median() == best[point.Size] {
 				leads++
 			}
 		}

@@ -18,8 +18,8 @@ const worstShown = -1.0
 
 func (c Curve) fill() color.Color { return figure.Faint(c.Series, 0.8) }
 
-// Lines plots median scores against size, on a logarithmic axis, in bands between their quartiles.
-func Lines(curves []Curve, measure string) *figure.Figure {
+// Lines plots the scores' centre against size, on a logarithmic axis, in bands between their quartiles.
+func Lines(curves []Curve, measure string, centre func(Point) float64) *figure.Figure {
 	f := figure.New("", "training rows", measure+" on the test rows")
 	f.Grid()
 	for _, curve := range curves {
@@ -27,7 +27,7 @@ func Lines(curves []Curve, measure string) *figure.Figure {
 		for _, point := range curve.Points {
 			quantile := func(share float64) float64 { return max(point.Quantile(share), worstShown) }
 			sizes = append(sizes, float64(point.Size))
-			low, middle, high = append(low, quantile(0.25)), append(middle, quantile(0.5)), append(high, quantile(0.75))
+			low, middle, high = append(low, quantile(0.25)), append(middle, max(centre(point), worstShown)), append(high, quantile(0.75))
 		}
 		f.Band(curve.Series, sizes, low, high)
 		f.Line(curve.Algorithm, curve.Series, sizes, middle)
@@ -35,7 +35,7 @@ func Lines(curves []Curve, measure string) *figure.Figure {
 	}
 	if sizes := sizesOf(curves); len(sizes) > 1 && sizes[0] > 0 {
 		var ticks plot.ConstantTicks
-		room := math.Log(float64(sizes[len(sizes)-1])/float64(sizes[0])) / 10
+		room := math.Log(float64(sizes[len(sizes)-1])/float64(sizes[0])) / 8
 		for _, size := range sizes {
 			if len(ticks) == 0 || math.Log(float64(size)/ticks[len(ticks)-1].Value) > room {
 				ticks = append(ticks, plot.Tick{Value: float64(size), Label: strconv.Itoa(size)})
@@ -104,8 +104,9 @@ func (g groups) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 }
 
-func (s slot) block(low, high float64) {
-	s.FillPolygon(s.colour, []vg.Point{{X: s.left, Y: s.y(low)}, {X: s.right, Y: s.y(low)}, {X: s.right, Y: s.y(high)}, {X: s.left, Y: s.y(high)}})
+func (s slot) block(bottom, top vg.Length) {
+	s.SetColor(s.colour)
+	s.Fill(vg.Rectangle{Min: vg.Point{X: s.left, Y: bottom}, Max: vg.Point{X: s.right, Y: top}}.Path())
 }
 
 func (s slot) whisker(low, high float64) {
@@ -113,7 +114,7 @@ func (s slot) whisker(low, high float64) {
 }
 
 func drawBar(s slot, point Point) {
-	s.block(0, point.Mean())
+	s.block(s.y(0), s.y(point.Mean()))
 	if spread := point.Deviation(); !math.IsNaN(spread) {
 		s.whisker(point.Mean()-spread, point.Mean()+spread)
 	}
@@ -121,7 +122,8 @@ func drawBar(s slot, point Point) {
 
 func drawBox(s slot, point Point) {
 	s.whisker(point.Quantile(0), point.Quantile(1))
-	s.block(point.Quantile(0.25), point.Quantile(0.75))
-	median := s.y(point.Quantile(0.5))
+	median := s.y(point.Median())
+	const least = 2 // so that a box with no spread still shows its colour
+	s.block(min(s.y(point.Quantile(0.25)), median-least), max(s.y(point.Quantile(0.75)), median+least))
 	s.StrokeLine2(draw.LineStyle{Color: color.Black, Width: 1.2}, s.left, median, s.right, median)
 }

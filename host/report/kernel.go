@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"image/color"
 	"math"
 	"slices"
 
@@ -60,7 +59,7 @@ func (r *report) addKernel() {
 	}
 	r.begin("kernel", "How alike the samples are")
 	r.say("The kernel: each row and column is a sample, and a darker cell means that the two responded more alike in the simulation. "+
-		"Samples are ordered by outcome, and within one outcome by likeness. The kernel is useful where it is darker near the diagonal.%s%s",
+		"Samples are ordered by outcome, and within one outcome by likeness. The kernel is useful if pairs with like outcomes are the darker ones.%s%s",
 		r.withinAndBetween(), thinned(len(r.IDs), mostShaded))
 	low, high := k.pairs[len(k.pairs)/100], k.pairs[len(k.pairs)-1] // a few outliers must not wash out the rest
 	if low == high {
@@ -127,89 +126,4 @@ func (r *report) markOutcomes(f *figure.Figure) {
 	if r.classify() {
 		f.SlantX()
 	}
-}
-
-func (r *report) addMap() {
-	if r.places.Shares[0] == 0 {
-		return
-	}
-	r.begin("map", "A map of the samples")
-	r.say("Samples that responded alike lie close together, and those that always responded the same share one spot. The map is drawn "+
-		"from the simulation alone; the colours are the outcomes.%s", thinned(len(r.IDs), mostDots))
-	axis := func(name string, share float64) string {
-		return fmt.Sprintf("%s axis (%.0f%% of the variance)", name, 100*share)
-	}
-	f := figure.New("", axis("first", r.places.Shares[0]), axis("second", r.places.Shares[1]))
-	f.Height = 360
-	colour := r.keyOutcomes(f)
-	dots := figure.Dots(min(len(r.IDs), mostDots))
-	rows := spread(upTo(len(r.IDs)), mostDots) // in the table's order, so that no class covers the others
-	for _, row := range rows {
-		dots.XYs = append(dots.XYs, plotter.XY{X: r.places.Points[row][0], Y: r.places.Points[row][1]})
-	}
-	dots.GlyphStyleFunc = func(i int) draw.GlyphStyle {
-		style := dots.GlyphStyle
-		style.Color = colour(r.Outcomes.Values[rows[i]])
-		return style
-	}
-	f.Add(dots)
-	r.show("map", "The samples on the kernel's first two principal axes, coloured by outcome", f)
-}
-
-// keyOutcomes gives a figure the key or scale of the outcomes, and returns their colours.
-func (r *report) keyOutcomes(f *figure.Figure) func(outcome float64) color.Color {
-	known := slices.DeleteFunc(slices.Clone(r.Outcomes.Values), math.IsNaN)
-	unknown := figure.Shade(math.NaN(), 0, 1)
-	if !r.classify() && len(known) > 0 {
-		low, high := slices.Min(known), slices.Max(known)
-		palest := low - (high-low)/5 // the scale's first shades would vanish on white
-		f.Scale(r.Outcomes.Name, palest, high)
-		return func(outcome float64) color.Color { return figure.Shade(outcome, palest, high) }
-	}
-	for class := range r.Outcomes.Classes {
-		f.Key(r.describe(float64(class)), figure.Swatch(figure.Colour(class)))
-	}
-	if len(known) < len(r.IDs) {
-		f.Key(r.describe(math.NaN()), figure.Swatch(unknown))
-	}
-	return func(outcome float64) color.Color {
-		if math.IsNaN(outcome) {
-			return unknown
-		}
-		return figure.Faint(int(outcome), 0.75)
-	}
-}
-
-func (r *report) addConvergence() {
-	r.begin("convergence", "Were there enough trials?")
-	standardError := r.survey.StandardError()
-	if math.IsNaN(standardError) || len(r.shown.pairs) < 2 {
-		r.say("It takes at least two trials and three samples to tell.")
-		return
-	}
-	deviation := stat.StdDev(r.shown.pairs, nil)
-	advice := "The noise is small beside those differences, so more trials would change little."
-	if standardError > deviation/5 {
-		advice = "The noise is not small beside those differences, so more trials (--trials) may help. Four times as many would halve it."
-	}
-	r.say("Each similarity is a mean over %s, and has a standard error of about %.2g. Similarities differ from pair to pair by "+
-		"about %.2g (their standard deviation). %s", plural(len(r.survey.Trials), "trial"), standardError, deviation, advice)
-	along := func(values []float64) (trials, picked []float64) {
-		for _, i := range spread(upTo(len(values)), 200) {
-			trials, picked = append(trials, float64(i+1)), append(picked, values[i])
-		}
-		return trials, picked
-	}
-	traces, errors := figure.New("Some pairs of samples", "trials", "similarity so far"), figure.New("Standard error", "trials", "")
-	traces.Width, traces.Height, errors.Width, errors.Height = halfWidth, halfHeight, halfWidth, halfHeight
-	for i, trace := range first(r.survey.Traces, 10) {
-		trials, means := along(trace.Means)
-		traces.Line("", i, trials, means)
-	}
-	trials, values := along(r.survey.StandardErrors)
-	errors.Grid()
-	errors.Line("", 0, trials, values)
-	errors.Y.Min = 0
-	r.show("convergence", "The similarity of some pairs of samples, as trials are added", traces)
-	r.show("standard-error", "The kernel's standard error, as trials are added", errors)
 }

@@ -28,9 +28,13 @@ func (r *report) addLearningCurve() {
 	}
 	r.begin("learning", "Learning curve")
 	r.say("The score on unseen samples, as the learner is given more samples to learn from. A simulation tends to help most " +
-		"when they are few. A curve that is still rising means that more outcomes would pay. Lines are medians over random " +
+		"when they are few. A curve that is still rising means that more outcomes would pay. Lines are means over random " +
 		"splits; bands and boxes hold the middle half, and whiskers the rest.")
-	lines, boxes := compare.Lines(curves, r.Assessment.Measure), compare.Boxes(curves, r.Assessment.Measure)
+	lines := compare.Lines(curves, r.Assessment.Measure, compare.Point.Mean) // a small fold's median is too coarse
+	for c := range curves {
+		curves[c].Points = spread(curves[c].Points, 7)
+	}
+	boxes := compare.Boxes(curves, r.Assessment.Measure)
 	lines.Width, lines.Height, boxes.Width, boxes.Height = halfWidth, halfHeight, halfWidth, halfHeight
 	r.show("learning-curve", "Score against the number of training rows, with and without the simulation", lines)
 	r.show("learning-boxes", "Box plots of the same scores", boxes)
@@ -46,7 +50,7 @@ func (r *report) addComparison() {
 		"begins with sim, the simulation's similarities. The learner behind the verdict, auto, sees both. The lines show, " +
 		"of each kind, the one that leads at the most sizes: its median, with the middle half shaded.")
 	if leaders := compare.Leaders(r.curves); len(leaders) > 0 {
-		r.show("compare-curves", "Learning curves of the leading algorithms", compare.Lines(leaders, measure))
+		r.show("compare-curves", "Learning curves of the leading algorithms", compare.Lines(leaders, measure, compare.Point.Median))
 	}
 	r.show("compare-boxes", "Box plots of every algorithm at each training size", compare.Boxes(r.curves, measure))
 	r.say("Mean %s (standard deviation) on the test rows, from %s:", measure, compare.FileName)

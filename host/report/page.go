@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"math"
 
 	"github.com/simkern/simkern/host/figure"
 	"github.com/simkern/simkern/host/learn"
@@ -85,8 +86,12 @@ func (p *page) render(ctx context.Context, workers int) ([]study.File, error) {
 		return nil, err
 	}
 	var html bytes.Buffer
-	err = template.Must(template.New("page").Parse(pageTemplate)).Execute(&html, p)
+	err = template.Must(template.New("page").Funcs(template.FuncMap{"score": score}).Parse(pageTemplate)).Execute(&html, p)
 	return append(files, study.File{Name: FileName, Data: html.Bytes()}), err
+}
+
+func score(value float64) string {
+	return fmt.Sprintf("%.3f", math.Round(value*1000)/1000+0) // adding 0 turns -0 into 0
 }
 
 func plural(count int, noun string) string {

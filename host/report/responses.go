@@ -129,6 +129,9 @@ func (r *report) telling(count int) []int {
 	}
 	entities := upTo(len(differences))
 	slices.SortStableFunc(entities, func(a, b int) int { return cmp.Compare(differences[b], differences[a]) })
+	if alike := slices.IndexFunc(entities, func(entity int) bool { return !(differences[entity] > 0) }); alike > 0 {
+		entities = entities[:alike]
+	}
 	return slices.Sorted(slices.Values(first(entities, count)))
 }
 

@@ -1,0 +1,78 @@
+package report
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/simkern/simkern/host/figure"
+)
+
+func (r *report) addMap() {
+	if r.places.Shares[0] == 0 {
+		return
+	}
+	r.begin("map", "A map of the samples")
+	r.say("Samples that responded alike lie close together, and those that always responded the same are packed into a disc. The map is drawn "+
+		"from the simulation alone; the colours are the outcomes.%s", thinned(len(r.IDs), mostDots))
+	axis := func(name string, share float64) string {
+		return fmt.Sprintf("%s axis (%.0f%% of the variance)", name, 100*share)
+	}
+	f := figure.New("", axis("first", r.places.Shares[0]), axis("second", r.places.Shares[1]))
+	f.Height = 360
+	colour := r.keyOutcomes(f)
+	dots := figure.Dots(min(len(r.IDs), mostDots))
+	rows := spread(upTo(len(r.IDs)), mostDots) // in the table's order, so that no class covers the others
+	for _, row := range rows {
+		dots.XYs = append(dots.XYs, plotter.XY{X: r.places.Points[row][0], Y: r.places.Points[row][1]})
+	}
+	fanOut(dots.XYs)
+	dots.GlyphStyleFunc = func(i int) draw.GlyphStyle {
+		style := dots.GlyphStyle
+		style.Color = colour(r.Outcomes.Values[rows[i]])
+		return style
+	}
+	f.Add(dots)
+	r.show("map", "The samples on the kernel's first two principal axes, coloured by outcome", f)
+}
+
+// fanOut lays the dots that share a spot along a sunflower's spiral, so that each shows its colour.
+func fanOut(dots plotter.XYs) {
+	const goldenAngle, step = 2.39996, 0.005
+	left, right, bottom, top := plotter.XYRange(dots)
+	earlier := map[plotter.XY]float64{}
+	for i, spot := range dots {
+		sin, cos := math.Sincos(goldenAngle * earlier[spot])
+		radius := step * math.Sqrt(earlier[spot])
+		dots[i] = plotter.XY{X: spot.X + radius*cos*(right-left), Y: spot.Y + radius*sin*(top-bottom)*4/3}
+		earlier[spot]++
+	}
+}
+
+// keyOutcomes gives a figure the key or scale of the outcomes, and returns their colours.
+func (r *report) keyOutcomes(f *figure.Figure) func(outcome float64) color.Color {
+	known := slices.DeleteFunc(slices.Clone(r.Outcomes.Values), math.IsNaN)
+	unknown := figure.Shade(math.NaN(), 0, 1)
+	if !r.classify() && len(known) > 0 {
+		low, high := slices.Min(known), slices.Max(known)
+		palest := low - (high-low)/5 // the scale's first shades would vanish on white
+		f.Scale(r.Outcomes.Name, palest, high)
+		return func(outcome float64) color.Color { return figure.Shade(outcome, palest, high) }
+	}
+	for class := range r.Outcomes.Classes {
+		f.Key(r.describe(float64(class)), figure.Swatch(figure.Colour(class)))
+	}
+	if len(known) < len(r.IDs) {
+		f.Key(r.describe(math.NaN()), figure.Swatch(unknown))
+	}
+	return func(outcome float64) color.Color {
+		if math.IsNaN(outcome) {
+			return unknown
+		}
+		return figure.Faint(int(outcome), 0.75)
+	}
+}
