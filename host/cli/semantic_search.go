@@ -84,7 +84,7 @@ func (job *searchJob) run(s indexSession, args []string) (err error) {
 	list := newListing(s.command, "rank", "model", result.Measure, "shared", "p(shared)", "title", "in common")
 	for rank, hit := range result.Hits {
 		list.row(strconv.Itoa(rank+1), hit.Model, fmt.Sprintf("%.3f", hit.Score), fmt.Sprint(hit.PValues.Overlap.Score),
-			fmt.Sprintf("%.2g", hit.PValues.Overlap.P), figure.Text(hit.Title, 40), figure.Text(strings.Join(hit.InCommon(), ", "), 50))
+			fmt.Sprintf("%.2g", hit.PValues.Overlap.P), figure.Text(hit.Title, 40), figure.Text(hit.InCommon(), 50))
 	}
 	return list.Flush()
 }

@@ -32,6 +32,9 @@ func (s indexSession) readTerms(values []string, columnName string) ([]string, e
 		if err != nil {
 			return nil, err
 		}
+		if strings.Join(listed, "") == "" {
+			return nil, fmt.Errorf("%s lists no terms", value)
+		}
 		terms = append(terms, listed...)
 	}
 	return terms, nil
@@ -58,10 +61,15 @@ func plainTermList(path string) (terms []string, ok bool) {
 	if lines > 1 && len(terms) > lines {
 		return nil, false
 	}
-	header := slices.IndexFunc(terms[:min(len(terms), mostTitleLines)], func(term string) bool {
-		return slices.Contains(termHeaders, table.Fold(strings.ReplaceAll(term, "_", " ")))
-	})
-	return terms[header+1:], true
+	for i, term := range terms[:min(len(terms), mostTitleLines)] {
+		if slices.Contains(termHeaders, table.Fold(strings.ReplaceAll(term, "_", " "))) {
+			return terms[i+1:], true
+		}
+		if !strings.Contains(term, " ") { // no title, so no header can follow
+			break
+		}
+	}
+	return terms, true
 }
 
 func (s indexSession) readTermFile(path, columnName string) ([]string, error) {

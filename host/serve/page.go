@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/simkern/simkern/host/figure"
 	"github.com/simkern/simkern/models/semantic"
 	"github.com/simkern/simkern/models/semantic/concept"
 	"github.com/simkern/simkern/models/semantic/measure"
@@ -17,7 +18,7 @@ import (
 var pageSource string
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("page").Funcs(template.FuncMap{"join": strings.Join, "link": concept.Link}).Parse(pageSource))
+	return template.Must(template.New("page").Funcs(template.FuncMap{"join": strings.Join, "link": concept.Link, "shorten": figure.Text}).Parse(pageSource))
 })
 
 // view is what the page shows: its forms, and the answer to one of them.

@@ -213,6 +213,6 @@ func Example() {
 		fmt.Println(hit.Model, hit.InCommon())
 	}
 	// Output:
-	// p53-pulses [MDM2 TP53]
-	// mitotic-arrest [TP53]
+	// p53-pulses MDM2, TP53
+	// mitotic-arrest TP53
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/simkern/simkern/models/semantic/concept"
 )
 
@@ -30,7 +32,7 @@ type Entry struct {
 // Lookup returns the best top concepts that have a name like text, in the ontologies
 // or in the models, or the concept that text identifies. See [concept.Like] for the precision.
 func (x *Index) Lookup(text string, precision float64, top int) ([]Entry, error) {
-	switch text = strings.TrimSpace(text); {
+	switch text = norm.NFC.String(strings.TrimSpace(text)); {
 	case !(precision >= 0 && precision <= 1):
 		return nil, fmt.Errorf("the precision must be from 0 to 1, not %g", precision)
 	case text == "" || len(text) > maxNameLength:

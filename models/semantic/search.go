@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/simkern/simkern/models/semantic/corpus"
 	"github.com/simkern/simkern/models/semantic/measure"
@@ -124,14 +125,14 @@ func (x *Index) describe(key, fallback string) Concept {
 	return c
 }
 
-// InCommon returns the names of the shared concepts, or the shared words if there are none.
-func (h Hit) InCommon() []string {
+// InCommon lists the names of the shared concepts, or the shared words if there are none.
+func (h Hit) InCommon() string {
 	var names []string
 	for _, c := range h.Shared {
 		names = append(names, cmp.Or(c.Name, c.Key))
 	}
 	if len(names) == 0 {
-		return h.Words
+		names = h.Words
 	}
-	return names
+	return cmp.Or(strings.Join(names, ", "), "nothing directly")
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/simkern/simkern/models/semantic/concept"
 	"github.com/simkern/simkern/models/semantic/corpus"
 )
@@ -26,9 +28,10 @@ func (x *Index) resolve(texts []string) (*corpus.Model, []Term, error) {
 	var names []string                   // the terms in lower case
 	named := map[string][]Entry{"": nil} // the concepts of each name
 	for _, text := range texts {
-		name := strings.ToLower(strings.TrimSpace(text))
+		text = norm.NFC.String(strings.TrimSpace(text))
+		name := strings.ToLower(text)
 		if _, seen := named[name]; !seen {
-			named[name], names, terms = nil, append(names, name), append(terms, Term{Text: strings.TrimSpace(text)})
+			named[name], names, terms = nil, append(names, name), append(terms, Term{Text: text})
 		}
 	}
 	if len(terms) == 0 || len(terms) > maxTerms {
