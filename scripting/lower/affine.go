@@ -53,7 +53,7 @@ func (m *machine) withLine(node graph.Node, line affine) number {
 	if line.isConstant() || tooLarge(line.offset) || slices.ContainsFunc(line.strides[:], tooLarge) {
 		return number{node: node}
 	}
-	return number{node, &line}
+	return number{node: node, line: &line}
 }
 
 // numberAt is the number that equals a line. It is never -0.

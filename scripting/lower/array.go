@@ -19,6 +19,7 @@ type array struct {
 	retired *slot // a loop has taken over its items
 
 	items []*slot // those beyond its end are holes
+	holey bool    // it may have had holes within its length
 
 	home   *place
 	item   shape
@@ -27,11 +28,7 @@ type array struct {
 	isRow  bool  // it lies within another array's memory
 }
 
-// sieve is what filter gives when the items kept depend on the arguments.
-type sieve struct{ items, kept *array }
-
 func (*array) typeOf() string { return "object" }
-func (*sieve) typeOf() string { return "object" }
 
 func (m *machine) newList(items []value) *array {
 	a := &array{born: m.tick(), length: m.newSlot(m.whole(len(items))), retired: m.newSlot(no)}
@@ -103,7 +100,7 @@ func (m *machine) listOf(v value) []value {
 
 // index reads a key as a number, if it is one.
 func (m *machine) index(key value) (number, bool) {
-	if name, ok := key.(text); ok {
+	if name, ok := key.(text); ok && name != "" && name[0] <= '9' {
 		i, err := strconv.Atoi(string(name))
 		return m.whole(i), err == nil && strconv.Itoa(i) == string(name)
 	}
@@ -156,8 +153,6 @@ func (m *machine) allowSearch(length affine) {
 	}
 }
 
-func (m *machine) push(a *array, v value) { m.setItem(a, m.length(a), v) }
-
 func (m *machine) setItem(a *array, index number, v value) {
 	if a.frozen != "" {
 		m.refuse("%s", a.frozen)
@@ -178,6 +173,7 @@ func (m *machine) setItem(a *array, index number, v value) {
 		if a.typed {
 			return
 		}
+		a.holey = a.holey || i != length || v == absent
 		m.setLength(a, m.arithmetic(token.PLUS, index, m.whole(1)))
 	}
 	if a.home != nil || !i.isConstant() {

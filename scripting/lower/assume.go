@@ -34,6 +34,7 @@ func (m *machine) assume(condition graph.Node) (recorded []graph.Node) {
 			pending, open = m.deduce(open, pending)
 		}
 	}
+	m.work += len(recorded)
 	return recorded
 }
 

@@ -49,7 +49,7 @@ func (m *machine) captured(name string, peephole goja.Callable) value {
 	case peephole == nil:
 		return m.adopt(vm.Get(name))
 	}
-	found, err := peephole(goja.Undefined(), vm.ToValue(name))
+	found, err := m.function.runtime.Call(peephole, vm.ToValue(name))
 	if err != nil {
 		m.refuse("`%s`, which is not defined", name)
 	}

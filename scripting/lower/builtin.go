@@ -72,7 +72,7 @@ func (m *machine) callBuiltin(name builtin, args []value) value {
 			return o
 		})
 	case "parseFloat", "parseInt", "Number.parseFloat", "Number.parseInt", "String", "Math.fround", "Math.imul", "Math.clz32":
-		return m.callInGoja(opaque{m.export(name).(*goja.Object)}, undefined, args)
+		return m.callInGoja(opaque{Object: m.export(name).(*goja.Object)}, undefined, args)
 	}
 	if function, ok := strings.CutPrefix(string(name), "Math."); ok && slices.Contains(graph.Functions(), function) {
 		return m.math(function, args)
@@ -83,6 +83,9 @@ func (m *machine) callBuiltin(name builtin, args []value) value {
 // primitive runs what the library cannot say in JavaScript.
 func (m *machine) primitive(name builtin, first value, args []value) value {
 	list, isArray := first.(*array)
+	if isArray && (name == "$items" || name == "$kept") {
+		first = m.sifted(list)
+	}
 	_, isSieve := first.(*sieve)
 	switch name {
 	case "Array.isArray":
@@ -92,6 +95,9 @@ func (m *machine) primitive(name builtin, first value, args []value) value {
 	case "$isPlain":
 		_, isObject := first.(*object)
 		return truthOf(isObject)
+	case "$push":
+		m.push(list, args[1])
+		return m.get(list.length)
 	case "$typed":
 		list.typed = true
 		return list
@@ -113,17 +119,6 @@ func (m *machine) primitive(name builtin, first value, args []value) value {
 	}
 	m.refuse("`%s`", name)
 	return nil
-}
-
-// newSieve gives a plain array if it is already known which items are kept.
-func (m *machine) newSieve(items, kept *array) value {
-	s := &sieve{items, kept}
-	if kept.home != nil || slices.ContainsFunc(kept.items, func(item *slot) bool { return m.get(item) != yes && m.get(item) != no }) {
-		return s
-	}
-	list := m.newList(nil)
-	m.withoutExits(func() { m.iterate(s, func(item value) { m.push(list, item) }) })
-	return list
 }
 
 func (m *machine) math(name string, args []value) number {
@@ -192,7 +187,7 @@ func (m *machine) extremeOfTwo(name string, a, b number) number {
 	if _, isConstant := m.g.Value(a.node); decided && isConstant && a.node != graph.Zero {
 		return a
 	} else if line, isWhole := m.lineOf(a); decided && isWhole {
-		return number{node, &line} // the node keeps the sign of a zero
+		return number{node: node, line: &line} // the node keeps the sign of a zero
 	}
 	return number{node: node}
 }

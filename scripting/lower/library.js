@@ -147,8 +147,8 @@ function array_at(index) {
 }
 
 function array_push(...items) {
-  if (items.length === 1) this[this.length] = items[0];
-  else for (const item of items) this[this.length] = item;
+  if (items.length === 1) return $push(this, items[0]);
+  for (const item of items) $push(this, item);
   return this.length;
 }
 
@@ -355,6 +355,12 @@ function sieveLength(sieve) {
   let length = 0;
   for (const _ of sieve) length++;
   return length;
+}
+
+function sieveAt(sieve, index) {
+  let i = 0, found = 0;
+  for (const item of sieve) if (i++ === index || i === 1) found = item;
+  return index >= 0 && index < i && index === Math.floor(index) ? found : undefined;
 }
 
 function sieve_forEach(visit, self) {

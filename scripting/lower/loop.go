@@ -90,7 +90,10 @@ func (m *machine) bindInto(into ast.ForInto, v value, outer *environment) *envir
 // iterate visits the items of anything that for-of takes.
 func (m *machine) iterate(iterable value, visit func(value)) {
 	m.split(iterable, func(iterable value) value {
-		var list *array
+		list, isArray := iterable.(*array)
+		if isArray {
+			iterable = m.sifted(list)
+		}
 		each := func(i number) { visit(m.property(list, i)) }
 		switch source := iterable.(type) {
 		case *sieve:

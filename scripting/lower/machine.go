@@ -12,7 +12,7 @@ import (
 
 // Limits on one lowering. They keep it to about a second, and end endless loops.
 const (
-	maxWork      = 4_000_000 // expressions evaluated
+	maxWork      = 2_000_000 // expressions evaluated, with a price on dearer steps
 	maxNodes     = 600_000
 	maxCallDepth = 200
 	maxItems     = 1 << 24 // in one array, and turns of one loop
@@ -55,37 +55,50 @@ type thrown struct{ *Refusal }
 // exhausted is raised at a limit. Unlike a refusal, it is not worth another try.
 type exhausted struct{ *Refusal }
 
-func (f *Function) run(g *graph.Graph, rolls bool, work func(*machine)) error {
+func (f *Function) run(g *graph.Graph, rolls bool, work func(*machine)) (err error) {
 	m := &machine{
 		g: g, function: f, rolls: rolls, nodeLimit: g.Len() + maxNodes,
 		assumed: map[graph.Node]bool{}, adopted: map[*goja.Object]value{},
 	}
-	var refusal *Refusal
-	err := f.runtime.Guard(func() error {
-		defer func() {
-			switch cause := recover().(type) {
-			case nil:
-			case *Refusal:
-				refusal = cause
-			case thrown:
-				refusal = cause.Refusal
-			case exhausted:
-				refusal = cause.Refusal
-			default:
-				panic(cause)
-			}
-		}()
-		m.doubt, m.natives, m.library = m.newSlot(no), nativeNames(f.runtime.VM), m.loadLibrary()
-		work(m)
-		return nil
-	})
-	if err != nil {
-		return m.refusal("an error (" + err.Error() + ")")
-	} else if refusal != nil {
-		return refusal
-	}
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *Refusal:
+			err = cause
+		case thrown:
+			err = cause.Refusal
+		case exhausted:
+			err = cause.Refusal
+		default:
+			panic(cause)
+		}
+	}()
+	m.guarded(func() { m.natives = nativeNames(f.runtime.VM) })
+	m.doubt, m.library = m.newSlot(no), m.loadLibrary()
+	work(m)
 	return nil
 }
+
+// guarded runs work that calls goja under the script's limits. The lowering as a whole
+// is not timed, since its outcome must not depend on the machine's speed.
+func (m *machine) guarded(work func()) {
+	var own unwinding
+	err := m.function.runtime.Guard(func() error {
+		own, _ = catch[unwinding](work)
+		return nil
+	})
+	if own != nil {
+		panic(own)
+	} else if err != nil {
+		m.refuse("an error (%v)", err)
+	}
+}
+
+// unwinding is any of the machine's own panics.
+type unwinding interface{ unwinds() }
+
+func (*Refusal) unwinds()    {}
+func (needsMemory) unwinds() {}
 
 func (m *machine) refusal(construct string) *Refusal {
 	if m.at == 0 {

@@ -92,6 +92,7 @@ func (m *machine) needMemory(a *array) {
 
 // moveToMemory takes the shape of an empty array's items from expected.
 func (m *machine) moveToMemory(a *array, expected *shape) {
+	m.length(a) // refuses one that varies
 	var items []value
 	for _, item := range a.items {
 		items = append(items, m.get(item))

@@ -25,7 +25,7 @@ func (m *machine) adopt(v goja.Value) value {
 		return null
 	case isObject:
 		if _, ok := m.adopted[object]; !ok {
-			m.adoptObject(object)
+			m.guarded(func() { m.adoptObject(object) })
 		}
 		return m.adopted[object]
 	case goja.IsNumber(v):
@@ -48,7 +48,7 @@ func (m *machine) adoptText(s string) text {
 
 func (m *machine) adoptObject(source *goja.Object) {
 	m.spend()
-	m.adopted[source] = opaque{source}
+	m.adopted[source] = opaque{source, classOf(source)}
 	if syntax, peephole := m.function.registered(source); syntax != nil {
 		c := &closure{definition: syntax, env: &environment{peephole: peephole}}
 		if m.adopted[source] = c; syntax.name != nil {
@@ -88,7 +88,7 @@ func (m *machine) adoptArray(source *goja.Object, typed bool) {
 func (m *machine) adoptField(source *goja.Object, key string) value {
 	vm := m.function.runtime.VM
 	describe, _ := goja.AssertFunction(vm.Get("Object").ToObject(vm).Get("getOwnPropertyDescriptor"))
-	descriptor, ok := m.must(describe(goja.Undefined(), source, vm.ToValue(key))).(*goja.Object)
+	descriptor, ok := m.apply(describe, goja.Undefined(), source, vm.ToValue(key)).(*goja.Object)
 	if !ok {
 		return absent
 	} else if descriptor.Get("value") == nil {
@@ -148,7 +148,11 @@ func (m *machine) exportArray(a *array) goja.Value {
 	return m.function.runtime.VM.NewArray(items...)
 }
 
-func (m *machine) must(result goja.Value, err error) goja.Value {
+// apply calls a function of goja's.
+func (m *machine) apply(function goja.Callable, this goja.Value, args ...goja.Value) (result goja.Value) {
+	var err error
+	m.work += 10
+	m.guarded(func() { result, err = function(this, args...) })
 	if err != nil {
 		m.throw("an error (" + err.Error() + ")")
 	}
@@ -157,8 +161,12 @@ func (m *machine) must(result goja.Value, err error) goja.Value {
 
 func (m *machine) evaluateInGoja(function string, args ...goja.Value) goja.Value {
 	m.work += 100
-	callable, _ := goja.AssertFunction(m.must(m.function.runtime.VM.RunString(function)))
-	return m.must(callable(goja.Undefined(), args...))
+	compiled, err := m.function.runtime.VM.RunString(function) // which only makes a closure
+	if err != nil {
+		m.refuse("an error (%v)", err)
+	}
+	callable, _ := goja.AssertFunction(compiled)
+	return m.apply(callable, goja.Undefined(), args...)
 }
 
 func (m *machine) spread(iterable goja.Value) *array {
@@ -172,7 +180,7 @@ var pureMethods = map[string][]string{
 	"Map":    {"has", "get", "size", "keys", "values", "entries"},
 }
 
-func classOf(o opaque) string {
+func classOf(o *goja.Object) string {
 	if tag := o.GetSymbol(goja.SymToStringTag); tag != nil {
 		return tag.String()
 	}
@@ -181,7 +189,7 @@ func classOf(o opaque) string {
 
 func hasPureMethods(v value) bool {
 	if o, ok := v.(opaque); ok {
-		return pureMethods[classOf(o)] != nil
+		return pureMethods[o.class] != nil
 	}
 	_, varies := v.(*either)
 	return varies || isPrimitive(v) && !isNothing(v)
@@ -190,7 +198,7 @@ func hasPureMethods(v value) bool {
 // nativeProperty reads a property of a constant, or of a built-in such as Math.
 func (m *machine) nativeProperty(base value, name string) value {
 	if o, ok := base.(opaque); ok {
-		if class := classOf(o); !slices.Contains(pureMethods[class], name) {
+		if class := o.class; !slices.Contains(pureMethods[class], name) {
 			m.refuse("`%s` of an object of a class", name)
 		} else if class == "RegExp" && strings.ContainsAny(o.Get("flags").String(), "gy") {
 			m.refuse("a regular expression that remembers its place")
@@ -198,7 +206,13 @@ func (m *machine) nativeProperty(base value, name string) value {
 	} else if _, ok := base.(builtin); ok && (name == "call" || name == "apply") {
 		return m.method("Function", "function", name)
 	}
-	return m.adopt(m.export(base).ToObject(m.function.runtime.VM).Get(name))
+	return m.adopt(m.lookUp(m.export(base).ToObject(m.function.runtime.VM), name))
+}
+
+// lookUp reads a property, which may run a getter.
+func (m *machine) lookUp(object *goja.Object, name string) (found goja.Value) {
+	m.guarded(func() { found = object.Get(name) })
+	return found
 }
 
 // callInGoja calls a method of a constant with constant arguments.
@@ -213,13 +227,13 @@ func (m *machine) callInGoja(function opaque, this value, args []value) value {
 		if len(rest) > 0 {
 			return m.split(rest[0], func(v value) value { return call(append(slices.Clip(exported), m.export(v)), rest[1:]) })
 		}
-		m.work += 10
-		result := m.must(callable(exported[0], exported[1:]...))
+		result := m.apply(callable, exported[0], exported[1:]...)
 		object, isObject := result.(*goja.Object)
+		foreign, _ := m.adopt(result).(opaque)
 		switch {
-		case isObject && strings.HasSuffix(classOf(opaque{object}), "Iterator"):
+		case strings.HasSuffix(foreign.class, "Iterator"):
 			return iterator{items: m.spread(object), used: m.newSlot(no)}
-		case isObject && goja.IsString(exported[0]):
+		case isObject && object.ClassName() == "Array" && goja.IsString(exported[0]):
 			return m.newList(m.listOf(m.adopt(result))) // as from split, and so the script's to change
 		}
 		return m.adopt(result)

@@ -8,6 +8,8 @@ import (
 	"strconv"
 
 	"github.com/dop251/goja"
+
+	"github.com/simkern/simkern/solvers/graph"
 )
 
 type object struct {
@@ -133,11 +135,8 @@ func (m *machine) copyFields(to *object, from value) {
 			m.set(to.keys, unreadable)
 		}
 		for _, key := range keys {
-			field := m.field(source, key)
-			present := m.split(field, func(v value) value { return truthOf(v != absent) })
-			m.branch(m.truth(present), func() {
-				m.setField(to, key, m.replace(field, func(v value) bool { return v == absent }, func() value { return unset }))
-			}, nil)
+			present, content := m.presence(m.field(source, key))
+			m.branch(m.truth(present), func() { m.setField(to, key, content) }, nil)
 		}
 		return undefined
 	})
@@ -172,8 +171,14 @@ func (m *machine) property(base, key value) value {
 		} else if isNothing(base) {
 			m.throw("a property of " + string(base.(nothing)))
 		}
+		if list, ok := base.(*array); ok && key != text("push") {
+			base = m.sifted(list)
+		}
 		if index, isIndex := m.index(key); isIndex {
 			switch base := base.(type) {
+			case *sieve:
+				m.allowSearch(m.lengthLine(base.items))
+				return m.callLibrary("sieveAt", undefined, base, index)
 			case *array:
 				return m.orUndefined(m.item(base, index), absent)
 			case *object:
@@ -197,7 +202,11 @@ func (m *machine) namedProperty(base value, name string) value {
 		return m.method("Array", "array", name)
 	case *sieve:
 		if name == "length" {
-			return m.callLibrary("sieveLength", undefined, base)
+			length := m.toNumber(m.callLibrary("sieveLength", undefined, base))
+			if _, isWhole := m.lineOf(length); !isWhole {
+				length.most = greatest(m.lengthLine(base.items), m.loops)
+			}
+			return length
 		} else if m.library.has("sieve_" + name) {
 			return m.method("Array", "sieve", name)
 		}
@@ -226,15 +235,12 @@ func (m *machine) prototype(class string) *goja.Object {
 
 // method finds a method of a built-in class in the library, unless the script has supplied its own.
 func (m *machine) method(class, prefix, name string) value {
-	native, isObject := m.prototype(class).Get(name).(*goja.Object)
-	if isObject {
-		if own, ok := m.adopt(native).(*closure); ok {
-			return own
-		}
-	}
-	if m.library.has(prefix+"_"+name) && isObject {
+	native := m.adopt(m.lookUp(m.prototype(class), name))
+	if _, isOwn := native.(*closure); isOwn {
+		return native
+	} else if native != undefined && m.library.has(prefix+"_"+name) {
 		return m.variable(prefix+"_"+name, m.library)
-	} else if m.prototype(class).Get(name) != nil || class == "Function" {
+	} else if native != undefined || class == "Function" {
 		m.refuse("`%s` of %s", name, class)
 	}
 	return undefined
@@ -250,6 +256,8 @@ func (m *machine) setProperty(base, key, v value) {
 			if index, isIndex := m.index(key); isIndex {
 				m.setItem(base, index, v)
 			} else if key == text("length") {
+				grows := m.exceeds(m.toNumber(v), m.length(base), true) != graph.Zero
+				base.holey = base.holey || grows
 				m.setLength(base, m.toNumber(v))
 			} else {
 				m.refuse("a named property on an array")

@@ -99,6 +99,9 @@ func (m *machine) exceeds(a, b value, strictly bool) graph.Node {
 		return graph.Node(truthOf(order > 0 || order == 0 && !strictly))
 	}
 	x, y := m.toNumber(a), m.toNumber(b)
+	if index, known := m.g.Value(y.node); known && strictly && x.most > 0 && index >= float64(x.most) {
+		return graph.Zero
+	}
 	if holds, decided := m.atLeast(x, y, strictly); decided {
 		return graph.Node(truthOf(holds))
 	} else if strictly {

@@ -145,6 +145,7 @@ func (m *machine) choose(condition graph.Node, then, otherwise func() value) val
 		return otherwise()
 	}
 	var a, b way
+	m.work += 10
 	m.retrying(func() { a, b = m.follow(condition, then), m.follow(m.g.Not(condition), otherwise) })
 	if a.failure != nil && b.failure != nil {
 		panic(thrown{a.failure})

@@ -17,6 +17,7 @@ type (
 	number struct {
 		node graph.Node
 		line *affine
+		most int // if not 0, a length that depends on the values is at most this
 	}
 	boolean graph.Node // 1 or 0
 	text    string
@@ -25,7 +26,10 @@ type (
 	// marker is a state that scripts never see as a value.
 	marker string
 	// opaque is a constant whose methods goja runs, such as a regular expression.
-	opaque struct{ *goja.Object }
+	opaque struct {
+		*goja.Object
+		class string
+	}
 	// either depends on a condition. Two numbers, or two booleans, also have a blend.
 	either struct {
 		condition      graph.Node
