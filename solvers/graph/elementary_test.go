@@ -59,12 +59,12 @@ func TestExpansionKeepsTheBits(t *testing.T) {
 			}
 		}
 		for _, x := range arguments(0) {
-			for k := 0; k < 2 && op.Arity() == 2; k++ {
+			for k := 0; k < 4 && op.Arity() == 2; k++ {
 				operands := []Node{g.Var(0, 0), g.Var(0, 1)}
-				operands[k] = g.Const(x[k])
+				operands[k%2] = []Node{g.Const(x[k%2]), g.Abs(operands[k%2])}[k/2]
 				n := g.Apply(op, operands...)
 				if got := g.Eval(g.Expand([]Node{n})[0], x[:]); !same(got, g.Eval(n, x[:])) {
-					t.Fatalf("%v%v with operand %d constant expands to %v", op, x, k, got)
+					t.Fatalf("%v%v in special form %d expands to %v", op, x, k, got)
 				}
 			}
 		}

@@ -21,6 +21,9 @@ func (g *Graph) Expand(roots []Node) []Node {
 		if op < OpMin {
 			return n, slices.Equal(args, g.Args(n))
 		}
+		if op == OpMin || op == OpMax {
+			return g.extremum(op, args[0], args[1]), true
+		}
 		// A recipe may call other functions. Those are expanded in a graph of their
 		// own, so that the work does not grow with what lies below the operands.
 		small := New()
@@ -39,10 +42,6 @@ func (g *Graph) Expand(roots []Node) []Node {
 // recipe writes one function in terms of simpler ones.
 func (g *Graph) recipe(op Op, a, b Node) Node {
 	switch op {
-	case OpMin:
-		return g.minimum(a, b)
-	case OpMax:
-		return g.maximum(a, b)
 	case OpRem:
 		return g.rem(a, b)
 	case OpPow:
@@ -77,29 +76,28 @@ func (g *Graph) recipe(op Op, a, b Node) Node {
 	return g.hyperbolic(op, a)
 }
 
-// minimum takes Lesser both ways round. The two differ only for NaN, or for zeros
-// of both signs, and then their bits together are NaN or -0.
-func (g *Graph) minimum(a, b Node) Node {
-	if g.ordinary(a) {
-		return g.Lesser(a, b)
+// extremum takes Lesser or Greater both ways round. The two differ only for NaN, or for
+// zeros of both signs, and then their bits together are NaN or -0. Less will do if an
+// operand is a constant or an absolute value.
+func (g *Graph) extremum(op Op, a, b Node) Node {
+	if g.Op(b) == OpConst || g.Op(b) == OpAbs && g.Op(a) != OpConst {
+		a, b = b, a
 	}
-	return g.Apply(OpBitOr, g.Lesser(a, b), g.Lesser(b, a))
-}
-
-func (g *Graph) maximum(a, b Node) Node {
-	if g.ordinary(a) {
+	constant, _ := g.Value(a)
+	switch {
+	case op == OpMin && truth(constant):
+		return g.Lesser(a, b)
+	case op == OpMin:
+		return g.Apply(OpBitOr, g.Lesser(a, b), g.Lesser(b, a))
+	case truth(constant):
 		return g.Greater(a, b)
-	} else if a == Zero {
+	case a == Zero:
 		return g.Add(g.Greater(a, b), Zero)
+	case g.Op(a) == OpAbs:
+		return g.Select(g.IsNaN(b), b, g.Greater(b, a))
 	}
 	one, other := g.Greater(a, b), g.Greater(b, a)
 	return g.Sub(g.Apply(OpBitOr, one, other), g.Apply(OpBitXor, one, other))
-}
-
-// ordinary reports whether n is a constant other than 0 and NaN.
-func (g *Graph) ordinary(n Node) bool {
-	value, _ := g.Value(n)
-	return truth(value)
 }
 
 // rem needs no loop: with whole mantissas, it is mx·2ᵈ modulo my, and 2ᵈ comes from

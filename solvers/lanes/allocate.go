@@ -118,22 +118,21 @@ func (a *allocator) findUses() {
 	})
 }
 
-// findMasks marks the comparisons that only serve selects, with no loop's edge between.
+// findMasks marks the comparisons that only serve selects. One that gets a mask register keeps it for life.
 func (a *allocator) findMasks() {
 	a.maskable = make([]bool, len(a.values))
-	if a.masks == 0 {
-		return
-	}
-	edge := int32(never)
-	for position, v := range slices.Backward(a.order) {
-		op := a.values[v].op
-		if op == opLoop || op == opEnd {
-			edge = int32(position)
+	for _, v := range a.order {
+		in := &a.values[v]
+		a.maskable[v] = in.op.Logical()
+		for k, arg := range in.operands() {
+			if k > 0 || in.op != graph.OpSelect {
+				a.maskable[arg] = false
+			}
 		}
-		a.maskable[v] = op.Logical()
-		for at := a.cursor[v]; a.maskable[v] && a.uses[at] != never; at++ {
-			user := &a.values[a.order[a.uses[at]]]
-			a.maskable[v] = a.uses[at] < edge && user.op == graph.OpSelect && user.args[1] != v && user.args[2] != v
+	}
+	for _, l := range a.loops {
+		for _, k := range l.carries {
+			a.maskable[k.initial], a.maskable[k.next] = false, false
 		}
 	}
 }

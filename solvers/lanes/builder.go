@@ -169,8 +169,9 @@ func (b *Builder) compile(options Options, t *target) (*Program, error) {
 		return nil, b.err
 	}
 	p := &Program{lanes: options.Lanes, lengths: lengths}
-	for _, work := range c.work() {
-		p.cost += work
+	sizes, turns := c.extents()
+	for i, size := range sizes {
+		p.cost += float64(size) * turns[i]
 	}
 	if t != nil {
 		var err error

@@ -90,22 +90,22 @@ func (c *code) step(cursor int32) int {
 	return 1
 }
 
-// work returns how many instructions are run in each loop, leaving out the loops
-// within it, and lastly outside all loops.
-func (c *code) work() []float64 {
-	work, turns := make([]float64, len(c.loops)+1), []float64{1}
+// extents returns the instructions of each loop, leaving out the loops within it, and
+// how often they are run. The last entries are for what lies outside all loops.
+func (c *code) extents() (lengths []int, turns []float64) {
+	lengths, turns = make([]int, len(c.loops)+1), slices.Repeat([]float64{1}, len(c.loops)+1)
 	opened := []int32{int32(len(c.loops))}
 	for _, v := range c.order {
-		depth := len(opened) - 1
-		work[opened[depth]] += turns[depth]
+		present := opened[len(opened)-1]
+		lengths[present]++
 		switch in := &c.values[v]; in.op {
 		case opLoop:
-			opened, turns = append(opened, in.id), append(turns, turns[depth]*c.loops[in.id].turns)
+			opened, turns[in.id] = append(opened, in.id), turns[present]*c.loops[in.id].turns
 		case opEnd:
-			opened, turns = opened[:depth], turns[:depth]
+			opened = opened[:len(opened)-1]
 		}
 	}
-	return work
+	return lengths, turns
 }
 
 // prune drops whatever no store depends on.

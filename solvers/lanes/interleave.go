@@ -14,28 +14,31 @@ const (
 )
 
 // parts chooses how many vectors to work on at once: as many as the registers hold,
-// and two even with some spills, which cost less than waiting.
+// and two even with some spills, which cost less than waiting. It judges by the place
+// where most of the work is done, in a loop or outside all.
 func (c *code) parts(t *target) int {
-	pressure := 0
+	if c.Lanes == t.width {
+		return 1
+	}
+	lengths, turns := c.extents()
+	busiest := 0
+	for i, length := range lengths {
+		if float64(length)*turns[i] > float64(lengths[busiest])*turns[busiest] {
+			busiest = i
+		}
+	}
+	if 2*lengths[busiest] > maxInstructions {
+		return 1
+	}
+	whole, byLoop := c.pressures()
+	pressure := append(byLoop, whole)[busiest]
 	for parts := maxParts; parts > 1; parts-- {
-		if c.Lanes/t.width%parts != 0 || parts*len(c.order) > maxInstructions {
-			continue
-		}
-		if pressure == 0 {
-			pressure = c.busiestPressure()
-		}
-		if parts*pressure <= t.registers || parts == 2 && pressure <= t.registers {
+		fits := parts*pressure <= t.registers || parts == 2 && pressure <= t.registers
+		if fits && c.Lanes/t.width%parts == 0 && parts*lengths[busiest] <= maxInstructions {
 			return parts
 		}
 	}
 	return 1
-}
-
-// busiestPressure returns the pressure where most of the work is done: in a loop, or outside all.
-func (c *code) busiestPressure() int {
-	work := c.work()
-	whole, byLoop := c.pressures()
-	return append(byLoop, whole)[slices.Index(work, slices.Max(work))]
 }
 
 // interleave repeats each instruction for so many vectors. What is the same in every lane is done once.

@@ -106,7 +106,7 @@ func (a *allocator) chooseSeats(id int32) boundary {
 	}
 	spare := a.registers - max(a.pressure[id], seated) - scratchRegisters
 	for _, v := range slices.Concat(borrowed[:own], a.residents()) {
-		if spare > 0 && a.nextUse(v) != never && !hasSeat(seats[len(carries):], v) {
+		if spare > 0 && a.where[v] < firstMask && a.nextUse(v) != never && !hasSeat(seats[len(carries):], v) {
 			seats, spare = append(seats, seat{value: v, register: inMemory}), spare-1
 		}
 	}
