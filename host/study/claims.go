@@ -87,7 +87,6 @@ func (f *Folder) release(before manifest, cause error) {
 // commit makes the job's results the folder's. record is nil if the job ran no trials.
 func (r *run) commit(record *trialsRecord) (err error) {
 	f, m := r.folder, &r.folder.manifest
-	before := f.Fingerprint()
 	// What the job did not run stays, unless it was overwritten.
 	overwritten := func(name string, held claim) bool { return r.keeps(name, held) != nil }
 	maps.DeleteFunc(m.Claims, overwritten)
@@ -104,20 +103,17 @@ func (r *run) commit(record *trialsRecord) (err error) {
 	maps.Copy(m.Claims, r.claims)
 	m.Study, m.Seed, m.Learning = r.Source.Name, r.Seed, r.Source.Learning
 	m.Samples = &samplesRecord{Count: r.samples.len(), Table: r.claims[r.simulators()[0].stage.Name].Table, Fingerprint: r.samples.fingerprint()}
-	return f.commitLabels(r.samples, r.labels, before, r.samples.file())
+	return f.commitLabels(r.samples, r.labels, r.samples.file())
 }
 
 // commitLabels writes the manifest, with the files for people that follow from it.
-func (f *Folder) commitLabels(s *samples, l *labels, fingerprintBefore string, files ...File) (err error) {
+func (f *Folder) commitLabels(s *samples, l *labels, files ...File) (err error) {
 	if f.manifest.Samples.Labels, err = put(f, "labels", l); err != nil {
 		return err
 	}
 	f.manifest.Samples.Outcomes = scripting.Digest(l.Cells...)
 	files = append(files, l.file(s.Table.IDs))
 	var stale []string
-	if f.Fingerprint() != fingerprintBefore {
-		stale = f.derived()
-	}
 	failures := l.Tally.Failures
 	if f.hasKernel() == nil || f.isShard() {
 		survey, err := f.Survey()

@@ -34,7 +34,7 @@ func (f *Folder) Write(files ...File) error { return f.commit(files, nil) }
 
 // Read returns a file that [Folder.Write] kept. Its error is fs.ErrNotExist if there is none.
 func (f *Folder) Read(name string) ([]byte, error) {
-	if f.manifest.Files[name] == nil {
+	if f.manifest.Files[name] == nil || f.manifest.DerivedFrom != f.Fingerprint() {
 		return nil, fs.ErrNotExist
 	}
 	data, err := os.ReadFile(f.Path(name))
@@ -65,6 +65,9 @@ func (f *Folder) commit(files []File, stale []string) error {
 		if digest := scripting.Digest(string(file.Data)); digest != present || digest != f.manifest.Files[file.Name][0] {
 			f.manifest.Files[file.Name], changed = []string{digest, present}, append(changed, file)
 		}
+	}
+	if now := f.Fingerprint(); now != f.manifest.DerivedFrom {
+		f.manifest.DerivedFrom, stale = now, append(stale, f.derivedBesides(files)...)
 	}
 	for _, name := range stale {
 		if _, err := f.setAsideEdits(name); err != nil {
@@ -125,10 +128,11 @@ func (f *Folder) setAsideEdits(name string) (string, error) {
 	return "", os.Rename(f.Path(name), aside)
 }
 
-// derived lists the files that follow from the dataset.
-func (f *Folder) derived() (names []string) {
+// derivedBesides lists the other files that follow from the dataset.
+func (f *Folder) derivedBesides(files []File) (names []string) {
 	for name := range f.manifest.Files {
-		if name != samplesFile && name != outcomesFile && name != failuresFile {
+		if name != samplesFile && name != outcomesFile && name != failuresFile &&
+			!slices.ContainsFunc(files, func(file File) bool { return file.Name == name }) {
 			names = append(names, name)
 		}
 	}

@@ -23,6 +23,8 @@ type manifest struct {
 	Pending map[string]claim `json:"pending,omitempty"`
 	// Files has the files that we wrote for the user, each with its last two fingerprints.
 	Files map[string][]string `json:"files,omitempty"`
+	// DerivedFrom is the fingerprint of the dataset that the learner and report are of.
+	DerivedFrom string `json:"derivedFrom,omitempty"`
 }
 
 // Fields of type object name a file in the store folder.

@@ -15,7 +15,6 @@ func (f *Folder) Relabel(data Data) error {
 	if err != nil {
 		return err
 	}
-	before := f.Fingerprint()
 	given, err := f.matchLabels(s, known, data)
 	if err != nil {
 		return err
@@ -25,7 +24,7 @@ func (f *Folder) Relabel(data Data) error {
 			return err
 		}
 	}
-	return f.commitLabels(s, given, before)
+	return f.commitLabels(s, given)
 }
 
 // stopUsing hides a column from the learners, now that it is the outcome.

@@ -9,6 +9,7 @@ import (
 	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/scripting"
 	"github.com/simkern/simkern/scripting/formula"
+	"github.com/simkern/simkern/scripting/lower"
 	"github.com/simkern/simkern/solvers/graph"
 	"github.com/simkern/simkern/solvers/text"
 )
@@ -22,6 +23,8 @@ type inputs struct {
 	set      map[string]graph.Node
 	// unusable holds the inputs that a column of text is named after.
 	unusable map[string]error
+	// perturbed holds, by index, what a lowered perturb returns.
+	perturbed map[int]lower.Value
 }
 
 func nominalInputs(features *featureScope, model *scripting.Model) *inputs {
@@ -35,6 +38,7 @@ func nominalInputs(features *featureScope, model *scripting.Model) *inputs {
 func (in *inputs) clone() *inputs {
 	copied := *in
 	copied.set, copied.unusable = maps.Clone(in.set), maps.Clone(in.unusable)
+	copied.perturbed = map[int]lower.Value{}
 	return &copied
 }
 

@@ -25,32 +25,28 @@ func notANumber(field models.Field) error {
 	return models.Failure{Entity: field.Name, Cause: "the outcome reads a value that is not a number"}
 }
 
-// loweredOutcome is an outcome function as an expression over some fields of the run.
+// loweredOutcome is an outcome function as an expression in which Var(1, i) is fields[i].
 type loweredOutcome struct {
 	fields    []models.Field
-	positions []int // of the fields, in a result
 	evaluator *graph.Evaluator
 	classes   []string // if not nil, the expression indexes them
 }
 
-// bind finds the fields in a model's layout, and reports whether all are there.
-func (o *loweredOutcome) bind(layout []models.Field) bool {
-	o.positions = nil
-	for _, field := range o.fields {
-		o.positions = append(o.positions, slices.Index(layout, field))
-	}
-	return !slices.Contains(o.positions, -1)
-}
+func (o *loweredOutcome) reads(field models.Field) bool { return slices.Contains(o.fields, field) }
 
-func (o *loweredOutcome) judge() judge {
+func (o *loweredOutcome) judge(layout []models.Field) judge {
+	positions := make([]int, len(o.fields))
+	for i, field := range o.fields {
+		positions[i] = slices.Index(layout, field)
+	}
 	evaluator, fields, value := o.evaluator.Clone(), make([]float64, len(o.fields)), make([]float64, 1)
 	return func(result *models.Result) (scripting.Outcome, error) {
-		for i, position := range o.positions {
+		for i, position := range positions {
 			if fields[i] = result.Fields[position][0]; math.IsNaN(fields[i]) {
 				return scripting.Outcome{}, notANumber(o.fields[i])
 			}
 		}
-		if evaluator.Eval(value, fields); o.classes != nil {
+		if evaluator.Eval(value, nil, fields); o.classes != nil {
 			return scripting.Outcome{Text: o.classes[int(value[0])]}, nil
 		}
 		return scripting.Outcome{Number: value[0]}, nil

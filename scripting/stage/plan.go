@@ -37,13 +37,11 @@ func (s *Simulation) planFor(drawn drawing) (*plan, error) {
 	p := &plan{}
 	final := s.after
 	if s.stage.Perturb != nil {
-		var err error
-		if final, err = s.lowerPerturb(drawn); err != nil {
-			return nil, err
+		lowered, refusal := s.lowerPerturb(drawn)
+		if p.perturbs = refusal != nil; !p.perturbs {
+			final = lowered
 		}
-		if p.perturbs = final == nil; p.perturbs {
-			final = s.after
-		}
+		s.note(p, "perturb", refusal)
 	}
 	varied, roots := p.chooseInputs(final, s.stage.Model)
 	if err := s.features.complete(roots); err != nil {
@@ -70,21 +68,25 @@ func (s *Simulation) planFor(drawn drawing) (*plan, error) {
 // may set any, and a template needs a value for each.
 func (p *plan) chooseInputs(final *inputs, model *scripting.Model) (varied []int, roots []graph.Node) {
 	if model.Function != nil {
-		for p.names = final.names(); len(roots) < len(p.names); {
-			roots = append(roots, final.set[p.names[len(roots)]])
+		p.names = final.names()
+		for _, name := range p.names {
+			roots = append(roots, final.set[name])
 		}
 		return nil, roots
 	}
 	g := final.features.g
 	valueOf := final.resolver(func(input int, otherwise graph.Node) graph.Node {
-		if !p.perturbs {
+		if returned, ok := final.perturbed[input]; ok {
+			return g.Select(returned.Present, returned.Node, otherwise)
+		} else if !p.perturbs {
 			return otherwise
 		}
 		returned := g.Var(perturbBank, input)
 		return g.Select(g.IsNaN(returned), otherwise, returned)
 	})
 	for index, input := range final.declared {
-		if _, isSet := final.set[input.Name]; isSet || p.perturbs || model.External != nil {
+		_, isPerturbed := final.perturbed[index]
+		if _, isSet := final.set[input.Name]; isSet || isPerturbed || p.perturbs || model.External != nil {
 			varied, roots, p.names = append(varied, index), append(roots, valueOf(index)), append(p.names, input.Name)
 		}
 	}
@@ -111,7 +113,13 @@ func (p *plan) compileInputs(features *featureScope, roots []graph.Node) (err er
 func (s *Simulation) prepareModel(p *plan, varied []int) error {
 	request := s.request(varied)
 	if request.Fields {
-		p.judge, request.Wanted = s.lowerOutcome()
+		var refusal error
+		if p.judge, refusal = s.lowerOutcome(); refusal == nil {
+			request.Wanted = p.judge.reads
+		}
+		if s.stage.Outcome != nil {
+			s.note(p, "outcome", refusal)
+		}
 	}
 	unasked := !request.Fields && !request.Curves
 	request.Curves = request.Curves || unasked && s.stage.Name == "sim1"
@@ -119,10 +127,7 @@ func (s *Simulation) prepareModel(p *plan, varied []int) error {
 	if err != nil {
 		return err
 	}
-	if p.judge != nil && !p.judge.bind(layout.Fields) {
-		p.judge, request.Wanted = nil, nil // the interpreter will name what is unknown
-		layout, err = p.prepare(s.stage, request)
-	} else if unasked && request.Curves && layout.HasOutcome && !s.settings.Curves {
+	if unasked && request.Curves && layout.HasOutcome && !s.settings.Curves {
 		request.Curves = false
 		layout, err = p.prepare(s.stage, request)
 	}

@@ -114,7 +114,7 @@ func (w *Worker) Run(ctx context.Context, spans []Span) ([]*Responses, error) {
 func (w *Worker) use(p *plan) error {
 	w.plan, w.runner, w.judge, w.results = p, p.simulator.NewRunner(), ownOutcome, nil
 	if p.judge != nil {
-		w.judge = p.judge.judge()
+		w.judge = p.judge.judge(p.simulator.Layout().Fields)
 	} else if outcome := w.simulation.stage.Outcome; outcome != nil {
 		f, err := w.open(outcome)
 		if err != nil {
