@@ -1,0 +1,93 @@
+package slurm_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/simkern/simkern/host/cli/clitest"
+	"github.com/simkern/simkern/host/slurm"
+)
+
+func TestMain(m *testing.M) { clitest.Main(m) }
+
+func TestGrantedCPUs(t *testing.T) {
+	t.Setenv("SLURM_CPUS_ON_NODE", "8")
+	for perTask, want := range map[string]int{"": 8, "3": 3} {
+		if t.Setenv("SLURM_CPUS_PER_TASK", perTask); slurm.GrantedCPUs() != want {
+			t.Errorf("with %q per task, %d CPUs are granted", perTask, slurm.GrantedCPUs())
+		}
+	}
+}
+
+func output(t *testing.T, process *exec.Cmd) string {
+	t.Helper()
+	var said strings.Builder
+	process.Stderr = &said
+	printed, err := process.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", process, err, said.String())
+	}
+	return string(printed)
+}
+
+func waitForQueue(t *testing.T) {
+	for deadline := time.Now().Add(3 * time.Minute); output(t, exec.Command("squeue", "--noheader")) != ""; time.Sleep(300 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the jobs did not finish")
+		}
+	}
+}
+
+func TestOnAOneNodeCluster(t *testing.T) {
+	// Never a cluster that other people share: .ci/slurm starts one, and sets this.
+	if os.Getenv("SIMKERN_TEST_SLURM") == "" {
+		t.Skip("there is no test cluster; run this under .ci/slurm")
+	}
+	t.Chdir(t.TempDir())
+	const out = `100% "odd"; it's $HOME`
+	study := []string{"sim1", "flowering", "--samples", "60", "--trials", "5", "--option", "noise=worse", "--seed", "3"}
+	submit := func(options ...string) (done slurm.Submission) {
+		t.Helper()
+		args := slices.Concat(study, []string{"--out", out, "--json", "--slurm", "--shards", "3", "--", "-c", "1"}, options)
+		if err := json.Unmarshal([]byte(output(t, clitest.Process(t, args...))), &done); err != nil {
+			t.Fatal(err)
+		}
+		return done
+	}
+	first := submit("--hold", "--comment=mine")
+	if job := output(t, exec.Command("scontrol", "show", "job", first.ArrayJob)); len(first.Submitted) != 3 || !strings.Contains(job, "Comment=mine") {
+		t.Fatalf("%+v\n%s", first, job)
+	}
+	if again := submit(); again.Submitted != nil || len(again.Waiting) != 3 || again.MergeJob != first.MergeJob {
+		t.Errorf("with all in the queue: %+v", again)
+	}
+	output(t, exec.Command("scancel", first.ArrayJob+"_2"))
+	output(t, exec.Command("scontrol", "release", first.ArrayJob+"_1,"+first.ArrayJob+"_3,"+first.MergeJob))
+	waitForQueue(t)
+	if log, _ := os.ReadFile(filepath.Join(out, "slurm", "merge-"+first.MergeJob+".log")); !strings.Contains(string(log), "shard-of-3-2") {
+		t.Errorf("the merge's log does not name the lost shard: %s", log)
+	}
+	if again := submit(); !slices.Equal(again.Submitted, []int{2}) {
+		t.Errorf("with one shard lost: %+v", again)
+	}
+	waitForQueue(t)
+	if again := submit(); again.MergeJob != "" {
+		t.Errorf("with all done: %+v", again)
+	}
+	clitest.OK(t, append(study, "--out", "here")...)
+	var kernels []string
+	for _, dir := range []string{out, "here"} {
+		clitest.OK(t, "export", dir, "kernel", "--out", "k.npy")
+		data, _ := os.ReadFile("k.npy")
+		kernels = append(kernels, string(data))
+	}
+	if kernels[0] != kernels[1] {
+		t.Error("the cluster's kernel differs from this machine's")
+	}
+}
