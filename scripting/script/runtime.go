@@ -81,13 +81,19 @@ func (r *Runtime) Guard(work func() error) error {
 	})
 }
 
-func (r *Runtime) limited(work func() error) error {
+func (r *Runtime) limited(work func() error) (err error) {
 	if r.calls.Load()%2 == 1 {
 		return work() // the outer call keeps the time, and explains the error
 	}
 	r.VM.ClearInterrupt()
 	r.calls.Add(1)
 	defer r.calls.Add(1)
+	defer func() {
+		// A few odd programs crash goja itself, such as a break under a condition that is constant.
+		if cause := recover(); cause != nil {
+			err = r.locate(r.VM.CaptureCallStack(0, nil), fmt.Errorf("the JavaScript interpreter failed here; try writing it another way (%v)", cause))
+		}
+	}()
 	return r.explain(work())
 }
 
