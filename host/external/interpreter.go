@@ -30,7 +30,7 @@ const matlabRequest = `clear all; fclose('all'); format; cd(getenv('SIMKERN_HOME
 // interpreter keeps R, Octave or MATLAB alive between runs. It is sent one request at a time,
 // and replies with lines that start with the request's random marker:
 //
-//	MARKER begin, what the template printed, [MARKER output, that variable,] MARKER ok|failed
+//	MARKER begin, what the template printed, [MARKER output, that variable,] [MARKER restart,] MARKER ok|failed
 //
 // If a template ends the interpreter, or runs too long, the next run starts another.
 type interpreter struct {
@@ -42,6 +42,8 @@ type interpreter struct {
 	replies  *bufio.Reader
 	// stderr is a file, so that all of a run's messages are there when its reply is.
 	stderr *os.File
+	// spent is set if the interpreter has asked to be replaced after this run.
+	spent bool
 }
 
 func (in *interpreter) start() (err error) {
@@ -97,7 +99,10 @@ func (in *interpreter) request(marker string, next job) string {
 }
 
 func (in *interpreter) run(ctx context.Context, next job) (output, error) {
-	if in.process == nil {
+	if in.spent {
+		in.stop()
+	}
+	if in.spent = false; in.process == nil {
 		if err := in.start(); err != nil {
 			return output{}, err
 		}
@@ -141,6 +146,8 @@ func (in *interpreter) readReply(marker string) (left output, status string, err
 			}
 		case word == "begin":
 			section = limitedText{}
+		case word == "restart":
+			in.spent = true
 		case word == "output":
 			left.printed, section, inVariable = section.String(), limitedText{}, true
 		default:

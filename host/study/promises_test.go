@@ -38,7 +38,7 @@ func TestDrawsAndKernelArePinned(t *testing.T) {
 			b: "$gamma(0.5, 2)$ + $lognormal(0, 1)$ + $poisson(40)$ + $binomial(100, 0.3)$" } },
 		sim1: { set: { a: "a * $5$" }, draw: (random) => ({ k: random.uniform(0, 0.1) }), perturb: (sample, drawn) => drawn } }`)
 	simulate(t, "sim1 p.js")
-	if got := scripting.Digest(read(t, "p.run/samples.csv"), kernelText(t, "p.run")); got != "PINNED" {
+	if got := scripting.Digest(read(t, "p.run/samples.csv"), kernelText(t, "p.run")); got != "b10d661dafa1dc61515e3841" {
 		t.Errorf("the fingerprint is %s", got)
 	}
 }

@@ -50,6 +50,8 @@ type Value struct {
 	Texts []string
 	Keys  []string // of an object, one for each item
 	Items []Value
+	// Hidden counts the last Keys of an argument that can be read, but that loops do not see.
+	Hidden int
 	// Present says whether an item of a result has been set. It is One unless that depends on the arguments.
 	Present graph.Node
 
@@ -150,7 +152,11 @@ func (m *machine) argument(arg Value) value {
 	case ObjectKind:
 		o := m.newObject()
 		for i, key := range arg.Keys {
-			m.setField(o, key, items[i])
+			if i < len(arg.Keys)-arg.Hidden {
+				m.setField(o, key, items[i])
+			} else {
+				o.fields[key] = m.newSlot(items[i])
+			}
 		}
 		o.frozen, o.complete = changesArgument, true
 		return o
