@@ -73,17 +73,20 @@ func peerRequest(varied []int, end float64) models.Request {
 }
 
 // runEnsemble times a simulator whose entities are the peer's states, in their order.
+// The reference may cover only the first rows.
 func (b *bench) runEnsemble(simulator models.Simulator, rows, reference [][]float64, tries int) ensembleRun {
 	runner, inputs, results := simulator.NewRunner(), slices.Concat(rows...), make([]models.Result, len(rows))
 	cost := best(tries, func() usage {
 		return inProcess(func() { b.must(runner.Run(context.Background(), inputs, results)) })
 	})
-	gaps := make([]float64, len(rows))
+	gaps := make([]float64, len(reference))
 	for i, result := range results {
 		if result.Failure != nil {
 			b.must(fmt.Errorf("row %d: %w", i+1, result.Failure))
 		}
-		gaps[i] = peerError(result.Curves, reference[i])
+		if i < len(reference) {
+			gaps[i] = peerError(result.Curves, reference[i])
+		}
 	}
 	slices.Sort(gaps)
 	return ensembleRun{cost.cpu, gaps[len(gaps)/2], slices.Max(gaps)}
