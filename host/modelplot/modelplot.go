@@ -65,7 +65,7 @@ func Dendrogram(tree cluster.Tree, names []string, clusters []int, measure strin
 
 // HeatMap draws similarities with their rows and columns in an order, which names follow.
 func HeatMap(similarity mat.Symmetric, order []int, names []string, measure string) *figure.Figure {
-	const mostNamed = 180
+	const mostNamed = 100
 	f := figure.New("Similarity of models", "", "")
 	f.Height = max(360, vg.Length(130+rowHeight*min(len(order), mostNamed)))
 	f.Width = f.Height + 100

@@ -124,6 +124,9 @@ func (s *server) scorer(q request, usual string) (*measure.Scorer, error) {
 }
 
 func (s *server) search(q request) (*semantic.Result, error) {
+	if len(q.fields.Get("terms")) > maxTermBytes {
+		return nil, fmt.Errorf("the terms are longer than the limit of %d MB", maxTermBytes>>20)
+	}
 	top, err := q.number("top", 0, 1, maxHits)
 	query := semantic.Query{Terms: semantic.SplitTerms(q.fields.Get("terms")), Top: int(top), Seed: 1}
 	if q.has("model") == q.has("terms") {

@@ -22,6 +22,7 @@ import (
 // Limits of a request.
 const (
 	maxUpload    = 64 << 20
+	maxTermBytes = 2 << 20
 	maxHeader    = 64 << 10
 	maxHits      = 1000
 	maxAtOnce    = 4 // others wait, within their time limit

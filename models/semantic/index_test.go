@@ -107,7 +107,7 @@ func TestAnEditedModelFindsItsOriginal(t *testing.T) {
 	for i := 0; i < x.Len(); i += 3 {
 		m := x.Model(i)
 		m.ID, m.Elements = "edited", slices.DeleteFunc(m.Elements, func(corpus.Element) bool { return r.IntN(10) == 0 })
-		scores := must(s.Scores(t.Context(), m))
+		scores := must(s.Match(t.Context(), m, false)).Scores
 		order := measure.Rank(scores)
 		if tried++; measure.Round(scores[order[0]]) == measure.Round(scores[i]) {
 			first++

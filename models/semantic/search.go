@@ -57,19 +57,19 @@ type Concept struct {
 // Search ranks the index's models. The scorer must be one of this index.
 func (x *Index) Search(ctx context.Context, scorer *measure.Scorer, q Query) (*Result, error) {
 	result := &Result{Measure: scorer.Name(), Hits: []Hit{}}
-	query, score := q.Model, scorer.Scores
+	query := q.Model
 	if query == nil {
 		var err error
 		if query, result.Terms, err = x.resolve(q.Terms); err != nil {
 			return nil, err
 		}
-		score = scorer.DirectScores
 	}
 	result.Query = query.ID
-	scores, err := score(ctx, query)
+	matches, err := scorer.Match(ctx, query, q.Model == nil)
 	if err != nil {
 		return nil, err
 	}
+	scores := matches.Scores
 	best := measure.Rank(scores)[:min(len(scores), cmp.Or(q.Top, DefaultTop))]
 	if q.Top == 0 || q.Model == nil {
 		best = slices.DeleteFunc(best, func(i int) bool { return scores[i] == 0 })
@@ -82,10 +82,10 @@ func (x *Index) Search(ctx context.Context, scorer *measure.Scorer, q Query) (*R
 	if err != nil {
 		return nil, err
 	}
-	wanted, words := x.conceptsOf(query), scorer.SharedWords(query, best)
+	wanted := x.conceptsOf(query)
 	for rank, m := range models {
 		result.Hits = append(result.Hits,
-			Hit{m.ID, m.Title, m.File, measure.Round(scores[best[rank]]), pValues[rank], x.shared(wanted, m), words[rank]})
+			Hit{m.ID, m.Title, m.File, measure.Round(scores[best[rank]]), pValues[rank], x.shared(wanted, m), matches.SharedWords(best[rank])})
 	}
 	return result, nil
 }

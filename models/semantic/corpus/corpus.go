@@ -49,6 +49,9 @@ type Totals struct {
 
 // New returns the corpus of models, whose ids must be distinct.
 func New(store *concept.Store, models []*Model) (*Corpus, error) {
+	if len(models) == 0 {
+		return nil, errors.New("there is no model to index")
+	}
 	if len(models) > maxModels {
 		return nil, errTooMany
 	}

@@ -1,7 +1,7 @@
 package measure
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/simkern/simkern/models/semantic/concept"
 	"github.com/simkern/simkern/models/semantic/corpus"
@@ -32,51 +32,76 @@ func recipeOf(name string) recipe {
 // A feature is a concept's key, or this mark and a word. Keys are trimmed, so none begins with it.
 const wordMark = ' '
 
+// numbering gives each feature a number.
+type numbering interface{ AddBytes([]byte) int }
+
 // counter counts in how many elements of a model each feature is.
 type counter struct {
 	recipe
 	store    *concept.Store
-	features interface{ Add(string) int }
-	entries  map[string][]int64 // the features that each entry brings
+	features numbering
+	entries  map[string][]int // the features that each entry brings
 	word     []byte
+
+	element int     // numbers all elements ever counted, from 1
+	tallies []usage // of each feature
+	present []int   // the features of the model at hand
 }
 
-func (r recipe) newCounter(store *concept.Store, features interface{ Add(string) int }) *counter {
-	return &counter{recipe: r, store: store, features: features, entries: map[string][]int64{}}
+type usage struct{ elements, last int }
+
+func (r recipe) newCounter(store *concept.Store, features numbering) *counter {
+	return &counter{recipe: r, store: store, features: features, entries: map[string][]int{}}
 }
 
 func (c *counter) count(m *corpus.Model) vector {
-	var all, own vector
-	add := func(feature int64) { own = append(own, component{feature, 1}) }
+	c.present = c.present[:0]
 	for i := range m.Elements {
 		e := &m.Elements[i]
 		if e.Kind == corpus.Logical && !c.rich {
 			continue
 		}
-		own = own[:0]
-		if c.words {
-			c.split(e.Label(), c.rich && (e.Kind == corpus.Species || e.Kind == corpus.Logical), add)
+		if c.element++; c.words {
+			c.split(e.Label(), c.rich && (e.Kind == corpus.Species || e.Kind == corpus.Logical), c.add)
 		}
 		if c.rich && e.Name != "" {
-			c.split(e.ID, false, add)
+			c.split(e.ID, false, c.add)
 		}
 		for _, a := range e.Annotations {
 			for _, feature := range c.entry(a.Entry) {
-				add(feature)
+				c.add(feature)
 			}
 		}
-		all = append(flat.Grow(all, len(own)), gather(own, func(once, _ float64) float64 { return once })...)
 	}
-	return gather(all, plus)
+	slices.Sort(c.present)
+	counts := make(vector, len(c.present))
+	for i, feature := range c.present {
+		counts[i] = component{int64(feature), float64(c.tallies[feature].elements)}
+		c.tallies[feature].elements = 0
+	}
+	return counts
+}
+
+func (c *counter) add(feature int) {
+	if missing := feature + 1 - len(c.tallies); missing > 0 {
+		c.tallies = flat.Grow(c.tallies, missing)[:feature+1]
+	}
+	t := &c.tallies[feature]
+	if t.elements == 0 {
+		c.present = append(c.present, feature)
+	}
+	if t.last != c.element {
+		*t = usage{t.elements + 1, c.element}
+	}
 }
 
 // entry returns an entry's concept and, for a rich recipe, the words of its name.
-func (c *counter) entry(key string) []int64 {
+func (c *counter) entry(key string) []int {
 	features, ok := c.entries[key]
 	if !ok {
-		features = []int64{int64(c.features.Add(c.store.Resolve(key)))}
+		features = []int{c.features.AddBytes([]byte(c.store.Resolve(key)))}
 		if c.rich {
-			c.split(c.store.Name(key), false, func(feature int64) { features = append(features, feature) })
+			c.split(c.store.Name(key), false, func(feature int) { features = append(features, feature) })
 		}
 		c.entries[key] = features
 	}
@@ -86,7 +111,7 @@ func (c *counter) entry(key string) []int64 {
 // split finds the words of a name: runs of two or more ASCII letters, broken where a
 // capital follows a small letter. With symbols, a run and its digits, such as p53 or
 // cdc25, are a word too if they have three characters.
-func (c *counter) split(name string, symbols bool, found func(feature int64)) {
+func (c *counter) split(name string, symbols bool, found func(feature int)) {
 	isSmall := func(i int) bool { return 'a' <= name[i] && name[i] <= 'z' }
 	isCapital := func(i int) bool { return 'A' <= name[i] && name[i] <= 'Z' }
 	for i := 0; i < len(name); {
@@ -100,16 +125,16 @@ func (c *counter) split(name string, symbols bool, found func(feature int64)) {
 			continue
 		}
 		if i-start >= 2 {
-			found(int64(c.features.Add(string(c.word))))
+			found(c.features.AddBytes(c.word))
 		}
 		letters := i
 		for ; symbols && i < len(name) && '0' <= name[i] && name[i] <= '9'; i++ {
 			c.word = append(c.word, name[i])
 		}
 		if i > letters && i-start >= 3 {
-			found(int64(c.features.Add(string(c.word))))
+			found(c.features.AddBytes(c.word))
 		}
 	}
 }
 
-func isWord(feature string) bool { return strings.HasPrefix(feature, string(wordMark)) }
+func isWord(feature []byte) bool { return len(feature) > 0 && feature[0] == wordMark }

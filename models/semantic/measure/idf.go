@@ -45,7 +45,7 @@ func (r recipe) profile(ctx context.Context, c *corpus.Corpus, workers int) (*Pr
 	p := &Profile{recipe: r}
 	counter, vectors := r.newCounter(c.Store, &p.features), make([]vector, c.Len())
 	for i := range vectors {
-		vectors[i] = slices.Clone(counter.count(c.Model(i)))
+		vectors[i] = counter.count(c.Model(i))
 	}
 	holders := make([]int, p.features.Len())
 	for _, v := range vectors {
@@ -58,7 +58,7 @@ func (r recipe) profile(ctx context.Context, c *corpus.Corpus, workers int) (*Pr
 		p.weights[feature] = r.weight(count, c.Len())
 	}
 	for _, v := range vectors {
-		p.vectors.Append(p.weigh(v, p.features.At, c.Len()))
+		p.vectors.Append(p.weigh(v, p.features.Bytes, c.Len()))
 	}
 	p.postings = transpose(p.features.Len(), vectors)
 	if r.neighbours == 0 {
@@ -80,7 +80,7 @@ func (r recipe) weight(holders, n int) float64 {
 }
 
 // weigh turns counts into a vector of length 1, to which concepts and words give equal parts.
-func (p *Profile) weigh(v vector, feature func(int) string, models int) vector {
+func (p *Profile) weigh(v vector, feature func(int) []byte, models int) vector {
 	var squares [2]float64
 	parts := make([]uint8, len(v))
 	for i, c := range v {
@@ -97,12 +97,16 @@ func (p *Profile) weigh(v vector, feature func(int) string, models int) vector {
 		}
 		squares[parts[i]] += float64(v[i].value * v[i].value)
 	}
-	present := 1.0
-	if squares[0] > 0 && squares[1] > 0 {
-		present = 2
+	// A part with less weight than one rare feature, such as a lone annotation "cell", counts for less.
+	var doubt, total float64
+	if p.recipe.rich {
+		doubt = float64(p.recipe.weight(2, models) * p.recipe.weight(2, models))
+	}
+	for _, square := range squares {
+		total += ratio(square, square+doubt)
 	}
 	for i := range v {
-		v[i].value /= math.Sqrt(present * squares[parts[i]])
+		v[i].value /= math.Sqrt(total * (squares[parts[i]] + doubt))
 	}
 	return v
 }
@@ -111,11 +115,7 @@ func (p *Profile) weigh(v vector, feature func(int) string, models int) vector {
 // lacks are numbered in features.
 func (s *Scorer) embedder(features *flat.Overlay) func(*corpus.Model) vector {
 	counter := s.profile.recipe.newCounter(s.corpus.Store, features)
-	return func(m *corpus.Model) vector { return s.profile.weigh(counter.count(m), features.At, s.corpus.Len()) }
-}
-
-func (s *Scorer) embed(m *corpus.Model) vector {
-	return s.embedder(&flat.Overlay{Base: &s.profile.features})(m)
+	return func(m *corpus.Model) vector { return s.profile.weigh(counter.count(m), features.Bytes, s.corpus.Len()) }
 }
 
 func (s *Scorer) weightedRower(queries, targets []*corpus.Model) func() rower {
@@ -131,25 +131,21 @@ func (s *Scorer) weightedRower(queries, targets []*corpus.Model) func() rower {
 	}
 }
 
-// SharedWords returns, for each of some models of the corpus, the words that it has
-// in common with a query, the weightiest first. Most measures use no words.
-func (s *Scorer) SharedWords(query *corpus.Model, models []int) [][]string {
-	words := make([][]string, len(models))
-	if !s.measure.recipe.words {
-		return words
+// SharedWords returns the words that a model has in common with the query, the
+// weightiest first. Most measures use no words.
+func (m Matches) SharedWords(model int) (words []string) {
+	if m.profile == nil {
+		return nil
 	}
-	v := s.embed(query)
-	for i, model := range models {
-		var shared vector
-		for a, b := range common(v, s.profile.vectors.Row(model)) {
+	var shared vector
+	for a, b := range common(m.query, m.profile.vectors.Row(model)) {
+		if isWord(m.profile.features.Bytes(int(a.at))) {
 			shared = append(shared, component{a.at, a.value * b.value})
 		}
-		slices.SortStableFunc(shared, func(a, b component) int { return cmp.Compare(b.value, a.value) })
-		for _, c := range shared {
-			if feature := s.profile.features.At(int(c.at)); isWord(feature) {
-				words[i] = append(words[i], feature[1:])
-			}
-		}
+	}
+	slices.SortFunc(shared, func(a, b component) int { return cmp.Or(cmp.Compare(b.value, a.value), int(a.at-b.at)) })
+	for _, c := range shared {
+		words = append(words, m.profile.features.At(int(c.at))[1:])
 	}
 	return words
 }

@@ -50,7 +50,7 @@ func TestVectorMeasures(t *testing.T) {
 	} {
 		m := must(Named(c.name))
 		m.Weights = c.weights
-		got := must(newScorer(t, m, new(concept.Store), []*corpus.Model{target}, 1).Scores(t.Context(), query))[0]
+		got := must(newScorer(t, m, new(concept.Store), []*corpus.Model{target}, 1).Match(t.Context(), query, false)).Scores[0]
 		if math.Abs(got-c.want) > 1e-15 {
 			t.Errorf("%s with weights %d = %g, want %g", c.name, c.weights, got, c.want)
 		}
@@ -67,7 +67,7 @@ func TestPathsKeepToTheirLength(t *testing.T) {
 	store := b.Store()
 	for length, want := range []float64{0, 0, 0.05, 0.405} {
 		s := newScorer(t, must(Named(fmt.Sprint("tvsm-f1-L", length))), store, []*corpus.Model{species("d", "is d")}, 1)
-		if got := must(s.Scores(t.Context(), species("a", "is a")))[0]; math.Abs(got-want) > 1e-15 {
+		if got := must(s.Match(t.Context(), species("a", "is a"), false)).Scores[0]; math.Abs(got-want) > 1e-15 {
 			t.Errorf("length %d gives %g, want %g", length, got, want)
 		}
 	}
@@ -124,7 +124,7 @@ func TestPreferenceAgreesWithTheDefinition(t *testing.T) {
 	}
 	s := newScorer(t, m, new(concept.Store), models, 1)
 	for _, a := range models {
-		for j, got := range must(s.Scores(t.Context(), a)) {
+		for j, got := range must(s.Match(t.Context(), a, false)).Scores {
 			b := models[j]
 			if want := preference(a, b) / max(preference(a, a), preference(b, b)); math.Abs(got-want) > 1e-12 {
 				t.Fatalf("%v and %v score %g, want %g", a, b, got, want)
@@ -150,7 +150,7 @@ func TestSearchAndMatrixAgreeWhateverTheWorkers(t *testing.T) {
 			t.Errorf("%s depends on the workers", name)
 		}
 		for i, m := range models {
-			for j, got := range must(one.Scores(t.Context(), m)) {
+			for j, got := range must(one.Match(t.Context(), m, false)).Scores {
 				if !(math.Abs(got-matrix.At(i, j)) < 1e-12) {
 					t.Fatalf("%s of %d and %d is %g, but %g in the matrix", name, i, j, got, matrix.At(i, j))
 				}
@@ -172,7 +172,7 @@ func TestListedScoresRebuildTheTables(t *testing.T) {
 func TestWords(t *testing.T) {
 	var features []string
 	c := recipeOf(Default).newCounter(new(concept.Store), adder(func(feature string) { features = append(features, feature) }))
-	c.split("pMAPKKinase_x p53:Cdc25c k1 β-cat", true, func(int64) {})
+	c.split("pMAPKKinase_x p53:Cdc25c k1 β-cat", true, func(int) {})
 	if got, want := strings.Join(features, ""), " mapkkinase p53 cdc cdc25 cat"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -180,7 +180,7 @@ func TestWords(t *testing.T) {
 
 type adder func(string)
 
-func (a adder) Add(feature string) int {
-	a(feature)
+func (a adder) AddBytes(feature []byte) int {
+	a(string(feature))
 	return 0
 }

@@ -105,7 +105,9 @@ func (c comparison) judgeTenths(ctx context.Context, all []PValues, own []int32,
 			scores[i] += terms[u].Weight
 		}
 	}
-	sum := chance.NewSum(terms[:c.corpus.Concepts.Len()], slices.Max(append(scores, 0)))
+	terms = slices.DeleteFunc(terms[:c.corpus.Concepts.Len()], func(t chance.Term) bool { return t.Weight == 0 })
+	slices.SortStableFunc(terms, func(a, b chance.Term) int { return a.Weight - b.Weight }) // the range of sums then grows late
+	sum := chance.NewSum(terms, slices.Max(append(scores, 0)))
 	for i, score := range scores {
 		all[i].Tenths = PValue{Judges: "related concepts, as " + c.concepts + " in tenths", Score: float64(score), P: sum.AtLeast(score)}
 	}

@@ -11,11 +11,12 @@ import (
 
 	"github.com/simkern/simkern/models/semantic/concept"
 	"github.com/simkern/simkern/models/semantic/corpus"
+	"github.com/simkern/simkern/models/semantic/internal/flat"
 	"github.com/simkern/simkern/solvers/parallel"
 )
 
-// MaxMatrix limits the models in a matrix, which then takes 3.2 GB.
-const MaxMatrix = 20_000
+// maxMatrix limits the models in a matrix, which itself then takes 3.2 GB.
+const maxMatrix = 20_000
 
 // Scorer applies a measure, with a corpus as the background that says how common
 // each concept is. It is safe for concurrent use.
@@ -51,34 +52,42 @@ func NewScorer(ctx context.Context, m Measure, c *corpus.Corpus, known *Profile,
 // Name returns the measure's name.
 func (s *Scorer) Name() string { return s.measure.Name }
 
-// Scores returns the score of a query with each model of the corpus.
-func (s *Scorer) Scores(ctx context.Context, query *corpus.Model) ([]float64, error) {
-	if s.measure.family != "idf" {
-		return s.DirectScores(ctx, query)
-	}
-	return s.profile.scores(s.embed(query), query.ID, s.corpus), nil
+// Matches is how a query compares with the corpus.
+type Matches struct {
+	Scores []float64 // of each model
+
+	profile *Profile // for the idf family
+	query   vector
 }
 
-// DirectScores is Scores without help from neighbouring models, so that a score
-// above 0 means something in common. It suits a query that is no whole model.
-func (s *Scorer) DirectScores(ctx context.Context, query *corpus.Model) ([]float64, error) {
-	scores := make([]float64, s.corpus.Len())
-	if s.measure.family == "idf" {
-		addProducts(scores, s.embed(query), &s.profile.postings)
-		return scores, nil
+// Match scores a query against each model of the corpus. If direct is set, neighbouring
+// models give no help, so that a score above 0 means something in common. That
+// suits a query which is no whole model.
+func (s *Scorer) Match(ctx context.Context, query *corpus.Model, direct bool) (Matches, error) {
+	if s.measure.family != "idf" {
+		var m Matches
+		err := s.Rows(ctx, []*corpus.Model{query}, s.corpus.Models(), func(_ int, row []float64) error {
+			m.Scores = slices.Clone(row)
+			return nil
+		})
+		return m, err
 	}
-	err := s.Rows(ctx, []*corpus.Model{query}, s.corpus.Models(), func(_ int, row []float64) error {
-		copy(scores, row)
-		return nil
-	})
-	return scores, err
+	v := s.embedder(&flat.Overlay{Base: &s.profile.features})(query)
+	if direct {
+		return Matches{s.profile.cosines(v), s.profile, v}, nil
+	}
+	return Matches{s.profile.scores(v, query.ID, s.corpus), s.profile, v}, nil
 }
 
 // Matrix returns the scores among some models of the corpus.
 func (s *Scorer) Matrix(ctx context.Context, members []int) (*mat.SymDense, error) {
 	n := len(members)
-	if n == 0 || n > MaxMatrix {
-		return nil, fmt.Errorf("a matrix takes from 1 to %d models, not %d", MaxMatrix, n)
+	if n == 0 || n > maxMatrix {
+		return nil, fmt.Errorf("a matrix takes from 1 to %d models, not %d", maxMatrix, n)
+	}
+	// Clustering takes half as much again, and the garbage collector lets the heap double.
+	if need := 3 * 8 * n * n; !flat.Fits(need) {
+		return nil, fmt.Errorf("a matrix of %d models needs about %d MB of memory, which is not there; name fewer models", n, need>>20)
 	}
 	data := make([]float64, n*n)
 	if s.measure.family == "idf" {

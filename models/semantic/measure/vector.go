@@ -38,8 +38,6 @@ func gather(v vector, join func(a, b float64) float64) vector {
 	return joined
 }
 
-func plus(a, b float64) float64 { return a + b }
-
 // common yields the components of two vectors at the places that both have.
 func common(a, b vector) iter.Seq2[component, component] {
 	return func(yield func(component, component) bool) {
@@ -92,7 +90,7 @@ func (c *comparison) vector(m model) vector {
 		}
 	}
 	if c.Weights == SumOfQualifiers {
-		return gather(v, plus)
+		return gather(v, func(a, b float64) float64 { return a + b })
 	}
 	return gather(v, math.Max)
 }

@@ -76,6 +76,9 @@ func (s *Set) Add(key string) int {
 	return int(s.slots[slot]) - 1
 }
 
+// AddBytes is [Set.Add] for callers behind an interface, for whom making a string allocates.
+func (s *Set) AddBytes(key []byte) int { return s.Add(string(key)) }
+
 func (s *Set) slot(key string) int {
 	mask := len(s.slots) - 1
 	slot := hash(key) & mask
@@ -134,10 +137,13 @@ func (o *Overlay) Add(key string) int {
 	return o.Base.Len() + o.extra.Add(key)
 }
 
-// At returns string i.
-func (o *Overlay) At(i int) string {
+// AddBytes is as [Set.AddBytes].
+func (o *Overlay) AddBytes(key []byte) int { return o.Add(string(key)) }
+
+// Bytes returns string i without copying it.
+func (o *Overlay) Bytes(i int) []byte {
 	if i < o.Base.Len() {
-		return o.Base.At(i)
+		return o.Base.Bytes(i)
 	}
-	return o.extra.At(i - o.Base.Len())
+	return o.extra.Bytes(i - o.Base.Len())
 }
