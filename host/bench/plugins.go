@@ -63,10 +63,10 @@ func (b *bench) timePlugins(job pluginJob) {
 		}
 		if i == 0 {
 			sim1("trajectory")
-			b.simkern("export", folder, "responses", "--out", responses, "--overwrite")
+			b.simkern("export", folder, "responses", "--out", responses)
 		}
 		ours := sim1(file).cpu
-		b.simkern("export", folder, "kernel", "--out", kernel, "--overwrite")
+		b.simkern("export", folder, "kernel", "--out", kernel)
 		ourKernel, err := table.ReadMatrix(kernel)
 		b.must(err)
 		theirs := b.exec("node", peer, file, responses).stdout
