@@ -111,7 +111,7 @@ func (l *lowering) entities() []string {
 		return names
 	}
 	names := named(func(s *symbol) bool { return s.kind == species })
-	names = append(names, named(func(s *symbol) bool { return s.kind != species && s.isState() })...)
+	names = append(names, named(func(s *symbol) bool { return s.kind != species && s.isState() && !s.lacksValue() })...)
 	if len(names) == 0 {
 		return named(func(s *symbol) bool { return !s.local })
 	}

@@ -7,6 +7,8 @@ import (
 	"github.com/simkern/simkern/solvers/text"
 )
 
+const maxSymbols = 100_000
+
 type kind int
 
 const (
@@ -106,6 +108,8 @@ func (t *table) add(element sbml.Element, s symbol) *symbol {
 		t.fail(element.Position, "the id %q is already used on line %d", element.ID, earlier.Line)
 	} else if element.ID == "" {
 		t.fail(element.Position, "this element has no id")
+	} else if len(t.symbols) >= maxSymbols {
+		t.fail(element.Position, "the model has more than the limit of %d species, parameters, compartments and reactions", maxSymbols)
 	}
 	s.Position, s.name, s.index = element.Position, element.ID, len(t.symbols)
 	t.symbols, t.byName[s.name] = append(t.symbols, &s), &s
@@ -220,6 +224,10 @@ func (t *table) attachReaction(r sbml.Reaction) {
 	self.rule = &formula{r.Position, r.Rate, map[string]*symbol{}}
 	for _, p := range r.Parameters {
 		own := p.ID
+		if self.rule.locals[own] != nil {
+			t.fail(p.Position, "the reaction %q has two parameters %q", r.ID, own)
+			return
+		}
 		for p.ID = fmt.Sprintf("%s_%s", r.ID, own); t.byName[p.ID] != nil; {
 			p.ID += "_"
 		}

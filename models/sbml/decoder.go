@@ -15,11 +15,12 @@ type reading struct {
 	err   error
 	parts int
 	// The rest is for submodels.
-	library  *library
-	decoders int
-	removed  map[part]bool
-	replaced map[part]replacement
-	renamed  map[part]string
+	library    *library
+	decoders   int
+	mergedSize int
+	removed    map[part]bool
+	replaced   map[part]replacement
+	renamed    map[part]string
 }
 
 // decoder turns the XML of the main model, or of one use of a submodel, into

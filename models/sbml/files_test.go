@@ -88,7 +88,8 @@ var badFiles = [][2]string{
 }
 
 func TestBadFilesAreExplained(t *testing.T) {
-	for _, bad := range append(badFiles, [2]string{doubling(), "limit of 100000 submodels"}) {
+	longNames := strings.ReplaceAll(doubling(), `c:id="a"`, `c:id="`+strings.Repeat("a", 10_000)+`"`)
+	for _, bad := range append(badFiles, [2]string{doubling(), "limit of 100000 submodels"}, [2]string{longNames, "limit of 1024 MiB"}) {
 		if _, err := sbml.Read(folder("m.xml", bad[0]), "m.xml"); err == nil || !strings.Contains(err.Error(), bad[1]) {
 			t.Errorf("%.100q: got %v, want %q", bad[0], err, bad[1])
 		}

@@ -30,24 +30,25 @@ func (d *decoder) index() index {
 	found, ok := d.document.indexes[d.definition]
 	if !ok {
 		found = index{}
-		d.fill(found, d.definition)
+		d.fill(found, d.definition, "idRef")
 		d.document.indexes[d.definition] = found
 	}
 	return found
 }
 
-func (d *decoder) fill(found index, parent *node) {
+// fill files ids under kindOfID, which is empty inside a kinetic law, where they are local.
+func (d *decoder) fill(found index, parent *node, kindOfID string) {
 	for n := range parent.children {
 		if n.name == "annotation" || n.name == "math" {
 			continue
 		}
-		attribute := "idRef"
+		attribute := kindOfID
 		switch n.name {
 		case "port":
 			attribute = "portRef"
 		case "unitDefinition":
 			attribute = "unitRef"
-		case "localParameter":
+		case "kineticLaw":
 			attribute = ""
 		}
 		for _, key := range []indexKey{{attribute, d.ownID(n)}, {"metaIdRef", n.get("metaid")}} {
@@ -55,9 +56,7 @@ func (d *decoder) fill(found index, parent *node) {
 				found[key] = n
 			}
 		}
-		if n.name != "kineticLaw" || d.document.level > 2 {
-			d.fill(found, n)
-		}
+		d.fill(found, n, attribute)
 	}
 }
 

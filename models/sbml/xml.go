@@ -24,7 +24,7 @@ type node struct {
 	// text is kept only where MathML has any. What follows a <sep/> is the sep's.
 	text        string
 	first, next *node
-	line        int
+	line, size  int // the size is in bytes
 }
 
 type attribute struct{ prefix, name, value string }
@@ -60,10 +60,10 @@ func (n *node) get(name string) (value string) {
 
 // openTag is an element whose end is still to come.
 type openTag struct {
-	tag        string // as written, with its prefix
-	line       int
-	node, last *node // nil inside what is not kept
-	shadowed   int   // the length of treeBuilder.shadowed before this tag
+	tag          string // as written, with its prefix
+	line, offset int
+	node, last   *node // nil inside what is not kept
+	shadowed     int   // the length of treeBuilder.shadowed before this tag
 }
 
 // treeBuilder adds nesting and namespaces to the lexer's tokens. It keeps no
@@ -152,7 +152,7 @@ func (b *treeBuilder) start(tag string) error {
 		return err
 	}
 	n := b.newChild(name)
-	b.open = append(b.open, openTag{tag: tag, line: b.currentLine(), node: n, shadowed: len(b.shadowed)})
+	b.open = append(b.open, openTag{tag: tag, line: b.currentLine(), offset: b.input.Offset(), node: n, shadowed: len(b.shadowed)})
 	first := len(b.attributes)
 	kind, token := b.lexer.Next()
 	for ; kind == xml.AttributeToken; kind, token = b.lexer.Next() {
@@ -265,7 +265,11 @@ func (b *treeBuilder) end(tag []byte) error {
 }
 
 func (b *treeBuilder) pop() {
-	for last := len(b.shadowed) - 1; last >= b.open[len(b.open)-1].shadowed; last-- {
+	inner := &b.open[len(b.open)-1]
+	if inner.node != nil {
+		inner.node.size = b.input.Offset() - inner.offset
+	}
+	for last := len(b.shadowed) - 1; last >= inner.shadowed; last-- {
 		b.spaces[b.shadowed[last].name] = b.shadowed[last].value
 		b.shadowed = b.shadowed[:last]
 	}
