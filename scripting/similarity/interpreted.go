@@ -11,19 +11,27 @@ import (
 	"github.com/simkern/simkern/solvers/kernel"
 )
 
-// memo works out each value once, even if several goroutines ask at the same time.
-type memo[Key comparable] struct {
+// memo works out each pair's value once, even if several goroutines ask at the same
+// time. It starts afresh when it is full.
+type memo struct {
 	mutex  sync.Mutex
-	values map[Key]func() (float64, error)
+	values map[pairKey]func() (float64, error)
 }
 
-func (m *memo[Key]) get(key Key, work func() (float64, error)) (float64, error) {
-	const mostEntries = 1 << 18
+// pairKey is two outcomes, which mean the same in every trial, or two ranks in one trial.
+type pairKey struct {
+	outcomes [2]outcome
+	ranks    [2]float64
+	trial    int64
+}
+
+func (m *memo) get(key pairKey, work func() (float64, error)) (float64, error) {
+	const mostEntries = 1 << 17
 	m.mutex.Lock()
 	value, ok := m.values[key]
 	if !ok {
 		if m.values == nil || len(m.values) == mostEntries {
-			m.values = map[Key]func() (float64, error){}
+			m.values = map[pairKey]func() (float64, error){}
 		}
 		value = sync.OnceValues(work)
 		m.values[key] = value
@@ -67,16 +75,12 @@ func (r *ranked) interpret(row, column int) (z float64, err error) {
 	if r.ranks[a] > r.ranks[b] {
 		a, b = b, a
 	}
-	check := len(r.repeated) <= checkAllUpTo || int(r.ranks[a]+r.ranks[b])%checkEvery == 1
-	work := func() (float64, error) { return r.evaluate(a, b, check && r.ranks[a] != r.ranks[b]) }
-	switch repeated := r.repeated[int(r.ranks[a])] || r.repeated[int(r.ranks[b])]; {
-	case r.shape.values() == 0 && (repeated || len(r.repeated) <= checkAllUpTo):
-		z, err = r.outcomes.get([2]outcome{r.outcome(a), r.outcome(b)}, work)
-	case repeated:
-		z, err = r.pairs.get([2]float64{r.ranks[a], r.ranks[b]}, work)
-	default:
-		z, err = work()
+	key := pairKey{outcomes: [2]outcome{r.outcome(a), r.outcome(b)}}
+	if r.shape.values() > 0 {
+		key = pairKey{ranks: [2]float64{r.ranks[a], r.ranks[b]}, trial: r.serial}
 	}
+	check := len(r.repeated) <= checkAllUpTo || int(r.ranks[a]+r.ranks[b])%checkEvery == 1
+	z, err = r.memo.get(key, func() (float64, error) { return r.evaluate(a, b, check && r.ranks[a] != r.ranks[b]) })
 	if err != nil {
 		return 0, &PairError{kernel.Pair{I: row, J: column}, err}
 	}

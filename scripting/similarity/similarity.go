@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/simkern/simkern/scripting/script"
 	"github.com/simkern/simkern/solvers/kernel"
@@ -59,7 +60,8 @@ type Plugin struct {
 	refusal  error
 	programs map[string]*program // by list of classes; nil if the function was refused
 	idle     []*interpreter
-	outcomes memo[[2]outcome] // where there are no curves, shared by all trials
+	memo     memo
+	trials   atomic.Int64 // prepared so far
 }
 
 // New returns a plugin. If the function turns out to need goja, notify, unless it is
@@ -88,7 +90,7 @@ func (p *Plugin) Lowered() bool {
 
 // Prepare readies a trial for the kernel. It keeps the trial's slices.
 func (p *Plugin) Prepare(trial Trial) (*kernel.Prepared, error) {
-	r := &ranked{Plugin: p, Trial: trial}
+	r := &ranked{Plugin: p, Trial: trial, serial: p.trials.Add(1)}
 	r.rank()
 	return kernel.Prepare(r, kernel.Trial{Width: 1, Responses: r.ranks, Failed: trial.Failed})
 }
@@ -105,7 +107,7 @@ type ranked struct {
 	Trial
 	ranks    []float64 // by sample; equal responses have the same
 	repeated []bool    // by rank
-	pairs    memo[[2]float64]
+	serial   int64
 }
 
 func (r *ranked) usable(sample int) bool { return r.Failed == nil || !r.Failed[sample] }

@@ -222,6 +222,14 @@ func TestLanesGojaAndOrderOfSamplesAgree(t *testing.T) {
 		if len(fast.notes) > 0 || len(slow.notes) != 1 || !strings.HasPrefix(slow.notes[0], "f.js:1: a change to an argument") {
 			t.Errorf("notes: %q and %q", fast.notes, slow.notes)
 		}
+		prepared, _ := fast.Prepare(trial)
+		pairs := []kernel.Pair{{I: 69, J: 3}, {I: 69, J: 50}, {I: 8, J: 1}}
+		values, err := prepared.Values(pairs)
+		for k, pair := range pairs {
+			if err != nil || math.RoundToEven(values[k]*kernel.Unit) != float64(want.Row(pair.I)[pair.J]) {
+				t.Errorf("pair %v: %v, %v", pair, values, err)
+			}
+		}
 		swapped := similarity.Trial{Samples: 2, Curves: slices.Concat(trial.Curves[138:], trial.Curves[:2]), Outcomes: []float64{1, 2}}
 		if got := fast.mustMatrix(t, swapped).Row(1)[0]; got != want.Row(69)[0] {
 			t.Errorf("swapped: %d, not %d", got, want.Row(69)[0])

@@ -48,6 +48,12 @@ type Comparison interface {
 	Compare(tile *Tile) error
 }
 
+// PairComparison is a Comparison with its own way to answer [Prepared.Values], for which
+// a tile of one pair would waste too much.
+type PairComparison interface {
+	ComparePairs(pairs []Pair) ([]float64, error)
+}
+
 // Prepared is a trial that is ready to be summed. It refers to the trial's slices.
 type Prepared struct {
 	trial      Trial
@@ -74,6 +80,9 @@ type Pair struct{ I, J int }
 // Values returns this trial's z for each pair, or NaN where a run failed. Their spread
 // over trials gives the kernel's standard error.
 func (p *Prepared) Values(pairs []Pair) ([]float64, error) {
+	if scattered, ok := p.comparison.(PairComparison); ok {
+		return scattered.ComparePairs(pairs)
+	}
 	values := make([]float64, len(pairs))
 	z := make([]float64, TileRows*TileColumns)
 	for k, pair := range pairs {
