@@ -226,7 +226,7 @@ func TestInfiniteSlopesAtZero(t *testing.T) {
 		{[]string{"y = 0 : 1/(1 + exp(2000*(x - 1)))", "x = 0 : 1"}, 1},
 	} {
 		t.Run(fmt.Sprint(c.states), func(t *testing.T) {
-			newSketch(t, 4, append(c.states, "n = 0.3")...).expectFinals(everyMethod, 3e-4, c.want)
+			newSketch(t, 4, append(c.states, "n = 0.3")...).expectFinals(everyMethod, 1e-3, c.want)
 		})
 	}
 }

@@ -38,6 +38,7 @@ type lane struct {
 	column         []float64 // slot i is column[i*width]
 	width          int
 	recorded       int // output times
+	reviewedAt     float64
 	stalls, slides int // cuts in a row that made no progress, and such rows
 	sizing
 	agenda

@@ -25,7 +25,7 @@ func (r Reason) Error() string {
 		BadRate:       "the rate is not a finite number",
 		BlowUp:        "the solution blows up",
 		StepTooSmall:  "the solution changes too abruptly to follow",
-		TooManySteps:  "the solver reached its limit of steps",
+		TooManySteps:  "the run needs more steps than the limit",
 		Chatter:       "a condition in the rates switches back and forth without end",
 		Inconsistent:  "the algebraic equations have no single solution within reach",
 		BadAssignment: "an event set a value that is not a finite number",

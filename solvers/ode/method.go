@@ -17,9 +17,9 @@ type tableau struct {
 	// dense gives the weight of each stage at the share x of the step, as the
 	// coefficients of x, x², x³ and x⁴.
 	dense [][4]float64
-	// quartic, if not nil, gives the x⁴ term of the dense output. A stiff or algebraic
-	// state is right at the end of a step of any length, so the estimate alone does
-	// not bound its error within the step.
+	// quartic, if not nil, gauges the error of the dense output by its x⁴ term. A stiff
+	// or algebraic state is right at the end of a step of any length, so the estimate
+	// alone does not bound its error within the step.
 	quartic []float64
 }
 
@@ -34,6 +34,11 @@ func rodas5P() tableau {
 	dense := make([][4]float64, len(b))
 	for i := range dense {
 		dense[i] = [4]float64{b[i] + h[0][i], h[1][i] - h[0][i], h[2][i] - h[1][i], -h[2][i]}
+	}
+	// The last two stages are themselves as small as the error.
+	quartic := make([]float64, len(b)-2)
+	for i := range quartic {
+		quartic[i] = h[2][i] / 100
 	}
 	return tableau{
 		gamma: 0.21193756319429014,
@@ -57,7 +62,7 @@ func rodas5P() tableau {
 			{30.91273214028599, -3.1208243349937974, 77.79954646070892, 34.28646028294783, -19.097331116725623, -28.087943162872662},
 			{37.80277123390563, -3.2571969029072276, 112.26918849496327, 66.9347231244047, -40.06618937091002, -54.66780262877968, -9.48861652309627},
 		},
-		b: b, estimate: []float64{7: 1}, dense: dense, quartic: h[2],
+		b: b, estimate: []float64{7: 1}, dense: dense, quartic: quartic,
 	}
 }
 

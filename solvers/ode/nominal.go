@@ -77,7 +77,7 @@ func (f *findings) note(l *lane) {
 	if l.get(p.accepted) == 0 {
 		return
 	}
-	starting := l.get(p.budget) == float64(l.allowed)
+	starting := l.get(p.t) == p.start
 	if starting {
 		clear(f.scales)
 	}

@@ -42,8 +42,8 @@ type Options struct {
 }
 
 const (
-	defaultRelTol = 1e-5
-	absPerRelTol  = 1e-3
+	defaultRelTol = 4e-5
+	absPerRelTol  = 1e-2
 	leastRelTol   = 1e-14
 	leastAbsTol   = 1e-100
 )

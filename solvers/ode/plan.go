@@ -39,7 +39,9 @@ type plan struct {
 	// A state's tolerance is RelTol·|y| + absTol·largest + leeway.
 	largest, leeway       []slot
 	nextStep, idealBefore slot
-	stop, wake, budget    slot // the next stop, the next output time and the steps left
+	stop, wake            slot // the next stop, and the next output time
+	tries, review         slot // at steps so far, and their number at the next review
+	passes                slot // accepted steps since the last review
 	stuck, calls          slot // calls asks for the Go code
 	cut, reach            slot // a guard cuts the step, to this share
 	stalled, spoilt       slot // a try since the last accepted step stalled at a switch, or met a NaN
@@ -64,6 +66,7 @@ type compiler struct {
 	rates                  []graph.Node
 	slopes                 []graph.Node // by entry of the pattern
 	divisors, divisorBlurs []graph.Node
+	kinks                  []graph.Node
 	byTime                 []graph.Node
 	longestStep            float64
 }
@@ -104,7 +107,7 @@ func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan
 }
 
 func (c *compiler) layOut(system System, outputs Outputs) {
-	for _, s := range []*slot{&c.before, &c.t, &c.accepted, &c.nextStep, &c.idealBefore, &c.stop, &c.wake, &c.budget,
+	for _, s := range []*slot{&c.before, &c.t, &c.accepted, &c.nextStep, &c.idealBefore, &c.stop, &c.wake, &c.tries, &c.review, &c.passes,
 		&c.stuck, &c.calls, &c.cut, &c.stalled, &c.spoilt, &c.reach, &c.x, &c.when, &c.jump} {
 		*s = c.slot()
 	}
@@ -227,9 +230,9 @@ func (c *compiler) writeStepping(rates []graph.Node) {
 		pivoting = pivoting || c.pattern.work > MostOrdered
 	}
 	c.rates, c.divisors = c.forgiveRoots(rates), c.divisorsOf(rates)
-	c.divisorBlurs = c.uncertainties(c.divisors, c.options.AbsTol)
-	c.divisors = c.forgiveRoots(c.divisors)
-	c.hoistTogether(c.rates, c.slopes, c.byTime, c.divisors, c.divisorBlurs)
+	c.divisorBlurs = c.uncertainties(c.divisors, poleBlur)
+	c.divisors, c.kinks = c.forgiveRoots(c.divisors), c.forgiveRoots(c.kinksOf(rates))
+	c.hoistTogether(c.rates, c.slopes, c.byTime, c.divisors, c.divisorBlurs, c.kinks)
 	c.rateEvaluator = c.g.Evaluator(c.rates...)
 	c.step = c.writeStep(pivoting || size > MostInlined, pivoting)
 	if pivoting {

@@ -91,8 +91,8 @@ func (c *compiler) rewriteRoots(roots []graph.Node, change func(op graph.Op, arg
 		return roots
 	}
 	margins := map[graph.Node]graph.Node{}
-	for k, uncertainty := range c.uncertainties(bases, c.options.RelTol) {
-		margins[powers[k]] = g.Scale(undershoot, uncertainty)
+	for k, uncertainty := range c.uncertainties(bases, undershoot) {
+		margins[powers[k]] = uncertainty
 	}
 	return g.Rewrite(g, roots, func(n graph.Node, args []graph.Node) (graph.Node, bool) {
 		if margin, ok := margins[n]; ok {
@@ -102,14 +102,17 @@ func (c *compiler) rewriteRoots(roots []graph.Node, change func(op graph.Op, arg
 	})
 }
 
-// uncertainties returns how far each root may be off when each state is off by its leeway
-// and a share of its largest size.
-func (c *compiler) uncertainties(roots []graph.Node, share float64) []graph.Node {
+// uncertainties returns how far each root may be off when each state is off by so many
+// tolerances, at its largest size.
+func (c *compiler) uncertainties(roots []graph.Node, tolerances float64) []graph.Node {
 	g, sums := c.g, make([]graph.Node, len(roots))
 	for k, row := range g.Jacobian(roots, valuesOf(c.y)) {
 		for _, slope := range row {
-			tolerance := g.FMA(g.Const(share), c.largest[slope.Column].Node, c.leeway[slope.Column].Node)
+			tolerance := g.FMA(g.Const(c.options.RelTol), c.largest[slope.Column].Node, c.leeway[slope.Column].Node)
 			sums[k] = g.Sum(sums[k], g.Mul(g.Abs(slope.Node), tolerance))
+		}
+		if len(row) > 0 {
+			sums[k] = g.Scale(tolerances, sums[k])
 		}
 	}
 	return sums

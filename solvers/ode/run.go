@@ -40,7 +40,8 @@ func (l *lane) launch() *Failure {
 	l.stalls, l.slides = 0, 0
 	l.set(p.idealBefore, 0)
 	l.set(p.nextStep, firstStep*(p.end-p.start))
-	l.set(p.budget, float64(l.allowed))
+	l.set(p.tries, 0)
+	l.planReview()
 	l.fill(p.largest, 0)
 	l.fill(p.crossed, 0)
 	l.fill(p.peaks, math.Inf(-1))
@@ -64,11 +65,37 @@ func (l *lane) checkStates(reason Reason) *Failure {
 }
 
 func (l *lane) failure(reason Reason, entity string) *Failure {
-	now := l.plan.t
+	return &Failure{Reason: reason, Entity: entity, Time: l.reached()}
+}
+
+// reached returns the end of the last accepted step.
+func (l *lane) reached() float64 {
 	if l.get(l.plan.accepted) == 0 {
-		now = l.plan.before
+		return l.get(l.plan.before)
 	}
-	return &Failure{Reason: reason, Entity: entity, Time: l.get(now)}
+	return l.get(l.plan.t)
+}
+
+// reviewEvery is the number of steps between looks at a run's progress.
+const reviewEvery = 10_000
+
+func (l *lane) planReview() {
+	l.set(l.plan.review, min(l.get(l.plan.tries)+reviewEvery, float64(l.allowed)))
+	l.set(l.plan.passes, 0)
+	l.reviewedAt = l.reached()
+}
+
+// canFinish reviews a run. One that creeps along a singularity is given up before its
+// limit: many of its steps are rejected, and at its pace it would need ten times the limit.
+func (l *lane) canFinish() bool {
+	const leastPasses = 0.8 * reviewEvery
+	p, now := l.plan, l.reached()
+	needed := (p.end - now) / (now - l.reviewedAt) * reviewEvery
+	if l.get(p.tries) >= float64(l.allowed) || l.get(p.passes) < leastPasses && needed > 10*mostSteps {
+		return false
+	}
+	l.planReview()
+	return true
 }
 
 // tend deals with a lane that has called, and reports whether its run is over.
@@ -87,7 +114,7 @@ func (l *lane) tend() bool {
 		failure = l.diagnose()
 	case l.slides > mostSlides:
 		failure = l.failure(Chatter, "")
-	case l.get(p.budget) <= 0:
+	case l.get(p.tries) >= l.get(p.review) && !l.canFinish():
 		failure = l.blame(TooManySteps)
 	default:
 		return false
@@ -102,9 +129,12 @@ func (l *lane) atEnd() bool {
 
 // finish reports true, unless the run has to be made again with other tolerances.
 func (l *lane) finish(failure *Failure) bool {
-	steps := l.allowed - int(l.get(l.plan.budget))
+	steps := int(l.get(l.plan.tries))
 	l.result.Steps += steps
 	again := l.resize(failure, steps)
+	if l.scout != nil && !again {
+		l.scout(l)
+	}
 	if again {
 		failure = l.launch()
 	}

@@ -22,6 +22,7 @@ const (
 	mostExcess = 3
 	// leastLeeway keeps tolerances clear of numbers too small to have all their digits.
 	leastLeeway  = 1e-280
+	mostShrinks  = 3
 	mostAttempts = 12
 )
 
@@ -36,14 +37,16 @@ type sizes struct {
 
 // sizing is a run's search for its own sizes.
 type sizing struct {
-	attempts int
-	allowed  int // steps in this attempt
-	guesses  []float64
-	worked   []float64 // the guesses of the last attempt that reached the end
-	pinned   []bool    // the guess may not shrink
+	attempts, shrinks int
+	allowed           int // steps in this attempt
+	guesses           []float64
+	worked            []float64 // the guesses of the last attempt that reached the end
+	pinned            []bool    // the guess may not shrink
 }
 
-func (s *sizing) reset(mostSteps int) { s.attempts, s.allowed, s.worked = 0, mostSteps, s.worked[:0] }
+func (s *sizing) reset(mostSteps int) {
+	s.attempts, s.shrinks, s.allowed, s.worked = 0, 0, mostSteps, s.worked[:0]
+}
 
 func (l *lane) tolerance(i int, y float64) float64 {
 	p := l.plan
@@ -110,11 +113,10 @@ func (l *lane) largestOf(i int) float64 {
 func (l *lane) resize(failure *Failure, steps int) (again bool) {
 	switch {
 	case failure == nil:
-		// In a blended switch, a state's size may itself follow from its tolerance.
-		again = l.attempts < mostAttempts && !(l.plan.blended && l.attempts > 0) && l.shrinkGuesses()
+		again = l.attempts < mostAttempts && l.shrinkGuesses()
 		l.allowed = min(furtherSteps(steps), l.mostSteps)
 	case len(l.worked) > 0:
-		again = failure.Reason == TooManySteps && l.restoreGuesses()
+		again = (failure.Reason == TooManySteps || failure.Time == l.plan.start) && l.restoreGuesses()
 	case failure.Reason == TooManySteps || failure.Reason == StepTooSmall || failure.Reason == BlowUp:
 		again = l.attempts == 0 && len(l.guesses) > 0 && l.raiseGuesses()
 	}
@@ -153,14 +155,20 @@ func (l *lane) raiseGuesses() bool {
 
 func (l *lane) shrinkGuesses() bool {
 	p := l.plan
-	tooLarge := false
+	again := false
 	for i, leeway := range p.leeway {
 		largest := l.largestOf(i)
-		tooLarge = tooLarge || largest > 0 && !l.pinned[i] && l.get(leeway) > max(mostExcess*p.options.RelTol*largest, p.absTol[i]*largest, leastLeeway)
+		if largest == 0 || l.pinned[i] || l.get(leeway) <= max(mostExcess*p.options.RelTol*largest, p.absTol[i]*largest, leastLeeway) {
+			continue
+		}
+		// A state that keeps shrinking with its tolerance is zero, and shows only errors.
+		l.pinned[i] = l.shrinks == mostShrinks
+		again = again || !l.pinned[i]
 	}
-	if !tooLarge {
+	if !again {
 		return false
 	}
+	l.shrinks++
 	l.worked = append(l.worked[:0], l.guesses...)
 	for i, guess := range l.guesses {
 		if largest := l.largestOf(i); largest > 0 && !l.pinned[i] {

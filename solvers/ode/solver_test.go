@@ -20,11 +20,15 @@ func TestUnitsDoNotMatter(t *testing.T) {
 		return s.run(Outputs{Curves: s.nodes("a/u", "b/v", "c/w"), Times: evenTimes(s.End, 8)}, Options{}, row).Curves
 	}
 	want := curvesIn(1, 1, 1, 1)
-	expectClose(t, "all small", curvesIn(1e-12, 1e-12, 1e-12, 1), want, 1e-8)
-	expectClose(t, "all large", curvesIn(1e12, 1e12, 1e12, 1), want, 1e-8)
-	expectClose(t, "time", curvesIn(1, 1, 1, 1e-9), want, 1e-8)
-	expectClose(t, "one small", curvesIn(1, 1, 1e-12, 1), want, 1e-6)
-	expectClose(t, "mixed", curvesIn(1e-12, 1e12, 1, 1), want, 1e-6)
+	for units, tolerance := range map[[4]float64]float64{
+		{1e-12, 1e-12, 1e-12, 1}: 1e-9, {1e12, 1e12, 1e12, 1}: 1e-9, {1, 1, 1, 1e-9}: 1e-9, {1, 1, 1e-12, 1}: 1e-7, {1e-12, 1e12, 1, 1}: 1e-7,
+	} {
+		gaps := curvesIn(units[0], units[1], units[2], units[3])
+		for i := range gaps {
+			gaps[i] -= want[i]
+		}
+		expectClose(t, units, gaps, make([]float64, len(gaps)), tolerance)
+	}
 }
 
 func TestRunsFarFromTheNominal(t *testing.T) {

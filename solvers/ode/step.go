@@ -19,8 +19,6 @@ const (
 	// limit are held only to coarseRelTol.
 	nearlyFinest = 0x1p-45
 	coarseRelTol = 1e-3
-	// quarticShare of the dense output's x⁴ term bounds its error in a stiff state.
-	quarticShare = 0.01
 	// timeVaryingSteps is the least number of steps where time itself drives something,
 	// of which the states give no warning.
 	timeVaryingSteps = 32
@@ -148,7 +146,7 @@ func (c *compiler) writeError(w *writer, step interval, k [][]graph.Node) graph.
 		weight := g.Div(graph.One, tolerance)
 		estimate := g.Abs(combine(g, graph.Zero, m.estimate, k, i))
 		if m.quartic != nil {
-			within := g.Scale(quarticShare, g.Abs(combine(g, graph.Zero, m.quartic, k, i)))
+			within := g.Abs(combine(g, graph.Zero, m.quartic, k, i))
 			estimate = g.Greater(within, estimate)
 		}
 		ratios[i], ends[i] = g.Mul(estimate, weight), combine(g, y, m.b, k, i)
@@ -156,10 +154,13 @@ func (c *compiler) writeError(w *writer, step interval, k [][]graph.Node) graph.
 		w.put(c.y[i], ends[i])
 	}
 	const poleRatio = 30 // about halves the step
-	ratios = append(ratios, g.Select(c.passesPole(step, ends), g.Const(poleRatio), graph.Zero))
+	ratio := g.Mul(reduce(ratios, g.Greater), g.Select(c.passesKink(step, ends), g.Const(kinkDistrust), graph.One))
+	if len(c.divisors) > 0 {
+		ratio = g.Greater(g.Select(c.passesPole(step, ends), g.Const(poleRatio), graph.Zero), ratio)
+	}
 	// Greater drops a NaN, so it is the sum of the new states that shows one.
 	total := reduce(ends, g.Add)
-	return g.Add(reduce(ratios, g.Greater), g.Sub(total, total))
+	return g.Add(ratio, g.Sub(total, total))
 }
 
 // reduce joins terms as a tree, which has less latency than a chain.
@@ -196,14 +197,15 @@ func (c *compiler) writeControl(w *writer, step interval, ratio graph.Node) {
 	next := g.Greater(g.Mul(h, growth), g.Select(g.And(landed, g.Gt(ideal, number(2))), c.nextStep.Node, graph.Zero))
 	next = g.Lesser(next, number(c.longestStep))
 	stuck := g.Lt(next, g.FMA(number(finestStep), now, number(shortestStep*(c.end-c.start))))
-	budget := g.Sub(c.budget.Node, graph.One)
+	tries := g.Add(c.tries.Node, graph.One)
 	due := g.Or(landed, g.And(accepted, g.Gt(step.to, c.wake.Node)))
 
 	w.put(c.accepted, accepted)
 	w.put(c.spoilt, g.And(g.Not(accepted), g.Or(c.spoilt.Node, g.IsNaN(ratio))))
 	w.put(c.nextStep, next)
 	w.put(c.idealBefore, g.Select(accepted, idealStep, c.idealBefore.Node))
-	w.put(c.budget, budget)
+	w.put(c.tries, tries)
+	w.put(c.passes, g.Add(c.passes.Node, accepted))
 	w.put(c.stuck, stuck)
-	w.put(c.calls, g.Or(due, g.Or(stuck, g.Le(budget, graph.Zero))))
+	w.put(c.calls, g.Or(due, g.Or(stuck, g.Ge(tries, c.review.Node))))
 }

@@ -59,7 +59,7 @@ func (c *compiler) blendSwitches(rates []graph.Node) []graph.Node {
 	}
 	blended := map[graph.Node]bool{}
 	widths := map[graph.Node]graph.Node{}
-	for i, width := range c.uncertainties(gaps, c.options.RelTol) {
+	for i, width := range c.uncertainties(gaps, 1) {
 		widths[comparisons[i]], blended[comparisons[i]] = width, width != graph.Zero
 	}
 	return g.Rewrite(g, rates, func(n graph.Node, args []graph.Node) (graph.Node, bool) {

@@ -12,8 +12,8 @@ type trait uint8
 const (
 	onTime trait = 1 << iota
 	onState
-	// curved marks a quotient or an elementary function of time or a state, whose slope
-	// may be infinite or NaN where its value is not.
+	// curved marks an elementary function of time or a state, or a quotient whose divisor
+	// is not safe from zero. Its slope may be infinite or NaN where its value is not.
 	curved
 )
 
@@ -45,10 +45,15 @@ func (t *traits) find(n graph.Node) trait {
 		return t.inputs[n]
 	}
 	joined := t.all(args)
-	if joined != 0 && (op > graph.OpRem || op == graph.OpSqrt || op == graph.OpDiv && t.known[args[1]] != 0) {
+	if joined != 0 && (op > graph.OpRem || op == graph.OpSqrt || op == graph.OpDiv && !t.hasOffset(args[1])) {
 		joined |= curved
 	}
 	return joined
+}
+
+// hasOffset tells if n is fixed, or a sum with a fixed term, as in K + y.
+func (t *traits) hasOffset(n graph.Node) bool {
+	return t.known[n] == 0 || t.g.Op(n) == graph.OpAdd && slices.ContainsFunc(t.g.Args(n), func(arg graph.Node) bool { return t.known[arg] == 0 })
 }
 
 // shape is what the form of an expression shows, if no variable is negative.

@@ -49,6 +49,9 @@ func (c *compiler) divisorsOf(rates []graph.Node) (divisors []graph.Node) {
 	return divisors
 }
 
+// poleBlur is the share of a tolerance within which a divisor's sign is noise.
+const poleBlur = 1e-9
+
 // passesPole is the condition that a divisor that was clear of zero has changed sign.
 func (c *compiler) passesPole(step interval, ends []graph.Node) graph.Node {
 	g := c.g
@@ -60,4 +63,34 @@ func (c *compiler) passesPole(step interval, ends []graph.Node) graph.Node {
 		passes = g.Greater(g.Select(flips, g.Sub(g.Abs(before[i]), blurs[i]), graph.Zero), passes)
 	}
 	return g.Gt(passes, graph.Zero)
+}
+
+// kinkDistrust multiplies the error estimate of a step that passes a kink, which the
+// estimate understates.
+const kinkDistrust = 10
+
+// kinksOf returns what changes sign where a minimum, maximum or absolute value of states turns.
+func (c *compiler) kinksOf(rates []graph.Node) (kinks []graph.Node) {
+	g := c.g
+	for _, n := range g.Reachable(rates...) {
+		if c.of(n)&onState == 0 {
+			continue
+		}
+		switch args := g.Args(n); g.Op(n) {
+		case graph.OpMin, graph.OpMax, graph.OpLesser, graph.OpGreater:
+			kinks = append(kinks, g.Sub(args[0], args[1]))
+		case graph.OpAbs:
+			kinks = append(kinks, args[0])
+		}
+	}
+	return kinks
+}
+
+func (c *compiler) passesKink(step interval, ends []graph.Node) graph.Node {
+	g, passes := c.g, graph.Zero
+	after := c.at(step.to, ends, c.kinks)
+	for i, before := range c.at(step.from, step.y, c.kinks) {
+		passes = g.Or(passes, g.Lt(g.Mul(before, after[i]), graph.Zero))
+	}
+	return passes
 }
