@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,7 @@ import (
 	"github.com/simkern/simkern/host/figure"
 	"github.com/simkern/simkern/models/semantic"
 	"github.com/simkern/simkern/models/semantic/corpus"
+	"github.com/simkern/simkern/models/semantic/ontology"
 )
 
 type indexJob struct {
@@ -111,6 +113,11 @@ func (job indexJob) tell(messages io.Writer, report semantic.Report, built bool)
 	if job.Base != nil && built {
 		fmt.Fprintf(messages, "%s was there already: models kept %d, replaced %d, added %d. --overwrite starts afresh.\n",
 			job.out, job.Base.Len()-report.Replaced, report.Replaced, len(report.Models)-report.Replaced)
+		for _, path := range job.Ontologies {
+			if name := ontology.Name(path); slices.Contains(job.Base.Store.Resources(), name) {
+				fmt.Fprintf(messages, "%s takes the place of the earlier %s.\n", path, name)
+			}
+		}
 	}
 	return skipped
 }

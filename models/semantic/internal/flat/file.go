@@ -146,6 +146,6 @@ func (f Format) check(file *os.File) error {
 // Fits reports whether the system would grant so many bytes of memory. A failed
 // allocation would end the program.
 func Fits(size int) bool {
-	region, err := mmap.MapRegion(nil, size, mmap.COPY, mmap.ANON, 0)
+	region, err := mmap.MapRegion(nil, size, mmap.RDWR, mmap.ANON, 0)
 	return err == nil && region.Unmap() == nil
 }
