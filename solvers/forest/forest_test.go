@@ -54,7 +54,7 @@ func indicators(y float64, classes int) []float64 {
 func meanSquaredError(predicted [][]float64, outcomes []float64, classes int) (sum float64) {
 	for i, y := range outcomes {
 		for k, want := range indicators(y, classes) {
-			sum += math.Pow(predicted[i][k]-want, 2)
+			sum += (predicted[i][k] - want) * (predicted[i][k] - want)
 		}
 	}
 	return sum / float64(len(outcomes))
