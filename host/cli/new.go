@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -70,5 +71,9 @@ func teach(command *cobra.Command, step starter.Step) error {
 	root.SetArgs(step.Command)
 	root.SetOut(out)
 	root.SetErr(command.ErrOrStderr())
-	return root.ExecuteContext(command.Context())
+	if err := root.ExecuteContext(command.Context()); !errors.Is(err, starter.ErrTaken) {
+		return err
+	}
+	_, err := fmt.Fprintln(out, "your copy is kept")
+	return err
 }

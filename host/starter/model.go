@@ -20,6 +20,10 @@ import (
 // kind is how a first study treats one kind of model file.
 type kind struct {
 	constructor string
+	// spans are the constructor's further arguments to try, as a model may have settled by
+	// one end time, or not yet started. settings is the one chosen.
+	spans    []string
+	settings string
 	// probes gives the values to try for an input, to see whether it matters.
 	probes func(models.Input) []float64
 	// feature and noise are an input's formulas in sim0 and sim1. INPUT stands for its
@@ -32,6 +36,7 @@ type kind struct {
 
 var (
 	reactionKind = kind{
+		spans:       []string{", { time: [0, 100] }", ", { time: [0, 10] }", ", { time: [0, 1] }", ", { time: [0, 10000] }", ", { time: [0, 0.01] }"},
 		constructor: "sbml", features: "the inputs that change the outcome most",
 		probes: func(input models.Input) []float64 {
 			return slices.DeleteFunc([]float64{1.5 * input.Nominal}, func(x float64) bool { return x == 0 || math.IsNaN(x-x) })
@@ -40,7 +45,7 @@ var (
 		outcome: "run.end[ENTITY]", task: "regress",
 	}
 	booleanKind = kind{
-		constructor: "boolnet", features: "mutations: a gene is free (-1), knocked out (0) or always on (1)",
+		spans: []string{""}, constructor: "boolnet", features: "mutations: a gene is free (-1), knocked out (0) or always on (1)",
 		probes: func(input models.Input) []float64 {
 			if strings.HasPrefix(input.Name, "clamp.") {
 				return []float64{0, 1}
@@ -51,7 +56,7 @@ var (
 		outcome: `(run.attractor[ENTITY].every((on) => on === 1) ? "on" : "off")`, task: "classify",
 	}
 	flowKind = kind{
-		constructor: "netflow", features: "the costs that change the flow most",
+		spans: []string{""}, constructor: "netflow", features: "the costs that change the flow most",
 		probes:  func(input models.Input) []float64 { return []float64{3*math.Abs(input.Nominal) + 1, input.Nominal / 3} },
 		feature: "INPUT * $lognormal(0, 0.7, name='NAME_factor')$", noise: "INPUT * $lognormal(0, 0.2)$",
 		outcome: "run.cost", task: "regress",
@@ -81,14 +86,14 @@ func forModel(ctx context.Context, path, studyFolder string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	load := fmt.Sprintf(`import { %[1]s } from "simkern"; export default { model: %[1]s(%s) };`, k.constructor, quote(filepath.Base(path)))
-	loaded, err := scripting.Load(script.Generated(path, load), nil, scripting.Host{})
+	var found effects
+	for _, k.settings = range k.spans {
+		if found, err = k.tryModel(ctx, path); err == nil {
+			break
+		}
+	}
 	if err != nil {
 		return nil, err
-	}
-	found, err := probe(ctx, loaded.Sim1.Model.Native, k.probes)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	from, err := filepath.Abs(studyFolder)
 	if err == nil {
@@ -98,6 +103,19 @@ func forModel(ctx context.Context, path, studyFolder string) ([]byte, error) {
 		path = relative
 	}
 	return k.write(filepath.ToSlash(path), found), err
+}
+
+func (k kind) tryModel(ctx context.Context, path string) (effects, error) {
+	load := fmt.Sprintf(`import { %[1]s } from "simkern"; export default { model: %[1]s(%s%s) };`, k.constructor, quote(filepath.Base(path)), k.settings)
+	loaded, err := scripting.Load(script.Generated(path, load), nil, scripting.Host{})
+	if err != nil {
+		return effects{}, err
+	}
+	found, err := probe(ctx, loaded.Sim1.Model.Native, k.probes)
+	if err != nil {
+		return found, fmt.Errorf("%s: %w", path, err)
+	}
+	return found, nil
 }
 
 const mostFeatures = 6
@@ -118,7 +136,7 @@ func (k kind) write(path string, found effects) []byte {
 
 /** @type {import("simkern").Study} */
 export default {
-  model: %[1]s(%s),
+  model: %[1]s(%s%s),
   samples: 100,
   trials: 10,
 
@@ -126,7 +144,7 @@ export default {
   // With a table of your own, delete sim0, name the columns after inputs, and run with --data.
   sim0: {
     set: {
-`, k.constructor, quote(path), k.features)
+`, k.constructor, quote(path), k.settings, k.features)
 	formulas(k.feature, found.inputs[:min(len(found.inputs), mostFeatures)])
 	fmt.Fprintf(&out, `    },
     outcome: (run) => %s,

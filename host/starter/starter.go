@@ -23,6 +23,9 @@ const (
 	header = "// @ts-check\n/// <reference path=\"./" + typesFile + "\" />\n"
 )
 
+// ErrTaken means that a study of that name is there already.
+var ErrTaken = errors.New("is already there; choose another name")
+
 // Study writes a study file, with the types beside it, and returns its path. from is a
 // built-in study, a model file, or "" for a small example.
 func Study(ctx context.Context, name, from string) (path string, err error) {
@@ -30,7 +33,7 @@ func Study(ctx context.Context, name, from string) (path string, err error) {
 		path += ".js"
 	}
 	if _, err := os.Lstat(path); err == nil {
-		return "", fmt.Errorf("%s is already there; choose another name", path)
+		return "", fmt.Errorf("%s %w", path, ErrTaken)
 	}
 	var source []byte
 	switch builtIn := scripts.Names("studies"); {
@@ -86,18 +89,17 @@ func Lesson(name, folder string) (steps []Step, err error) {
 	if !slices.Contains(scripts.Names("lessons"), name) {
 		return nil, text.Unknown("lesson", name, scripts.Names("lessons"))
 	}
-	entries, err := scripts.FS.ReadDir("lessons/" + name)
+	root := "lessons/" + name
+	err = fs.WalkDir(scripts.FS, root, func(embedded string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || entry.Name() == stepsFile {
+			return err
+		}
+		return copyMissing(embedded, filepath.Join(folder, strings.TrimPrefix(embedded, root)))
+	})
 	if err != nil {
 		return nil, err
 	}
-	for _, entry := range entries {
-		if entry.Name() != stepsFile {
-			if err := copyMissing("lessons/"+name+"/"+entry.Name(), filepath.Join(folder, entry.Name())); err != nil {
-				return nil, err
-			}
-		}
-	}
-	listed, err := scripts.FS.ReadFile("lessons/" + name + "/" + stepsFile)
+	listed, err := scripts.FS.ReadFile(root + "/" + stepsFile)
 	for line := range strings.Lines(string(listed)) {
 		if words, ok := strings.CutPrefix(line, "#"); ok {
 			steps = append(steps, Step{Words: strings.ReplaceAll(strings.TrimSpace(words), "DIR", folder)})

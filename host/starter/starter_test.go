@@ -1,0 +1,81 @@
+package starter_test
+
+import (
+	"encoding/json"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/simkern/simkern/host/cli/clitest"
+	"github.com/simkern/simkern/scripts"
+)
+
+const reaction = `<sbml xmlns="http://www.sbml.org/sbml/level2/version4" level="2" version="4"><model id="m">
+<listOfCompartments><compartment id="cell" size="1"/></listOfCompartments>
+<listOfSpecies><species id="A" compartment="cell" initialAmount="1"/><species id="B" compartment="cell" initialAmount="0"/></listOfSpecies>
+<listOfParameters><parameter id="in" value="0.3"/><parameter id="unused" value="3"/></listOfParameters>
+<listOfReactions><reaction id="r" reversible="false">
+<listOfReactants><speciesReference species="A"/></listOfReactants><listOfProducts><speciesReference species="B"/></listOfProducts>
+<kineticLaw><math xmlns="http://www.w3.org/1998/Math/MathML"><apply><times/><ci>in</ci><ci>A</ci></apply></math></kineticLaw>
+</reaction></listOfReactions></model></sbml>`
+
+func TestNewStudiesRunAsTheyAre(t *testing.T) {
+	t.Chdir(t.TempDir())
+	clitest.Write(t, ".", "it's.xml", reaction)
+	clitest.Write(t, ".", "n.bnet", "a, a\nb, !a\nc, b & !d\nd, d\n")
+	clitest.Write(t, ".", "f.min", "p min 3 3\nn 1 1\nn 3 -1\na 1 2 0 1 1\na 2 3 0 1 1\na 1 3 0 1 2.2\n")
+	for i, from := range append(scripts.Names("studies"), "", "it's.xml", "n.bnet", "f.min") {
+		name := "my studies/s" + strconv.Itoa(i)
+		clitest.OK(t, "new", name, "--from", from)
+		var result struct{ Score, Guessing float64 }
+		printed := clitest.OK(t, "run", name+".js", "--samples", "60", "--trials", "8", "--json").Stdout
+		if err := json.Unmarshal([]byte(printed), &result); err != nil || result.Score <= result.Guessing {
+			t.Errorf("from %q: %+v, %v", from, result, err)
+		}
+		if source, _ := os.ReadFile(name + ".js"); strings.Contains(string(source), "unused") {
+			t.Errorf("an input with no effect is a feature:\n%s", source)
+		}
+	}
+	if _, err := os.Stat("my studies/simkern.d.ts"); err != nil {
+		t.Error(err)
+	}
+	clitest.Fails(t, 1, "is already there", "new", "my studies/s0")
+	clitest.Fails(t, 1, `did you mean "flowering"?`, "new", "x", "--from", "flowerng")
+}
+
+func TestLessonsShowWhatTheyClaim(t *testing.T) {
+	t.Chdir(t.TempDir())
+	scores := func(lesson string) (found []float64) {
+		printed := clitest.OK(t, "lesson", lesson).Stdout
+		for _, match := range regexp.MustCompile(`(\S+) with the simulation, (\S+) without`).FindAllStringSubmatch(printed, -1) {
+			with, _ := strconv.ParseFloat(match[1], 64)
+			without, _ := strconv.ParseFloat(match[2], 64)
+			found = append(found, with, without)
+		}
+		for _, report := range regexp.MustCompile(`\S+/report\.html`).FindAllString(printed, -1) {
+			if _, err := os.Stat(report); err != nil {
+				t.Error(err)
+			}
+		}
+		return found
+	}
+	for lesson, holds := range map[string]func(s []float64) bool{
+		"first":       func(s []float64) bool { return s[0] > s[1] },
+		"spreadsheet": func(s []float64) bool { return s[0] > s[1] },
+		"similarity":  func(s []float64) bool { return s[2] > s[0]+0.05 },
+		"noise":       func(s []float64) bool { return s[0] > s[2]+0.1 },
+	} {
+		if found := scores(lesson); !holds(found) {
+			t.Errorf("%s scores %v", lesson, found)
+		}
+	}
+	for range 2 {
+		if found := scores("search"); len(found) != 2 {
+			t.Errorf("search scores %v", found)
+		}
+	}
+	clitest.Write(t, "first", "study.js", "export default changed")
+	clitest.Fails(t, 1, "changed is not defined", "lesson", "first")
+}
