@@ -68,6 +68,9 @@ func (r *runner) convert(solved *ode.Result, result *models.Result) {
 }
 
 func (r *runner) checkCurves(curves []float64) error {
+	if sumIsFinite(curves) {
+		return nil
+	}
 	at := slices.IndexFunc(curves, func(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) })
 	if at < 0 {
 		return nil
@@ -76,6 +79,18 @@ func (r *runner) checkCurves(curves []float64) error {
 	return models.Failure{
 		Cause: fmt.Sprint("the value is ", curves[at]), Entity: r.layout.Entities[at/len(times)], Time: new(times[at%len(times)]),
 	}
+}
+
+// sumIsFinite is a quick proof that every value is.
+func sumIsFinite(values []float64) bool {
+	var a, b, c, d float64
+	for ; len(values) >= 4; values = values[4:] {
+		a, b, c, d = a+values[0], b+values[1], c+values[2], d+values[3]
+	}
+	for _, value := range values {
+		a += value
+	}
+	return math.Abs(a+b+c+d) <= math.MaxFloat64
 }
 
 // resized keeps the elements beyond a slice's length, whose memory can be reused.

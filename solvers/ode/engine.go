@@ -192,9 +192,11 @@ func (e *engine) recordWithinSteps() {
 
 // record copies out the curves that were just observed, for the next output time.
 func (l *lane) record() {
-	p, curves := l.plan, l.result.Curves
-	for e, s := range p.curves {
-		curves[e*len(p.times)+l.recorded] = l.get(s)
+	curves, column, width := l.result.Curves, l.column, l.width
+	at, stride := l.recorded, len(l.plan.times)
+	for _, s := range l.plan.curves {
+		curves[at] = column[s.index*width]
+		at += stride
 	}
 	l.recorded++
 	l.setWake()
