@@ -118,7 +118,11 @@ func printVerdict(out io.Writer, s *learn.Summary) {
 	if s.Repeats > 1 {
 		times = fmt.Sprintf("%d times", s.Repeats)
 	}
-	printField(out, "score", fmt.Sprintf("%s %.3f with the simulation, %.3f without it, %.3f by always guessing (%d rows, %d-fold cross-validation, %s)",
-		s.Measure, s.Score, s.WithoutKernel, s.Guessing, s.Rows, s.Folds, times))
+	digits := 3
+	if s.Task == dataset.Regress && s.WithoutKernel > 0.995 {
+		digits = 5
+	}
+	printField(out, "score", fmt.Sprintf("%s %.*f with the simulation, %.*f without it, %.3f by always guessing (%d rows, %d-fold cross-validation, %s)",
+		s.Measure, digits, s.Score, digits, s.WithoutKernel, s.Guessing, s.Rows, s.Folds, times))
 	printField(out, "verdict", s.Words+" "+s.Evidence())
 }

@@ -27,7 +27,6 @@ const (
 	smoothedAxes  = 16
 	mostSmoothed  = 2000 // rows that the smoother is fitted to
 	smootherBasis = 200
-	smootherNoise = 3
 )
 
 // point is a row as the learners see it.
@@ -35,6 +34,7 @@ type point struct {
 	Features []float64 // numbers scaled by their range, and levels' codes
 	Own      []float64 // the row's place in the kernel's embedding
 	Expected []float64 // the place that its features lead one to expect, which has less of the trials' noise
+	Beyond   float64   // the squared distance that the axes miss, which is large for a row unlike any landmark
 }
 
 // placer turns any row into a point. Known and new rows take the same road.
@@ -105,11 +105,12 @@ func (p *placer) kernelRow(similarity func(row int) float64) []float64 {
 
 // embed begins a point, and smooth completes it.
 func (p *placer) embed(features []float64, similarity func(row int) float64) point {
-	return point{Features: features, Own: p.Embedding.Place(p.kernelRow(similarity))}
+	own, beyond := p.Embedding.Place(p.kernelRow(similarity))
+	return point{Features: features, Own: own, Beyond: beyond}
 }
 
 func (p *placer) smooth(half point) point {
-	whole := point{half.Features, slices.Clone(half.Own), p.expected(half)}
+	whole := point{half.Features, slices.Clone(half.Own), p.expected(half), half.Beyond * p.OwnScale * p.OwnScale}
 	floats.Scale(p.OwnScale, whole.Own)
 	floats.Scale(p.ExpectedScale, whole.Expected)
 	return whole
@@ -121,7 +122,7 @@ func (p *placer) expected(half point) []float64 {
 	kernel := p.smootherKernel(half)
 	place, doubt := p.Smoother.Predict(kernel), p.SmootherDoubt.At(kernel, smootherShape().kernel(distances{}))
 	for k := range place {
-		place[k] += doubt / (doubt + smootherNoise) * (half.Own[k] - place[k])
+		place[k] += doubt / (doubt + p.SmootherDoubt.Noise) * (half.Own[k] - place[k])
 	}
 	return place
 }
@@ -151,7 +152,8 @@ func (p *placer) fitSmoother(points []point) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	posterior, err := problem.Solve(smootherNoise)
+	// Few rows teach little about the features, so they are smoothed little.
+	posterior, err := problem.Solve(min(float64(len(points))/300, 3))
 	if err != nil {
 		return 0, err
 	}

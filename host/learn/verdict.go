@@ -77,6 +77,6 @@ func (s *Summary) Evidence() string {
 	if s.Task == dataset.Classify {
 		name = "error of the class probabilities (" + name + ")"
 	}
-	return fmt.Sprintf("It %s the %s by %.0f%%, with a 95%% interval from %.0f%% to %.0f%%.",
+	return fmt.Sprintf("In these folds it %s the %s by %.0f%%, with a 95%% interval from %.0f%% to %.0f%%.",
 		verb, name, 100*gain.Estimate, 100*gain.Low, 100*gain.High)
 }

@@ -47,7 +47,7 @@ func (p *placer) rowsOf(v view, points []point, apart [][]distances) [][]float64
 		rows = gp.NewMatrix(len(points), min(len(apart[0]), mostAnchors))
 		for i, row := range rows {
 			for j := range row {
-				row[j] = apart[i][j].simulated()
+				row[j] = apart[i][j].simulated() + points[i].Beyond
 			}
 		}
 	}

@@ -69,15 +69,16 @@ func fillGaps(kernel [][]float64) (filled [][]float64, largest float64) {
 	return filled, largest
 }
 
-// Place returns a row's coordinates, given its kernel with the landmarks.
-func (e Embedding) Place(kernel []float64) []float64 {
+// Place returns a row's coordinates, given its kernel with the landmarks. beyond is the
+// row's squared distance from the axes, up to a constant, if all rows are equally like themselves.
+func (e Embedding) Place(kernel []float64) (coordinates []float64, beyond float64) {
 	centred := make([]float64, len(e.Means))
 	for j, mean := range e.Means {
 		if !math.IsNaN(kernel[j]) {
 			centred[j] = kernel[j] - mean
 		}
 	}
-	coordinates := make([]float64, len(e.Axes))
+	coordinates = make([]float64, len(e.Axes))
 	Multiply(coordinates, e.Axes, centred)
-	return coordinates
+	return coordinates, -2*stat.Mean(centred, nil) - dot(coordinates, coordinates)
 }

@@ -112,9 +112,15 @@ func TestEmbeddingKeepsTheDistancesOfNewRows(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows := gram([]float64{2, 3}, xs)
-	if got := floats.Distance(embedding.Place(rows[0]), embedding.Place(rows[1]), 2); math.Abs(got-1) > 1e-3 {
+	rows := gram([]float64{2, 3, 1000}, xs)
+	a, fromAxes := embedding.Place(rows[0])
+	b, _ := embedding.Place(rows[1])
+	if got := floats.Distance(a, b, 2); math.Abs(got-1) > 1e-3 {
 		t.Errorf("distance %v, want 1", got)
+	}
+	far, beyond := embedding.Place(rows[2])
+	if got := math.Pow(floats.Distance(a, far, 2), 2) + beyond - fromAxes; math.Abs(got-2) > 1e-2 {
+		t.Errorf("squared distance to a row beyond the landmarks %v, want 2", got)
 	}
 	flat, err := gp.NewEmbedding([][]float64{{0.3, 0.3, 0.3}, {0.3, 0.3, math.NaN()}, {0.3, math.NaN(), 0.3}}, 3)
 	if err != nil || len(flat.Axes) != 0 {

@@ -1,0 +1,53 @@
+package learn_test
+
+import (
+	"fmt"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/simkern/simkern/host/dataset"
+	"github.com/simkern/simkern/solvers/reftest"
+)
+
+// Thirty plants lack several of the twenty mutants, so new rows fall outside all that is known.
+// The paper's kernel SVM, with its best settings, has an R² of about 0.87 here.
+func TestPublishedFloweringFromThirtyRowsAndNoOthers(t *testing.T) {
+	_, features := reftest.Numbers(t, "simkern/flowering/Sim0GenomesMatrix.csv")
+	_, outcomes := reftest.Numbers(t, "simkern/flowering/Sim0Output.csv")
+	_, kernel := reftest.Numbers(t, "simkern/flowering/Sim1SimilarityMatrixfinal.csv.gz")
+	all := &dataset.Dataset{IDs: make([]string, len(features)), Features: make([]dataset.Column, len(features[0])-1)}
+	for mutant := range 20 {
+		all.Features[0].Levels = append(all.Features[0].Levels, fmt.Sprint(mutant))
+	}
+	for _, row := range features {
+		row[1] *= row[0]
+		for j, value := range row[1:] {
+			all.Features[j].Values = append(all.Features[j].Values, value)
+		}
+	}
+	var scores []float64
+	for first := 0; first < 300; first += 30 {
+		var rows []int
+		data := &dataset.Dataset{Outcomes: dataset.Outcomes{Task: dataset.Regress, Values: outcomes[0][first : first+30]}}
+		var among dataset.Dense
+		for row := first; row < first+30; row++ {
+			rows, among = append(rows, row), append(among, kernel[row][first:first+30])
+		}
+		known := all.Select(rows)
+		data.IDs, data.Features, data.Kernel = known.IDs, known.Features, among
+		model, _ := mustLearn(t, data, 0)
+		predictions, err := model.Predict(t.Context(), all.Features, len(all.IDs), func(row, other int) float64 { return kernel[row][first+other] }, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var values []float64
+		for _, p := range predictions[300:] {
+			values = append(values, p.Value)
+		}
+		scores = append(scores, stat.RSquaredFrom(values, outcomes[0][300:], nil))
+	}
+	if mean := stat.Mean(scores, nil); mean < 0.87 {
+		t.Errorf("R² %.3f, from %.2f", mean, scores)
+	}
+}
