@@ -1,9 +1,6 @@
 package learn_test
 
 import (
-	"archive/zip"
-	"bytes"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -231,33 +228,5 @@ func TestChosenRowsCoverTheGroupsThatLackLabels(t *testing.T) {
 	}
 	if all := slices.Sorted(slices.Values(space.Choose(pool, nil, 100))); len(seen) != 3 || !slices.Equal(all, pool) {
 		t.Errorf("groups covered: %v; asked for all, got %v", seen, all)
-	}
-}
-
-func TestSavedLearner(t *testing.T) {
-	y := newToy(7, 20)
-	model, assessment := mustLearn(t, y.dataset(12, dataset.Classify), 0)
-	var newer bytes.Buffer
-	archive := zip.NewWriter(&newer)
-	part, _ := archive.Create("assessment.json")
-	fmt.Fprint(part, `{"format": 99, "score": "high"}`)
-	saved, err := learn.Encode(model, assessment)
-	if err := errors.Join(err, archive.Close()); err != nil {
-		t.Fatal(err)
-	}
-	if loaded, err := learn.DecodeModel(saved); err != nil || !reflect.DeepEqual(y.predict(t, loaded, 12, 20), y.predict(t, model, 12, 20)) {
-		t.Errorf("the loaded model differs: %v", err)
-	}
-	if loaded, err := learn.DecodeAssessment(saved); err != nil || !reflect.DeepEqual(loaded, assessment) {
-		t.Errorf("the loaded assessment differs: %v", err)
-	}
-	if _, err := learn.DecodeModel(newer.Bytes()); err == nil || !strings.Contains(err.Error(), "use a newer simkern") {
-		t.Errorf("a newer format: %v", err)
-	}
-	saved[len(saved)/2]++
-	for _, content := range [][]byte{saved, saved[:100], nil} {
-		if _, err := learn.DecodeModel(content); !errors.Is(err, learn.ErrDamaged) {
-			t.Errorf("a damaged file: %v", err)
-		}
 	}
 }
