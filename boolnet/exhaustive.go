@@ -3,10 +3,7 @@ package boolnet
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
-
-	"github.com/simkern/simkern/solvers/parallel"
 )
 
 // Limits of [Network.Exhaustive].
@@ -89,62 +86,6 @@ func (n *Network) decidingGenes() []int {
 	}
 	slices.SortStableFunc(genes, func(a, b int) int { return cmp.Compare(readers[1+a], readers[1+b]) })
 	return genes
-}
-
-// survivors counts where all settings of some genes are after a few updates. It
-// tries more updates as long as too many states are left.
-func survivors(ctx context.Context, n *Network, genes []int, workers int) (*tally, error) {
-	for _, try := range []struct{ updates, room int }{{2, 1 << 16}, {6, 1 << 22}, {32, maxTally}} {
-		left, err := countSurvivors(ctx, n, newCounter(genes), try.updates, try.room, workers)
-		if !errors.Is(err, errCrowded) {
-			return left, err
-		}
-	}
-	return nil, errCrowded
-}
-
-func countSurvivors(ctx context.Context, n *Network, settings *counter, updates, room, workers int) (*tally, error) {
-	const blocksPerJob = 256
-	jobs := (settings.blocks() + blocksPerJob - 1) / blocksPerJob
-	total := newTally(room)
-	counters := make([]*survivorCounter, min(parallel.Workers(workers), jobs))
-	for i := range counters {
-		counters[i] = &survivorCounter{newMachine(n), NewStates(len(n.genes), settings.settings()), newTally(maxTally)}
-	}
-	err := parallel.For(ctx, workers, jobs, func(worker, job int) error {
-		c := counters[worker]
-		for number := job * blocksPerJob; number < min((job+1)*blocksPerJob, settings.blocks()); number++ {
-			clear(c.state)
-			settings.load(c.state, number)
-			for range updates {
-				c.step()
-			}
-			c.count()
-		}
-		return total.absorb(c.recent)
-	})
-	return total, err
-}
-
-// survivorCounter is one worker's part of countSurvivors. Its own tally is emptied
-// after each job, so that it stays in the cache.
-type survivorCounter struct {
-	*machine
-	unpacked States
-	recent   *tally
-}
-
-func (c *survivorCounter) count() {
-	c.state.store(c.unpacked)
-	state, run := c.unpacked.word(0, 0), uint64(0)
-	for lane := range c.unpacked.Len() {
-		if next := c.unpacked.word(lane, 0); next != state {
-			c.recent.add(state, run)
-			state, run = next, 0
-		}
-		run++
-	}
-	c.recent.add(state, run)
 }
 
 // trace finds the cycles among the states of t, given the place of each one's

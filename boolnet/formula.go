@@ -142,3 +142,15 @@ func (f *formula) solve(ctx context.Context, end States, assumed ...z.Lit) (foun
 	}
 	return false, context.Cause(ctx)
 }
+
+// count forbids up to most of the ends that the assumptions allow, and counts them.
+func (f *formula) count(ctx context.Context, most int, assumed []z.Lit) (int, error) {
+	end := NewStates(len(f.last), 1)
+	for count := range most {
+		if found, err := f.solve(ctx, end, assumed...); !found {
+			return count, err
+		}
+		f.forbid(end, 0)
+	}
+	return most, nil
+}

@@ -21,6 +21,9 @@ func (n *Network) SAT(ctx context.Context) ([]Attractor, error) {
 		return nil, limitf("SAT search is limited to %d attractors, and %d free inputs make at least 2^%d", maxSolutions, inputs, inputs)
 	}
 	s := newSATSearch(n)
+	if err := s.refuseMultitude(ctx, 1); err != nil {
+		return nil, err
+	}
 	if err := s.sample(ctx); err != nil {
 		return nil, err
 	}
@@ -37,7 +40,7 @@ func (n *Network) Cycles(ctx context.Context, maxLength int) ([]Attractor, error
 	s.closed = true
 	// Each shorter length divides one of these.
 	for s.steps = maxLength; s.steps > maxLength/2; s.steps-- {
-		if err := s.refuseMultitude(ctx); err != nil {
+		if err := s.refuseMultitude(ctx, s.steps); err != nil {
 			return nil, err
 		}
 		if err := s.explore(ctx, nil, s.allKnown()); err != nil {
@@ -114,32 +117,35 @@ func (s *satSearch) sample(ctx context.Context) error {
 }
 
 // refuseMultitude tries some random settings of the inputs, and refuses a search
-// whose solutions, to judge by these, are far too many.
-func (s *satSearch) refuseMultitude(ctx context.Context) error {
-	const tries, enough, margin = 256, 8, 4
+// if the cycles of some period, to judge by these, are far too many.
+func (s *satSearch) refuseMultitude(ctx context.Context, period int) error {
+	const tries, mostCounted, enough, margin = 256, 128, 16, 2
 	inputs := s.network.inputs()
 	settings := math.Ldexp(1, len(inputs))
-	if settings <= margin*maxSolutions {
+	if settings*mostCounted <= margin*maxSolutions {
 		return nil
 	}
-	f, err := newFormula(s.network, s.steps, s.closed)
+	f, err := newFormula(s.network, period, true)
 	if err != nil {
 		return err
 	}
-	draws, assumed, hits := RandomStates(len(inputs), tries, 0), make([]z.Lit, len(inputs)), 0
+	draws, assumed := RandomStates(len(inputs), tries, 0), make([]z.Lit, len(inputs))
+	fertile, solutions := 0, 0 // settings with a solution, and the states on their cycles
 	for try := range tries {
 		for i, gene := range inputs {
 			assumed[i] = literalIs(f.last[gene], draws.On(try, i))
 		}
-		found, err := f.solve(ctx, s.end, assumed...)
+		count, err := f.count(ctx, mostCounted, assumed)
 		if err != nil {
 			return err
 		}
-		if found {
-			hits++
-		}
-		if estimate := settings * float64(hits) / float64(try+1); hits >= enough && estimate > margin*maxSolutions {
+		fertile, solutions = fertile+min(count, 1), solutions+count
+		estimate := settings * float64(solutions) / float64(period*(try+1))
+		if fertile >= enough && estimate > margin*maxSolutions {
 			return limitf("SAT search is limited to %d attractors, and %d free inputs make about %.0e or more", maxSolutions, len(inputs), estimate)
+		}
+		if fertile >= 2*enough {
+			break
 		}
 	}
 	return nil

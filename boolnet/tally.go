@@ -8,7 +8,7 @@ import (
 // maxTally keeps a tally near 600 MB.
 const maxTally = 1 << 24
 
-var errCrowded error = &LimitError{"exhaustive search is limited to 16,777,216 states that are left after 32 updates"}
+var errCrowded error = &LimitError{"exhaustive search is limited to 16,777,216 states that are left after 64 updates"}
 
 // tally counts one-word states, and numbers them in the order of arrival. It is
 // several times faster than a map, and this is the inner loop of exhaustive search.
@@ -16,15 +16,14 @@ type tally struct {
 	entries []tallied
 	places  []int32 // open addressing: an entry's place plus one, or 0
 	shift   uint
-	room    int
 	mutex   sync.Mutex // guards absorb
 }
 
 type tallied struct{ state, count uint64 }
 
-func newTally(room int) *tally {
+func newTally() *tally {
 	const startBits = 10
-	return &tally{places: make([]int32, 1<<startBits), shift: 64 - startBits, room: room}
+	return &tally{places: make([]int32, 1<<startBits), shift: 64 - startBits}
 }
 
 // slot returns where state is, or where it belongs.
@@ -54,17 +53,20 @@ func (t *tally) add(state, count uint64) int32 {
 	return int32(len(t.entries) - 1)
 }
 
-// absorb moves all counts from other into t.
+func (t *tally) reset() {
+	t.entries = t.entries[:0]
+	clear(t.places)
+}
+
+// absorb adds the counts of other.
 func (t *tally) absorb(other *tally) error {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	for _, entry := range other.entries {
-		if t.add(entry.state, entry.count); len(t.entries) > t.room {
+		if t.add(entry.state, entry.count); len(t.entries) > maxTally {
 			return errCrowded
 		}
 	}
-	other.entries = other.entries[:0]
-	clear(other.places)
 	return nil
 }
 

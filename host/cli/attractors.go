@@ -24,11 +24,11 @@ var attractorAdvice = map[string]string{
 	"sat":        "hold some inputs with --fix GENE=0, or use --random N or --method fixed",
 	"fixed":      "hold some inputs with --fix GENE=0, or use --random N",
 	"async":      "hold some genes with --fix GENE=0, or use --method fixed, as fixed points are asynchronous attractors too",
-	"random":     "use --method fixed, or --method sat --max-length N for the short cycles",
-	"from":       "use --method fixed, or --method sat --max-length N for the short cycles",
+	"random":     "follow fewer starts, or find the short cycles with --method sat --max-length N",
+	"from":       "follow fewer starts, or find the short cycles with --method sat --max-length N",
 }
 
-// maxRandomValues bounds the gene values in random start states, at 1 GB.
+// maxRandomValues bounds the gene values in random start states, to about 1 GB.
 const maxRandomValues = 1 << 32
 
 type attractorSearch struct {

@@ -1,0 +1,90 @@
+package boolnet
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"math"
+
+	"github.com/simkern/simkern/solvers/parallel"
+)
+
+const (
+	blocksPerJob = 256
+	maxUpdates   = 64
+)
+
+// survivors counts where all settings of some genes are after a few updates.
+func survivors(ctx context.Context, n *Network, genes []int, workers int) (*tally, error) {
+	settings := newCounter(genes)
+	jobs := (settings.blocks() + blocksPerJob - 1) / blocksPerJob
+	sieves := make([]*sieve, min(parallel.Workers(workers), jobs))
+	for i := range sieves {
+		sieves[i] = &sieve{newMachine(n), settings, NewStates(len(n.genes), settings.settings()), newTally()}
+	}
+	for updates := sieves[0].cheapestUpdates(); ; updates = maxUpdates {
+		total := newTally()
+		err := parallel.For(ctx, workers, jobs, func(worker, job int) error {
+			sieves[worker].count(job*blocksPerJob, blocksPerJob, updates)
+			return total.absorb(sieves[worker].recent)
+		})
+		if !errors.Is(err, errCrowded) || updates == maxUpdates {
+			return total, err
+		}
+	}
+}
+
+// sieve is one worker's part. Its own tally holds one job, so that it stays in the cache.
+type sieve struct {
+	*machine
+	settings *counter
+	unpacked States
+	recent   *tally
+}
+
+// count tallies some blocks afresh, and returns how many runs of equal states they had.
+func (s *sieve) count(first, blocks, updates int) (runs int) {
+	s.recent.reset()
+	for number := first; number < min(first+blocks, s.settings.blocks()); number++ {
+		clear(s.state)
+		s.settings.load(s.state, number)
+		for range updates {
+			s.step()
+		}
+		s.state.store(s.unpacked)
+		state, run := s.unpacked.word(0, 0), uint64(0)
+		for rest := s.unpacked.packed; len(rest) >= 8; rest = rest[8:] {
+			if next := binary.BigEndian.Uint64(rest); next != state {
+				s.recent.add(state, run)
+				state, run, runs = next, 0, runs+1
+			}
+			run++
+		}
+		s.recent.add(state, run)
+	}
+	return runs
+}
+
+// cheapestUpdates weighs, on a sample, the time of more updates against that of
+// counting more survivors. The result of the search does not depend on it.
+func (s *sieve) cheapestUpdates() (cheapest int) {
+	// In the time that one gate takes on a block:
+	const perRun, perSurvivor = 2, 25
+	const samples = 3
+	blocks := min(blocksPerJob/4, 1+s.settings.blocks()/64)
+	least := math.MaxInt
+	for updates := 1; updates <= maxUpdates; updates *= 2 {
+		cost := samples * blocks * updates * (len(s.code) + 2*len(s.state))
+		if cost > least {
+			break
+		}
+		for sample := range samples {
+			first := s.settings.blocks() * (2*sample + 1) / (2*samples + 1)
+			cost += perRun*s.count(first, blocks, updates) + perSurvivor*len(s.recent.entries)
+		}
+		if cost < least {
+			cheapest, least = updates, cost
+		}
+	}
+	return cheapest
+}
