@@ -13,10 +13,13 @@ type method int
 
 const (
 	wholeTile   method = iota
+	oneBlock           // for a tile that is short, or crosses the diagonal
 	oneRow             // for the rows left over
 	rescaledRow        // for extreme units: each pair is scaled by a power of two
 	methods
 )
+
+func (m method) rows() int { return [methods]int{TileRows, blockRows, 1, 1}[m] }
 
 // The banks of those programs. The first three are uniform.
 const (
@@ -52,7 +55,7 @@ func (t *Trajectory) compile(m method) (*lanes.Program, error) {
 			return nil
 		})
 	} else {
-		d.rows(lanes.At(0), 1)
+		d.rows(lanes.At(0), m.rows())
 	}
 	return d.b.Compile(lanes.Options{Lanes: blockLanes, Uniform: []int{rowCurves, rowSummaries, entityWeights}})
 }

@@ -88,7 +88,7 @@ func (s *Sums) Add(ctx context.Context, workers int, group []*Prepared) error {
 
 // stripRows is enough rows to repay laying out a tile's columns, and few enough for
 // their sums to stay in cache.
-const stripRows = 24 * TileRows
+const stripRows = 48 * TileRows
 
 // strips divides the region into jobs of one Tile each.
 func (r Region) strips() []Tile {

@@ -159,38 +159,45 @@ func (c *curves) Compare(tile *Tile) error {
 		transpose(w.summaries[first*brief:], c.summaries[column*brief:], count, brief)
 	}
 	for tile.Next() {
-		m, rows := wholeTile, TileRows
-		if c.extreme {
-			m, rows = rescaledRow, 1
-		} else if tile.Rows < TileRows {
-			m, rows = oneRow, 1
-		}
-		if w.machines[m] == nil {
-			program, err := c.programs[m]()
-			if err != nil {
-				return err
-			}
-			w.machines[m] = program.NewMachine()
-		}
-		for first := 0; first < min(tile.Columns, tile.Row+tile.Rows-tile.Column); first += blockLanes {
-			for r := 0; r < tile.Rows; r += rows {
+		for first := 0; first < tile.Columns; first += blockLanes {
+			for r := max(0, tile.Column+first-tile.Row); r < tile.Rows; {
+				m := c.methodFor(tile.Rows - r)
+				if w.machines[m] == nil {
+					program, err := c.programs[m]()
+					if err != nil {
+						return err
+					}
+					w.machines[m] = program.NewMachine()
+				}
 				w.machines[m].Run(c.trial.Responses[(tile.Row+r)*width:], c.summaries[(tile.Row+r)*brief:], c.weights,
 					w.curves[first*width:], w.summaries[first*brief:], tile.Z[r*TileColumns+first:])
+				r += m.rows()
 			}
 		}
 	}
 	return nil
 }
 
-// transpose gives each of count rows a lane.
+func (c *curves) methodFor(rows int) method {
+	if c.extreme {
+		return rescaledRow
+	}
+	m := wholeTile
+	for m.rows() > rows {
+		m++
+	}
+	return m
+}
+
+// transpose gives each of count rows a lane. Eight at a time fill whole cache lines.
 func transpose(bank, rows []float64, count, width int) {
 	lane := 0
-	for ; lane+4 <= count; lane += 4 {
-		a, b := rows[lane*width:][:width], rows[(lane+1)*width:][:width]
-		c, d := rows[(lane+2)*width:][:width], rows[(lane+3)*width:][:width]
+	for ; lane+8 <= count; lane += 8 {
+		row := func(k int) []float64 { return rows[(lane+k)*width:][:width] }
+		a, b, c, d, e, f, g, h := row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)
 		for i := range a {
-			to := (*[4]float64)(bank[i*blockLanes+lane:])
-			to[0], to[1], to[2], to[3] = a[i], b[i], c[i], d[i]
+			to := (*[8]float64)(bank[i*blockLanes+lane:])
+			to[0], to[1], to[2], to[3], to[4], to[5], to[6], to[7] = a[i], b[i], c[i], d[i], e[i], f[i], g[i], h[i]
 		}
 	}
 	for ; lane < count; lane++ {
