@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -65,20 +66,14 @@ func (job indexJob) run(command *cobra.Command) error {
 	if err := checkSemanticOutputs(append(job.Models, job.Ontologies...), []string{job.out}); err != nil {
 		return err
 	}
-	switch base, err := semantic.Open(job.out); {
-	case errors.Is(err, fs.ErrNotExist):
-	case errors.Is(err, semantic.ErrNotIndex):
-		return fmt.Errorf("%w, so it is left alone; choose another --out", err)
-	case err != nil && !job.overwrite:
-		return fmt.Errorf("%w (--overwrite replaces it)", err)
-	case err == nil && job.overwrite:
-		_ = base.Close() // nothing was written to it
-	case err == nil:
-		job.Base = base
-		defer base.Close()
+	var err error
+	if job.Base, err = job.openBase(); err != nil {
+		return err
+	} else if job.Base != nil {
+		defer job.Base.Close()
 	}
 	var summary indexSummary
-	err := atomicfile.Write(job.out, func(out io.Writer) error {
+	err = atomicfile.Write(job.out, func(out io.Writer) error {
 		index, report, err := semantic.Build(command.Context(), job.Sources)
 		summary.Skipped = job.tell(command.ErrOrStderr(), report, err == nil)
 		if err == nil {
@@ -98,6 +93,25 @@ func (job indexJob) run(command *cobra.Command) error {
 	}
 	summary.print(command.OutOrStdout())
 	return nil
+}
+
+// openBase returns the index to add to, or nil if there is none and the output may be written.
+func (job indexJob) openBase() (*semantic.Index, error) {
+	if info, err := os.Stat(job.out); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+		return nil, nil
+	}
+	base, err := semantic.Open(job.out)
+	switch {
+	case errors.Is(err, semantic.ErrNotIndex):
+		return nil, fmt.Errorf("%w, so it is left alone; choose another --out", err)
+	case err == nil && job.overwrite:
+		return nil, base.Close()
+	case job.overwrite:
+		return nil, nil
+	case err != nil:
+		return nil, fmt.Errorf("%w (--overwrite replaces it)", err)
+	}
+	return base, nil
 }
 
 // tell prints what happened to single files, and returns the reasons for skipping.

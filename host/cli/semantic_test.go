@@ -37,6 +37,7 @@ func expectWords(t *testing.T, got string, wanted ...string) {
 
 func TestSemanticIndexAddsAndNeverDestroys(t *testing.T) {
 	run := inSearchLesson(t)
+	clitest.Write(t, ".", "few.index", "")
 	expectWords(t, run("index models/glycolysis.xml measured.csv --out few.index").Stderr, "Skipped measured.csv", "not SBML")
 	added := run("index models --out few.index --ontology names.obo --json")
 	expectWords(t, added.Stdout+added.Stderr, `"models": 4`, `"annotations": 48, "resolved": 48`, "replaced 1, added 3")

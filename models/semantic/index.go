@@ -41,7 +41,7 @@ type Index struct {
 }
 
 func (x *Index) columns(c *flat.Codec) {
-	x.Corpus.Columns(c)
+	x.Columns(c)
 	x.profile.Columns(c)
 }
 

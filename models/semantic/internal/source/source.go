@@ -141,7 +141,7 @@ func (w Walker) zip(name string, raw, content io.Reader, depth int) error {
 		if err != nil {
 			return named(name, err)
 		}
-		if err := errors.Join(w.stream(name+"/"+member.Name, unpacked, depth+1), unpacked.Close()); err != nil {
+		if err := errors.Join(w.stream(name+"/"+member.Name, unpacked, depth+1), named(name, unpacked.Close())); err != nil {
 			return err
 		}
 	}
