@@ -115,7 +115,7 @@ func (r *rowScanner) next() (rawRow, error) {
 // splitRow is a bufio.SplitFunc that ends a row at the first line end outside quotes.
 func (r *rowScanner) splitRow(data []byte, atEOF bool) (int, []byte, error) {
 	for at := 0; ; {
-		found := bytes.IndexAny(data[at:], "\r\n\"")
+		found := firstOf(data[at:], "\n\r\"")
 		if found < 0 {
 			if atEOF && len(data) > 0 {
 				return len(data), data, nil
@@ -147,6 +147,23 @@ func (r *rowScanner) splitRow(data []byte, atEOF bool) (int, []byte, error) {
 	}
 }
 
+// firstOf is bytes.IndexAny, but many times quicker on long rows.
+func firstOf(data []byte, wanted string) int {
+	const window = 512 // so that a byte that is absent is not sought far beyond one that is near
+	for start := 0; start < len(data); start += window {
+		part, found := data[start:min(start+window, len(data))], -1
+		for i := range len(wanted) {
+			if at := bytes.IndexByte(part, wanted[i]); at >= 0 {
+				part, found = part[:at], start+at
+			}
+		}
+		if found >= 0 {
+			return found
+		}
+	}
+	return -1
+}
+
 // quotedLength measures the quoted text at the start of s, or gives -1 if it has no end.
 func quotedLength[T string | []byte](s T) int {
 	for i := 1; i < len(s); i++ {
@@ -164,6 +181,9 @@ func (r *rowScanner) cut(row rawRow, cells []string) ([]string, error) {
 	rest := row.text
 	if strings.Contains(rest, "\uFFFD") {
 		return nil, fmt.Errorf("%s:%d: the text is not in the UTF-8 encoding; save the file as \"CSV UTF-8\" or .xlsx", r.path, row.line)
+	}
+	if len(rest) >= maxColumns && strings.Count(rest, string(r.separator)) >= maxColumns {
+		return nil, fmt.Errorf("%s:%d: a row may have at most %d cells", r.path, row.line, maxColumns)
 	}
 	if r.separator == ' ' {
 		return append(cells, strings.Fields(rest)...), nil

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,13 +21,29 @@ func (g *grid) hasHeader() bool {
 	case words == 0:
 		return namesRowsAndColumns(rows) || counts(first, 0) && len(first) > 3
 	case headsNumbers(rows):
-		return true
+		return !hasMeasurements(first, words)
 	case recurs(rows):
 		return false
 	}
 	// What is left has words above words, such as "id,10,20" or "p1,0.5,0.7" above "p2,0.4,0.1".
 	at := slices.IndexFunc(first, isWord)
 	return words == filled(first) || shape(first[at]) != shape(cellAt(rows[1].cells, at))
+}
+
+// hasMeasurements spots a row of data with a stray word. Fractions in a header are times or doses, and rise.
+func hasMeasurements(row []string, words int) bool {
+	var numbers []float64
+	for _, cell := range row {
+		if value, style := parseNumber(cell); style != notNumber {
+			numbers = append(numbers, value)
+		}
+	}
+	return slices.ContainsFunc(row, isSheetError) || len(numbers) > words && slices.ContainsFunc(row, isFraction) && !slices.IsSorted(numbers)
+}
+
+func isFraction(cell string) bool {
+	value, _ := parseNumber(cell)
+	return value != math.Trunc(value)
 }
 
 // namesRowsAndColumns spots numbers used as names: ",0,1,2" or ",17,23" above rows 17 and 23.
@@ -36,7 +53,8 @@ func namesRowsAndColumns(rows []record) bool {
 		return false
 	}
 	shared := min(len(first), len(rows))
-	return counts(first[1:], 0) || slices.Equal(first[1:shared], cellsOf(rows[1:shared], 0)) || isWord(rows[1].cells[0])
+	mirrored := slices.Equal(first[1:shared], cellsOf(rows[1:shared], 0)) && !slices.ContainsFunc(first, isFraction)
+	return counts(first[1:], 0) || mirrored || isWord(rows[1].cells[0])
 }
 
 // counts reports whether cells are the whole numbers from start on.

@@ -34,7 +34,7 @@ func (g *grid) table(header Header) (*Table, error) {
 	}
 	for i := range width {
 		column := &Column{Name: cellAt(names, i), Cells: cellsOf(body, i), table: t, position: i}
-		if column.Name != "" || filled(column.Cells) > 0 {
+		if column.Name != "" || filled(column.Cells) > 0 || len(g.records) == 1 && g.separator != 0 { // in a lone row it is a missing value
 			t.Columns = append(t.Columns, column)
 		}
 	}
@@ -182,7 +182,7 @@ func (g *grid) dropNotes() {
 
 var summaryWords = []string{"total", "totals", "grand total", "sum", "mean", "average", "median"}
 
-// checkRows refuses rows whose cells may have slipped, and a last row that sums up the others.
+// checkRows refuses rows whose cells may have slipped, a row of units, and a last row that sums up the others.
 func (g *grid) checkRows(body []record, names []string) error {
 	width := len(names)
 	if names == nil {
@@ -194,6 +194,9 @@ func (g *grid) checkRows(body []record, names []string) error {
 			return fmt.Errorf("%s:%d: the row has %d cells, but line %d has %d; a cell that holds %q needs quotes round it",
 				g.path, row.line, len(row.cells), g.records[0].line, width, g.separator)
 		}
+	}
+	if len(body) > 2 && countFunc(body[0].cells, isNumber) == 0 && countFunc(body[1].cells, isNumber) > 1 && headsNumbers(body) {
+		return fmt.Errorf("%s:%d: the row has words where those below have numbers; if it holds units or a second header, delete it", g.path, body[0].line)
 	}
 	last := body[len(body)-1]
 	at := firstFilled(last.cells)

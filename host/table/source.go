@@ -17,6 +17,7 @@ import (
 const (
 	maxCells         = 50_000_000
 	maxMatrixCells   = 50_000 * 50_000
+	maxColumns       = 1_000_000
 	maxRowBytes      = 64 << 20
 	maxTableBytes    = 2 << 30
 	maxWorkbookBytes = 512 << 20 // once unzipped

@@ -50,8 +50,11 @@ func (m *machine) lineOf(n number) (affine, bool) {
 // withLine gives a node the line that it is known to equal.
 func (m *machine) withLine(node graph.Node, line affine) number {
 	tooLarge := func(n int) bool { return n > maxCoefficient || n < -maxCoefficient }
-	if line.isConstant() || tooLarge(line.offset) || slices.ContainsFunc(line.strides[:], tooLarge) {
+	switch {
+	case tooLarge(line.offset) || slices.ContainsFunc(line.strides[:], tooLarge) || m.g.Op(node) == graph.OpConst:
 		return number{node: node}
+	case line.isConstant() && line.offset != 0: // the node of a zero knows its sign
+		return m.whole(line.offset)
 	}
 	return number{node: node, line: &line}
 }

@@ -184,10 +184,8 @@ func (m *machine) extremeOfTwo(name string, a, b number) number {
 	if above != (name == "max") {
 		a = b
 	}
-	if _, isConstant := m.g.Value(a.node); decided && isConstant && a.node != graph.Zero {
-		return a
-	} else if line, isWhole := m.lineOf(a); decided && isWhole {
-		return number{node: node, line: &line} // the node keeps the sign of a zero
+	if line, isWhole := m.lineOf(a); decided && isWhole {
+		return m.withLine(node, line)
 	}
 	return number{node: node}
 }

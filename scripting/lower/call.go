@@ -119,7 +119,7 @@ func (m *machine) call(function, this value, args []value) value {
 
 func (m *machine) callClosure(c *closure, this value, args []value) value {
 	caller, calledAt := m.frame, m.at
-	if caller.depth == maxCallDepth {
+	if caller.depth >= maxCallDepth {
 		panic(exhausted{m.refusal("a function that calls itself without a fixed end")})
 	}
 	m.frame = frame{result: m.newSlot(unset), depth: caller.depth + 1, inLibrary: c.inLibrary}

@@ -104,8 +104,7 @@ export default (a, b) => {
 func agree(t *testing.T, seed uint64) bool {
 	source := generate(seed)
 	s, err := compile(source, 2, []int{4, 23, 24}[seed%3])
-	if _, refused := errors.AsType[*lower.Refusal](err); refused {
-		t.Log(seed, err)
+	if _, refused := errors.AsType[*lower.Refusal](err); refused && !strings.Contains(err.Error(), "the compiler fails") {
 		return false
 	}
 	if err == nil {

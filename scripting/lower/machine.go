@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"runtime"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
@@ -69,6 +70,8 @@ func (f *Function) run(g *graph.Graph, rolls bool, work func(*machine)) (err err
 			err = cause.Refusal
 		case exhausted:
 			err = cause.Refusal
+		case runtime.Error: // goja gives the right answer whatever went wrong here
+			err = m.refusal("a construct on which the compiler fails (" + cause.Error() + ")")
 		default:
 			panic(cause)
 		}
@@ -126,6 +129,14 @@ func (m *machine) spend() {
 		}
 		panic(exhausted{m.refusal("more work than can be unrolled")})
 	}
+}
+
+// descend counts a step into an array's items, which may hold the array itself. It returns the way back.
+func (m *machine) descend() func() {
+	if m.frame.depth++; m.frame.depth > maxCallDepth {
+		m.refuse("an array that holds itself")
+	}
+	return func() { m.frame.depth-- }
 }
 
 // source quotes the start of a node.

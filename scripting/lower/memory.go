@@ -127,6 +127,7 @@ func (m *machine) shapeOf(v value) shape {
 	case boolean:
 		return shape{boolean: true}
 	case *array:
+		defer m.descend()()
 		if length := m.lengthLine(v); m.canBeRow(v) && length.isConstant() && m.isFull(v) && (v.home != nil || length.offset > 0) {
 			inner := v.item
 			if v.home == nil {
@@ -170,6 +171,7 @@ func (m *machine) tabulate(a *array) {
 			table.constants = append(table.constants, x)
 			return item
 		}
+		defer m.descend()()
 		if len(row.items) == 0 || len(row.items) != m.lengthLine(row).offset {
 			m.refuse(mixedItems)
 		}

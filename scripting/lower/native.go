@@ -137,14 +137,11 @@ func (m *machine) export(v value) goja.Value {
 }
 
 func (m *machine) exportArray(a *array) goja.Value {
-	if m.frame.depth++; m.frame.depth > maxCallDepth {
-		m.refuse("an array that holds itself")
-	}
+	defer m.descend()()
 	var items []any // goja's signature
 	for _, item := range m.listOf(a) {
 		items = append(items, m.export(item))
 	}
-	m.frame.depth--
 	return m.function.runtime.VM.NewArray(items...)
 }
 

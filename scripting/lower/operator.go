@@ -57,7 +57,7 @@ func (m *machine) arithmetic(operator token.Token, a, b number) number {
 	case operator == token.PLUS:
 		return number{node: g.Add(a.node, b.node)}
 	case operator == token.MINUS && counts:
-		return m.difference(g.Sub(a.node, b.node), x.minus(y))
+		return m.withLine(g.Sub(a.node, b.node), x.minus(y))
 	case operator == token.MINUS:
 		return number{node: g.Sub(a.node, b.node)}
 	case operator == token.MULTIPLY && counts && (a.line == nil || b.line == nil):
@@ -75,14 +75,6 @@ func (m *machine) arithmetic(operator token.Token, a, b number) number {
 		return a // (k + 1) % n, until it wraps round
 	}
 	return number{node: g.Rem(a.node, b.node)}
-}
-
-// difference knows that counters may cancel. Only a zero has a sign that the line does not tell.
-func (m *machine) difference(node graph.Node, line affine) number {
-	if line.isConstant() && line.offset != 0 {
-		return m.whole(line.offset)
-	}
-	return m.withLine(node, line)
 }
 
 func (m *machine) negate(n number) number {
@@ -130,11 +122,14 @@ func isPrimitive(v value) bool {
 }
 
 func (m *machine) equal(a, b value, strict bool) graph.Node {
-	isRow := func(v value) bool { list, ok := v.(*array); return ok && list.isRow }
+	mayBeShared := func(v value) bool {
+		list, ok := v.(*array)
+		return ok && (list.isRow || list.frozen == changesArgument)
+	}
 	switch {
 	case isNothing(a) || isNothing(b):
 		return graph.Node(truthOf(a == b || !strict && isNothing(a) && isNothing(b)))
-	case isRow(a) && isRow(b):
+	case mayBeShared(a) && mayBeShared(b):
 		m.refuse("a comparison of one array with another")
 	case strict && a.typeOf() != b.typeOf():
 		return graph.Zero
