@@ -60,7 +60,7 @@ func (b *bench) chosenStarts() {
 		rows = append(rows, strings.Join(strings.Split(starts.Text(i), ""), ","))
 	}
 	from := b.attractors(peer, file, "--from", b.write("starts.csv", strings.Join(rows, "\n")))
-	b.speed("`attractors --from`, with reading 100,000 rows", from.cpu, "BoolNet table", theirs, 2)
+	b.speed("`attractors --from`, with reading 100,000 rows", from.cpu, "BoolNet table", theirs, 20)
 
 	tries := 0
 	study := best(3, func() usage {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -36,7 +37,7 @@ func (f foundAttractors) printJSON(out io.Writer) error {
 		}
 		f.Attractors[i] = listedAttractor{states, attractor.Basin}
 	}
-	return printJSON(out, f)
+	return json.NewEncoder(out).Encode(f) // indenting would take longer than most searches
 }
 
 // printTable gives each gene a row and each attractor a column, in as many blocks

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"bytes"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -13,6 +15,9 @@ import (
 // readStartStates reads a table with a column for each gene, by name or else by
 // position, or with one column of states such as 0110.
 func readStartStates(path string, network *boolnet.Network, messages io.Writer) (boolnet.States, error) {
+	if states, ok := readBareStates(path, network.Genes()); ok {
+		return states, nil
+	}
 	t, err := table.Read(path)
 	if err != nil {
 		return boolnet.States{}, err
@@ -42,6 +47,52 @@ func readStartStates(path string, network *boolnet.Network, messages io.Writer) 
 		}
 	}
 	return states, nil
+}
+
+// readBareStates takes a file as programs write it: the genes' names or no header,
+// then nothing but 0, 1 and commas. Making cells of those would take thirty times as
+// long as the search. Any other file, faulty or not, is left to the table reader.
+func readBareStates(path string, genes []string) (states boolnet.States, ok bool) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // a pipe can be read only once
+		return states, false
+	}
+	data, _ := os.ReadFile(path)
+	rows := bytes.Split(bytes.TrimSpace(data), []byte("\n"))
+	names := strings.Split(strings.ReplaceAll(strings.TrimSpace(string(rows[0])), `"`, ""), ",")
+	places := make(map[string]int, len(names))
+	for place, name := range names {
+		places[name] = place
+	}
+	_, named := places[genes[0]]
+	offsets := make([]int, len(genes))
+	for gene, name := range genes {
+		place, found := places[name]
+		if !named {
+			place = gene
+		} else if !found {
+			return states, false
+		}
+		offsets[gene] = 2 * place
+	}
+	if named {
+		rows = rows[1:]
+	}
+	if len(rows) == 0 || len(names) != len(genes) || len(data) < len(rows)*len(genes) {
+		return states, false
+	}
+	states = boolnet.NewStates(len(genes), len(rows))
+	for i, row := range rows {
+		if row = bytes.TrimSuffix(row, []byte("\r")); len(row) != 2*len(genes)-1 || bytes.Count(row, []byte(",")) != len(genes)-1 {
+			return states, false
+		}
+		for gene, offset := range offsets {
+			if row[offset]|1 != '1' {
+				return states, false
+			}
+			states.Set(i, gene, row[offset] == '1')
+		}
+	}
+	return states, true
 }
 
 // geneColumns returns each gene's column. A fixed gene needs none.

@@ -28,6 +28,8 @@ func TestAttractorMethods(t *testing.T) {
 		{[]string{"--random=50", "--fix", "signal=0"}, "[{[010] 50}] [] []"},
 		{[]string{starts("id;signal;b;a\np1;yes;1;1\np2;no;0;1\n")}, fromTwo},
 		{[]string{starts("1,1,1\n1,0,0\n")}, fromTwo},
+		{[]string{starts("\"signal\",B,A\r\n1,1,1\r\n0,0,1")}, fromTwo},
+		{[]string{starts("signal,B,A\n1,1,1\n\n0, 0,1.0")}, fromTwo},
 		{[]string{starts("111\n100\n")}, fromTwo},
 		{[]string{starts("A,B\n0,1\n"), "--fix=signal=1"}, "[{[011] 1}] [0] [0]"},
 	} {
