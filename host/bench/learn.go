@@ -81,7 +81,7 @@ func (b *bench) withStudy(name string, use func(*dataset.Dataset)) {
 func (b *bench) learningCurves(data *dataset.Dataset, size int, equalLabels bool, algorithms ...string) []compare.Curve {
 	scores, err := compare.Run(context.Background(), data, compare.Options{
 		Algorithms: algorithms, Shares: []float64{min(2*float64(size)/float64(len(data.Outcomes.Labelled())), 1)},
-		Repetitions: min(max(1200/size, 5), 50), Seed: learnSeed, MaxIterations: 10_000, EqualLabels: equalLabels,
+		Repetitions: min(max(2000/size, 5), 100), Seed: learnSeed, MaxIterations: 10_000, EqualLabels: equalLabels,
 	})
 	b.must(err)
 	return compare.Curves(scores)

@@ -57,25 +57,17 @@ func (s *Space) fit(ctx context.Context, target target, rows []int, seed uint64)
 	t.apart = s.placer.apartAll(t.points, e.Basis)
 	t.targets = target.outputs(t.values)
 	var leftOut [][][]float64
-	var priors sides[[]float64]
 	l := lineupFor(target.classes)
 	t.noises = l.noises
-	for i, r := range slices.Concat(l.plain, l.simulated) {
+	for _, r := range slices.Concat(l.plain, l.simulated) {
 		m, predictions, err := r.fit(ctx, t)
 		if err != nil {
 			return nil, err
 		}
 		e.Members, leftOut = append(e.Members, m), append(leftOut, predictions...)
-		for _, prior := range r.priors {
-			with, without := prior, prior
-			if i >= len(l.plain) {
-				with, without = prior*s.placer.Trust, 0
-			}
-			priors[withKernel], priors[withoutKernel] = append(priors[withKernel], with), append(priors[withoutKernel], without)
-		}
 	}
-	for side, prior := range priors {
-		e.Weights[side] = stack(leftOut, t.targets, prior, l.strength)
+	for side, prior := range l.priors(s, target.classes > 0) {
+		e.Weights[side] = l.stack(leftOut, t.targets, prior)
 	}
 	return e, nil
 }

@@ -1,6 +1,9 @@
 package learn
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // recipe describes a member of the ensemble: a process over shapes, or a forest on a view.
 type recipe struct {
@@ -18,6 +21,7 @@ type recipe struct {
 type lineup struct {
 	plain, simulated []recipe
 	strength         float64 // how many rows the priors count for
+	sharpness        float64 // the power of an answer's own error that divides its prior
 	noises           []float64
 }
 
@@ -48,32 +52,53 @@ func lineupFor(classes int) lineup {
 		return lineup{
 			plain: []recipe{
 				{view: plainView, tries: 1, caps: []int{1, 2, 4, uncapped}, priors: []float64{0.3, 0.55, 0.05, 0.2}},
-				{view: plainView, tries: 0.4, caps: []int{uncapped}, priors: []float64{0.15}},
-				processOf(0.2, broad, features),
+				{view: plainView, tries: 0.4, caps: []int{uncapped}, priors: []float64{0.1}},
+				processOf(0.1, broad, features),
 			},
 			simulated: []recipe{
-				processOf(1, broad, withPlain, withGuided),
-				processOf(1.5, narrow, own, smoothed),
-				processOf(0.8, broad, mostlyGuided),
+				processOf(2, broad, withPlain, withGuided),
+				processOf(1, narrow, own, smoothed),
+				processOf(0.4, broad, mostlyGuided),
 				{view: guidedView, tries: 0.3, caps: []int{2, 4, uncapped}, priors: []float64{1.7, 0.5, 0.2}},
+				{view: nearView, tries: 0.2, caps: []int{2, uncapped}, priors: []float64{0.2, 0.2}},
 			},
-			strength: 6,
-			noises:   []float64{0.03, 0.1, 0.3, 1, 3},
+			strength:  5,
+			sharpness: 1.5,
+			noises:    []float64{0.03, 0.1, 0.3, 1, 3},
 		}
 	}
 	return lineup{
 		plain: []recipe{
-			{view: plainView, tries: 1, caps: []int{3, uncapped}, priors: []float64{0.04, 0.08}},
-			{view: plainView, tries: 0.4, caps: []int{uncapped}, priors: []float64{0.04}},
-			processOf(0.16, broad, features),
+			{view: plainView, tries: 1, caps: []int{3, uncapped}, priors: []float64{0.04, 0.05}},
+			{view: plainView, tries: 0.4, caps: []int{uncapped}, priors: []float64{0.03}},
+			processOf(0.12, broad, features),
 		},
 		simulated: []recipe{
 			processOf(2, broad, withPlain, withGuided),
-			processOf(0.1, broad, mostlyGuided),
-			{view: guidedView, tries: 0.3, caps: []int{uncapped}, priors: []float64{0.15}},
+			processOf(0.05, broad, mostlyGuided),
+			{view: guidedView, tries: 0.3, caps: []int{uncapped}, priors: []float64{0.08}},
 			{view: nearView, tries: 0.2, caps: []int{uncapped}, priors: []float64{2.5}},
 		},
-		strength: 12,
-		noises:   []float64{0.001, 0.01, 0.04, 0.15, 0.5, 2},
+		strength:  12,
+		sharpness: 0.5,
+		noises:    []float64{0.001, 0.01, 0.04, 0.15, 0.5, 2},
 	}
+}
+
+// priors returns the prior of each answer of each recipe, in order.
+func (l lineup) priors(s *Space, classes bool) (priors sides[[]float64]) {
+	for i, r := range slices.Concat(l.plain, l.simulated) {
+		with, without := 1.0, 1.0
+		if i >= len(l.plain) {
+			with, without = s.placer.Trust, 0
+		}
+		if classes && (r.view == plainView || r.view == guidedView) {
+			// Classes that follow switches, such as mutations, suit trees. Those that follow rates do not.
+			with *= 0.2 + 3.8*s.switches*s.switches
+		}
+		for _, prior := range r.priors {
+			priors[withKernel], priors[withoutKernel] = append(priors[withKernel], prior*with), append(priors[withoutKernel], prior*without)
+		}
+	}
+	return priors
 }

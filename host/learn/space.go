@@ -54,8 +54,9 @@ type placer struct {
 
 // Space holds a dataset's rows as points. It is safe for concurrent use.
 type Space struct {
-	placer *placer
-	points []point
+	placer   *placer
+	points   []point
+	switches float64 // the columns' Share that goes to categories and two-valued numbers
 }
 
 // NewSpace places every row of data. It does not look at the outcomes.
@@ -75,7 +76,7 @@ func NewSpace(ctx context.Context, data *dataset.Dataset, workers int) (*Space, 
 		p.Columns = append(p.Columns, newCoding(column))
 	}
 	features := p.encode(data.Features, rows)
-	s := &Space{p, make([]point, rows)}
+	s := &Space{placer: p, points: make([]point, rows)}
 	err = parallel.For(ctx, workers, rows, func(_, row int) error {
 		s.points[row] = p.embed(features[row], func(j int) float64 { return data.Kernel.At(row, j) })
 		return nil
@@ -84,6 +85,11 @@ func NewSpace(ctx context.Context, data *dataset.Dataset, workers int) (*Space, 
 		return nil, err
 	}
 	explained := p.weighColumns(s.points)
+	for j, column := range data.Features {
+		if column.Categorical() || len(distinct(slices.DeleteFunc(slices.Clone(column.Values), math.IsNaN))) <= 2 {
+			s.switches += p.Columns[j].Share
+		}
+	}
 	smoothed, err := p.fitSmoother(pick(s.points, head(order, mostSmoothed)))
 	if err != nil {
 		return nil, err

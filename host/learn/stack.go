@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/simkern/simkern/solvers/gp"
+	"github.com/simkern/simkern/solvers/graph"
 )
 
 const stackingRounds = 200
@@ -18,9 +19,7 @@ const stackingRounds = 200
 //	n/2 log SSE(w) − strength Σ prior log w.
 //
 // So the prior decides when rows are few, and the rows when they are many.
-func stack(leftOut [][][]float64, targets [][]float64, prior []float64, strength float64) []float64 {
-	prior = slices.Clone(prior)
-	floats.Scale(1/floats.Sum(prior), prior)
+func (l lineup) stack(leftOut [][][]float64, targets [][]float64, prior []float64) []float64 {
 	errors, flat := make([][]float64, len(leftOut)), slices.Concat(targets...)
 	for m, predictions := range leftOut {
 		errors[m] = slices.Concat(predictions...)
@@ -30,14 +29,19 @@ func stack(leftOut [][][]float64, targets [][]float64, prior []float64, strength
 	for m := range products {
 		gp.Multiply(products[m], errors, errors[m])
 	}
-	rows := float64(len(targets))
+	rows, prior := float64(len(targets)), slices.Clone(prior)
+	for m := range prior {
+		// The floor keeps an answer that is perfect on a few rows from taking all.
+		prior[m] *= graph.Pow(0.02+ratio(products[m][m], rows*variance(targets)), -l.sharpness)
+	}
+	floats.Scale(1/floats.Sum(prior), prior)
 	weights, slopes := slices.Clone(prior), make([]float64, len(prior))
 	for range stackingRounds {
 		gp.Multiply(slopes, products, weights)
 		squares := floats.Dot(weights, slopes) + 1e-12
 		for m, weight := range weights {
 			// The two sides are equal at the minimum. The root damps the step.
-			pull, push := rows*weight+strength*prior[m], rows*max(slopes[m], 0)/squares+strength
+			pull, push := rows*weight+l.strength*prior[m], rows*max(slopes[m], 0)/squares+l.strength
 			weights[m] = math.Sqrt(weight * pull / push)
 		}
 		floats.Scale(1/floats.Sum(weights), weights)
