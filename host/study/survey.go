@@ -172,7 +172,7 @@ func (s *Survey) check(ids []string, columns int) error {
 	for _, failure := range s.Failures {
 		own := counts.Shared(failure.Row, failure.Row)
 		if own == 0 {
-			return fmt.Errorf("sample %s failed in every trial; %s", ids[failure.Row], describe(failure, ids))
+			return fmt.Errorf("sample %s failed in every trial; %s. Leave that row out, or narrow the draws that lead to it", ids[failure.Row], describe(failure, ids))
 		}
 		if fewest = min(fewest, own); !seen[failure.Row] {
 			seen[failure.Row], suspects = true, append(suspects, failure)

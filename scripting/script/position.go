@@ -48,7 +48,7 @@ func (b *Bundle) modulePath(id string) string {
 // if it is text, its value. Values do not remember where they were written, so this
 // searches the source: for the value, or else for each key in turn.
 func (b *Bundle) Locate(keys []string, value string) string {
-	if strings.HasSuffix(b.Files.entry, generated) {
+	if b.isGenerated() {
 		return b.Name()
 	}
 	line := b.modules[0].follow(keys)
@@ -71,6 +71,8 @@ func (b *Bundle) Locate(keys []string, value string) string {
 	}
 	return fmt.Sprintf("%s:%d", b.Name(), line+1)
 }
+
+func (b *Bundle) isGenerated() bool { return strings.HasSuffix(b.Files.entry, generated) }
 
 // follow returns the line, from 0, of the last key found, or -1.
 func (m module) follow(keys []string) int {

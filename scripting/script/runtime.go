@@ -133,6 +133,9 @@ func (r *Runtime) explain(err error) error {
 }
 
 func (r *Runtime) locate(stack []goja.StackFrame, cause error) error {
+	if r.Bundle.isGenerated() {
+		return Located{cause} // its lines mean nothing to the user
+	}
 	place, ok := r.Bundle.innermost(stack)
 	if !ok {
 		place = r.Bundle.Name()
