@@ -14,7 +14,7 @@ func tiny(random *rand.Rand) *Problem {
 	nodes := 1 + random.IntN(4)
 	p := &Problem{Supply: make([]float64, nodes)}
 	for range random.IntN(7) {
-		low := float64(random.IntN(5)/4 - random.IntN(5)/4)
+		low := []float64{0, 0, 0, 0, 1, -1}[random.IntN(6)]
 		arc := Arc{From: random.IntN(nodes), To: random.IntN(nodes), Low: low, Cap: low + float64(random.IntN(3))}
 		flow := low + float64(random.IntN(int(arc.Cap-low)+1)+random.IntN(20)/19)
 		p.Supply[arc.From] += flow

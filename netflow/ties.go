@@ -1,82 +1,6 @@
 package netflow
 
-import (
-	"context"
-	"slices"
-)
-
-// exitTolerance is how much dearer a unit of flow through a lower exit may be, and
-// still count as tied. It shrinks with the costs, if all are below 1.
-const exitTolerance = 1e-9
-
-// NoExit is the exit of a flow that uses none.
-const NoExit = -1
-
-// Settle replaces an optimal flow by the canonical one, which depends on the costs
-// alone and not on earlier solves. Of all cheapest flows, that is the one with the
-// least on the last arc, then on the arc before it, and so on.
-//
-// exits lists arcs, which count as coming after all others. Settle returns the
-// position of the one that carries most. If another would at a cost within 1e-9 of
-// the optimum, the flow is tied, and the first such exit gets it. Without exits,
-// tied says whether there are several cheapest flows.
-func (s *Solver) Settle(ctx context.Context, exits []int) (exit int, tied bool, err error) {
-	discount := max(1, round(exitTolerance*min(1, s.ceiling)*s.perCost))
-	if s.basis.isClearWithin(discount) {
-		return s.busiest(exits), false, nil
-	}
-	if s.ties == nil {
-		s.ties = newTies(s)
-	}
-	several := s.ties.canonicalise(exits)
-	if len(exits) == 0 {
-		return NoExit, several, nil
-	}
-	exit = s.busiest(exits)
-	chosen := append(s.ties.kept[:0], s.flow...)
-	for _, arc := range exits {
-		s.prices[arc] -= discount
-		status, err := s.optimise(ctx)
-		s.prices[arc] += discount
-		if err != nil {
-			return NoExit, false, err
-		}
-		if status != Optimal {
-			continue // the exit lies on a cycle that is free and has no limit
-		}
-		s.ties.canonicalise(exits)
-		if other := s.busiest(exits); other != exit {
-			if tied = true; uint(other) < uint(exit) {
-				exit = other
-				copy(chosen, s.flow)
-			}
-		}
-	}
-	s.flow, s.ties.kept = chosen, s.flow
-	return exit, tied, nil
-}
-
-func (s *Solver) busiest(exits []int) int {
-	exit, most := NoExit, int64(0)
-	for i, arc := range exits {
-		if flow := s.low[arc] + s.flow[arc]; flow > most {
-			exit, most = i, flow
-		}
-	}
-	return exit
-}
-
-// isClearWithin reports whether every change to an optimal flow costs more than margin.
-func (b *basis) isClearWithin(margin int64) bool {
-	near := 0
-	for _, e := range b.edges[:b.real] {
-		near += int(uint64(b.reduced(e)-margin-1) >> 63)
-	}
-	for _, n := range b.nodes[:b.root] {
-		near -= int(uint32(n.edge-int32(b.real)) >> 31) // those in the tree are no change
-	}
-	return near == 0
-}
+import "slices"
 
 // ties moves flow among the arcs whose reduced price is zero. The cheapest flows
 // are exactly those that differ on such arcs alone.
@@ -85,7 +9,7 @@ type ties struct {
 	free   []bool
 	// The free arcs at each node are a chain of ends: 2*arc at From, 2*arc+1 at To.
 	firstEnd, nextEnd []int32
-	via, queue        []int32 // of a search: the end by which each node was reached
+	searches          [2]search
 	kept              []int64
 }
 
@@ -95,7 +19,8 @@ func newTies(s *Solver) *ties {
 	nodes, arcs := len(s.supply), len(s.flow)
 	return &ties{
 		solver: s, free: make([]bool, arcs), nextEnd: make([]int32, 2*arcs),
-		firstEnd: make([]int32, nodes), via: slices.Repeat([]int32{noEnd}, nodes),
+		firstEnd: make([]int32, nodes),
+		searches: [2]search{{via: slices.Repeat([]int32{noEnd}, nodes)}, {via: slices.Repeat([]int32{noEnd}, nodes)}},
 	}
 }
 
@@ -158,35 +83,69 @@ func (t *ties) room(end int32) int64 {
 	return t.solver.flow[end/2]
 }
 
-// closeCycle looks, breadth first, for a way back for flow that enters an arc at
-// the given end. If send is set, it fills that cycle.
+// closeCycle looks for a way back for flow that enters an arc at the given end. If
+// send is set, it fills that cycle. It searches from both ends of the way, which
+// in a large network meet, or fail, long before one search would.
 func (t *ties) closeCycle(start int32, send bool) bool {
-	goal := t.nodeAt(start)
-	t.queue = append(t.queue[:0], t.nodeAt(start^1))
-	t.via[t.queue[0]] = start
-	for i := 0; i < len(t.queue) && t.via[goal] == noEnd; i++ {
-		for end := t.firstEnd[t.queue[i]]; end != noEnd; end = t.nextEnd[end] {
-			if far := t.nodeAt(end ^ 1); t.via[far] == noEnd && t.free[end/2] && end/2 != start/2 && t.room(end) > 0 {
-				t.via[far], t.queue = end, append(t.queue, far)
-			}
-		}
+	for side := range t.searches {
+		t.searches[side].begin(t.nodeAt(start^1^int32(side)), start)
 	}
-	found := t.via[goal] != noEnd
+	meeting, found := t.meet(start)
 	if found && send {
-		t.fill(start, t.via[goal])
-	}
-	for _, node := range t.queue {
-		t.via[node] = noEnd
+		t.fill(start, meeting)
 	}
 	return found
 }
 
-func (t *ties) fill(start, last int32) {
-	cycle := []int32{last}
-	amount := t.room(last)
-	for end := last; end != start; {
-		end = t.via[t.nodeAt(end)]
-		cycle, amount = append(cycle, end), min(amount, t.room(end))
+// search is breadth first: along the flow on side 0, and against it on side 1.
+type search struct {
+	via   []int32 // for each node reached, the end at which flow enters the arc that led to it
+	queue []int32
+	done  int
+}
+
+func (s *search) begin(node, via int32) {
+	for _, reached := range s.queue {
+		s.via[reached] = noEnd
+	}
+	s.via[node], s.queue, s.done = via, append(s.queue[:0], node), 0
+}
+
+func (s *search) waiting() int { return len(s.queue) - s.done }
+
+// meet returns the first node that both searches reach.
+func (t *ties) meet(start int32) (node int32, found bool) {
+	if node = t.nodeAt(start); node == t.nodeAt(start^1) {
+		return node, true
+	}
+	for t.searches[0].waiting() > 0 && t.searches[1].waiting() > 0 {
+		side := int32(0)
+		if len(t.searches[1].queue) < len(t.searches[0].queue) {
+			side = 1
+		}
+		own, other := &t.searches[side], &t.searches[1-side]
+		own.done++
+		for end := t.firstEnd[own.queue[own.done-1]]; end != noEnd; end = t.nextEnd[end] {
+			if !t.free[end/2] || end/2 == start/2 || t.room(end^side) == 0 {
+				continue
+			}
+			if far := t.nodeAt(end ^ 1); own.via[far] == noEnd {
+				own.via[far], own.queue = end^side, append(own.queue, far)
+				if other.via[far] != noEnd {
+					return far, true
+				}
+			}
+		}
+	}
+	return 0, false
+}
+
+func (t *ties) fill(start, meeting int32) {
+	cycle, amount := []int32{start}, t.room(start)
+	for side, s := range t.searches {
+		for end := s.via[meeting]; end != start; end = s.via[t.nodeAt(end^int32(side))] {
+			cycle, amount = append(cycle, end), min(amount, t.room(end))
+		}
 	}
 	for _, end := range cycle {
 		t.solver.flow[end/2] += amount * int64(1-end%2*2)
