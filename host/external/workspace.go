@@ -39,7 +39,7 @@ const (
 )
 
 var (
-	quotedText = regexp.MustCompile(`"([^"\n]{1,200})"|'([^'\n]{1,200})'`)
+	quotedText = regexp.MustCompile(`"([^"\n]+)"|'([^'\n]+)'`)
 	pathWord   = regexp.MustCompile(`[\w./-]*[A-Za-z][\w./-]*`)
 	// generated matches what either tool writes in the working folder.
 	generated = regexp.MustCompile(`^((trial\d+_)?genome\d+(_key)?\.\w+|Sim0GenomesMatrix\.csv|SimulationOutputs|SimilarityMatrix)$`)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/shirou/gopsutil/v4/disk"
 	"github.com/shirou/gopsutil/v4/mem"
@@ -40,11 +41,16 @@ func costOf(samples, trials int, shape scripting.Shape) Cost {
 
 // check refuses a job that cannot fit. A machine that will not say what it has is trusted.
 func (c Cost) check(dir string) error {
-	if c.Memory > 4*smallJob {
-		if memory, err := mem.VirtualMemory(); err == nil && c.Memory > float64(memory.Total) {
-			return fmt.Errorf("this needs about %s of memory, and the machine has %s; use fewer samples, entities or times",
-				Size(c.Memory), Size(float64(memory.Total)))
+	if c.Memory > smallJob {
+		available := grantedMemory()
+		if memory, err := mem.VirtualMemory(); err == nil {
+			available = min(available, float64(memory.Total))
 		}
+		if c.Memory > available {
+			return fmt.Errorf("this needs about %s of memory, and there is %s; use fewer samples, trials, entities or times", Size(c.Memory), Size(available))
+		}
+		// Collect more often as memory runs short, and not run out with garbage in hand.
+		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), int64(0.7*min(available, 1e18))))
 	}
 	if needed := c.Responses + c.Kernel; needed > smallJob {
 		for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {

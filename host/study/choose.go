@@ -1,0 +1,87 @@
+package study
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/simkern/simkern/scripting"
+	"github.com/simkern/simkern/scripting/stage"
+)
+
+// chooseSamples sets the samples, and their labels unless SIM0 is to make them.
+func (r *run) chooseSamples() (err error) {
+	stored := r.folder.manifest.Samples
+	switch {
+	case r.Stages == Sim0 && r.Source.Sim0 == nil:
+		return errors.New("this study has no sim0, so its samples and outcomes come from a table: use `run` with --data")
+	case r.Data.Path != "":
+		return r.readData()
+	case r.Stages >= Sim1 && stored != nil && r.folder.edited(samplesFile):
+		r.Data.Path = r.folder.Path(samplesFile)
+		return r.readData()
+	case r.Stages >= Sim1 && stored != nil:
+		if r.samples, r.labels, err = r.folder.readSamples(); err != nil || r.Samples == 0 || r.Samples == stored.Count {
+			return err
+		}
+		if !r.samples.Drawn || r.Source.Sim0 == nil {
+			return fmt.Errorf("%s has %d samples, not %d; run sim0 again, or give --data", r.Out, stored.Count, r.Samples)
+		}
+	case r.Source.Sim0 == nil:
+		return errors.New("this study has no sim0 to draw samples; give it a table with --data")
+	}
+	return r.drawSamples(cmp.Or(r.Samples, r.Source.Samples))
+}
+
+func (r *run) drawSamples(count int) error {
+	// The table is held as numbers, as stored bytes and as text.
+	const bytesPerCell = 100
+	least := Cost{Memory: bytesPerCell * float64(count) * float64(len(r.Source.TokenNames())+1)}
+	if r.Stages != Sim0 && r.folder.manifest.Trials == nil {
+		least.Kernel = costOf(count, 1, scripting.Shape{}).Kernel
+	}
+	if err := least.check(r.Out); err != nil {
+		return err
+	}
+	table, err := stage.DrawSamples(r.Source.Sim0, uint64(r.Seed), count)
+	if err != nil {
+		return err
+	}
+	if len(table.Columns) == 0 {
+		return r.Source.Sim0.Where.Wrap(errors.New("there is no $...$ token, so the samples would have no features"))
+	}
+	r.samples, r.labels = &samples{Table: *table, Features: table.Names(), Drawn: true}, nil
+	return nil
+}
+
+func (r *run) readData() (err error) {
+	if other, openErr := Open(r.Data.Path); openErr == nil {
+		r.samples, r.labels, err = other.readSamples()
+	} else {
+		r.samples, r.labels, err = readSamples(r.Source, r.Data, r.Console)
+	}
+	if err != nil {
+		return err
+	}
+	if r.Samples > r.samples.len() {
+		return fmt.Errorf("%s has %d rows, fewer than the %d samples asked for", r.Data.Path, r.samples.len(), r.Samples)
+	} else if r.Samples > 0 {
+		truncate(r.samples, r.labels, r.Samples)
+	}
+	switch {
+	case r.Stages == Sim0:
+		r.labels = nil
+	case r.labels != nil:
+	case r.Stages == Both:
+		return fmt.Errorf("%s has no column named outcome; say which it is with --outcome (to simulate outcomes for these rows, use sim0)", r.Data.Path)
+	case r.folder.manifest.Samples == nil:
+		r.labels = &labels{Name: "outcome", Cells: make([]string, r.samples.len())}
+	default:
+		earlier, known, err := r.folder.readSamples()
+		if err != nil {
+			return err
+		}
+		r.labels = r.samples.carriedOver(earlier, known)
+	}
+	return nil
+}

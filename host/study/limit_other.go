@@ -1,0 +1,7 @@
+//go:build !linux
+
+package study
+
+import "math"
+
+func grantedMemory() float64 { return math.Inf(1) }
