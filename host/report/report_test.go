@@ -137,6 +137,19 @@ func TestTheSmallestRunsGetAReport(t *testing.T) {
 	}
 }
 
+func TestEditedOutcomesLeaveNothingStale(t *testing.T) {
+	patients(t, func(row int) string { return []string{"low", "high"}[row/20] })
+	simkern(t, "compare p --repetitions 1 --algorithms nn")
+	simkern(t, "report p")
+	outcomes, _ := os.ReadFile("p/outcomes.csv")
+	clitest.Write(t, "p", "outcomes.csv", strings.NewReplacer(",low\n<img src=x onerror=f(1", ",\n<img src=x onerror=f(1").Replace(string(outcomes)))
+	simkern(t, "report p")
+	html, _ := os.ReadFile("p/report.html")
+	if !bytes.Contains(html, []byte("Each of 29 samples")) || bytes.Contains(html, []byte(`id="comparison"`)) {
+		t.Error("the report shows results from before the outcomes were edited")
+	}
+}
+
 func TestAUsersFileIsNotReplaced(t *testing.T) {
 	patients(t, func(int) string { return "" })
 	clitest.Write(t, "p", "report.html", "my own")
