@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
-	"slices"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -40,16 +42,12 @@ func benchCompare(b *bench) {
 }
 
 func (b *bench) timeExperiment(e experimentFiles) {
-	arguments := func(fractions, algorithms string, repetitions int) []string {
+	arguments := func(repetitions int) []string {
 		return []string{"--features", e.features, "--outcomes", e.outcomes, "--kernel", e.kernel, "--task", e.task, "--categorical", e.categorical,
-			"--fractions", fractions, "--algorithms", algorithms, "--repetitions", strconv.Itoa(repetitions), "--max-iter", "10000"}
+			"--fractions", e.fractions, "--algorithms", "nn,linear-svm,rbf-svm,rf,sim-nn,sim-svm,sim-rf",
+			"--repetitions", strconv.Itoa(repetitions), "--max-iter", "10000"}
 	}
-	ours := func(fractions, algorithms string, repetitions int) time.Duration {
-		line := slices.Concat([]string{"compare", "--workers", "1", "--out", b.path("scores")}, arguments(fractions, algorithms, repetitions))
-		return b.simkern(line...).cpu / time.Duration(repetitions)
-	}
-	const seven = "nn,linear-svm,rbf-svm,rf,sim-nn,sim-svm,sim-rf"
-	peer := b.exec(b.conda("bin/python"), append([]string{"-B", b.shared("peers/learn/learn.py")}, arguments(e.fractions, seven, 1)...)...)
+	peer := b.exec(b.conda("bin/python"), append([]string{"-B", b.shared("peers/learn/learn.py")}, arguments(1)...)...)
 	var total time.Duration
 	atLargest := map[string]time.Duration{}
 	for line := range strings.Lines(peer.stdout) {
@@ -59,11 +57,33 @@ func (b *bench) timeExperiment(e experimentFiles) {
 			total, atLargest[cells[0]] = total+duration(cpu), duration(cpu)
 		}
 	}
-	b.speed(e.name+": seven algorithms at five sizes, a repetition", ours(e.fractions, seven, compareRepetitions), "scikit-learn", total, e.target)
-	largest := e.fractions[strings.LastIndex(e.fractions, ",")+1:]
+	runs := b.path("runs.jsonl")
+	ours := b.simkern(append([]string{"compare", "--workers", "1", "--out", b.path("scores"), "--runs", runs}, arguments(compareRepetitions)...)...)
+	b.speed(e.name+": seven algorithms at five sizes, a repetition", ours.cpu/compareRepetitions, "scikit-learn", total, e.target)
+	oursAtLargest := b.timesAtLargestSize(runs)
 	for _, name := range []string{"linear-svm", "rbf-svm", "sim-svm"} {
-		b.speed(fmt.Sprintf("%s: %s at the largest size", e.name, name), ours(largest, name, 10), "scikit-learn", atLargest[name], 2)
+		b.speed(fmt.Sprintf("%s: %s at the largest size", e.name, name), oursAtLargest[name], "scikit-learn", atLargest[name], 2)
 	}
+}
+
+// timesAtLargestSize averages each algorithm's last runs. Like the peer's times they leave out
+// the reading of files. They are elapsed times, so a busy machine counts against us.
+func (b *bench) timesAtLargestSize(path string) map[string]time.Duration {
+	lines, err := os.ReadFile(path)
+	b.must(err)
+	times := map[string]time.Duration{}
+	for line := range bytes.Lines(lines) {
+		var run struct {
+			Algorithm  string
+			Repetition int
+			Seconds    float64 `json:"cpu_s"`
+		}
+		if b.must(json.Unmarshal(line, &run)); run.Repetition == 0 { // a larger size begins
+			times[run.Algorithm] = 0
+		}
+		times[run.Algorithm] += duration(run.Seconds / compareRepetitions)
+	}
+	return times
 }
 
 // joinMutationColumns makes one category of whether a plant is mutated, and how.
