@@ -20,7 +20,8 @@ var pluginFiles embed.FS
 
 // pluginJob is a study whose stored responses each plugin is run on.
 type pluginJob struct {
-	name, study     string
+	name            string
+	study           []string // with its options
 	samples, trials int
 	plugins         []string
 }
@@ -28,14 +29,15 @@ type pluginJob struct {
 // pluginSuite times the whole of `sim1 --similarity FILE` on stored responses, against
 // only the loop over pairs in node, after it has warmed up.
 func pluginSuite(b *bench) {
-	everyPair := []string{"weighted-trajectory", "cosine", "correlation", "hamming", "newcomer-flat", "newcomer-slopes", "newcomer-peaks"}
-	long := b.write("long.js", b.pluginSource("long-study"))
+	quick := []string{"weighted-trajectory", "cosine", "correlation", "newcomer-flat", "newcomer-slopes", "newcomer-peaks"}
+	focused, broad := []string{"radiation"}, []string{"radiation", "--option", "kernel=broad"}
+	long := []string{b.write("long.js", b.pluginSource("long-study"))}
 	for _, job := range []pluginJob{
-		{"radiation", "radiation", 1000, 10, append(everyPair[:3:3], everyPair[4:]...)},
-		{"radiation", "radiation", 400, 5, []string{"dtw"}},
-		{"Boolean", "boolean", 1000, 20, []string{"hamming"}},
-		{"1,000 times", long, 500, 4, everyPair},
-		{"1,000 times", long, 64, 1, []string{"dtw"}},
+		{"3 curves of 10 points", focused, 1000, 20, append(quick, "dtw")},
+		{"29 curves of 10 points", broad, 1000, 4, append(quick, "dtw")},
+		{"Boolean attractors", []string{"boolean"}, 1000, 20, []string{"hamming"}},
+		{"3 curves of 1,000 points", long, 500, 4, quick},
+		{"3 curves of 1,000 points", long, 100, 1, []string{"dtw"}},
 	} {
 		b.timePlugins(job)
 	}
@@ -53,7 +55,7 @@ func (b *bench) pluginSource(name string) string {
 func (b *bench) timePlugins(job pluginJob) {
 	folder, responses, kernel := b.path("plugins.run"), b.path("responses.npy"), b.path("kernel.npy")
 	b.must(os.RemoveAll(folder))
-	options := []string{job.study, "--out", folder, "--samples", strconv.Itoa(job.samples), "--workers", "1"}
+	options := append([]string{"--out", folder, "--samples", strconv.Itoa(job.samples), "--workers", "1"}, job.study...)
 	b.simkern(append([]string{"sim0"}, options...)...)
 	peer := b.write("peer.mjs", b.pluginSource("peer"))
 	for i, name := range job.plugins {

@@ -39,7 +39,8 @@ func newRowScanner(path string, encoded io.Reader) (*rowScanner, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	separator, line := byte(0), 1
+	var separator byte
+	line := 1
 	if declared := separatorLine.FindSubmatch(sample); declared != nil {
 		separator, line, sample = declared[1][0], 2, sample[len(declared[0]):]
 	} else {

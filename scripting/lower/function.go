@@ -39,7 +39,7 @@ func Open(function script.Function) (*Function, error) {
 		f.runtime, f.value, err = function.Start(function.Bundle.WithProgram(program))
 	}
 	if err != nil {
-		return nil, &Refusal{function.Where, "a script that cannot be inspected (" + err.Error() + ")"}
+		return nil, &Refusal{Where: function.Where, Construct: "a script that cannot be inspected (" + err.Error() + ")"}
 	}
 	f.runtime.Quiet = true
 	return f, nil

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/token"
 
 	"github.com/simkern/simkern/solvers/graph"
@@ -9,8 +10,9 @@ import (
 
 // cycle is a loop of any syntax.
 type cycle struct {
-	test func() graph.Node
-	body func() // with the update
+	test  func() graph.Node
+	body  func() // with the update
+	start file.Idx
 }
 
 func (m *machine) loopStatement(node ast.Statement, env *environment, labels []string) {
@@ -20,10 +22,10 @@ func (m *machine) loopStatement(node ast.Statement, env *environment, labels []s
 	m.withExit(token.BREAK, []string{""}, func() {
 		switch node := node.(type) {
 		case *ast.WhileStatement:
-			m.repeat(cycle{m.condition(node.Test, env), func() { turn(node.Body, env) }})
+			m.repeat(m.condition(node.Test, env), func() { turn(node.Body, env) })
 		case *ast.DoWhileStatement:
 			turn(node.Body, env)
-			m.repeat(cycle{m.condition(node.Test, env), func() { turn(node.Body, env) }})
+			m.repeat(m.condition(node.Test, env), func() { turn(node.Body, env) })
 		case *ast.ForStatement:
 			m.forStatement(node, env, turn)
 		case *ast.ForOfStatement:
@@ -56,7 +58,7 @@ func (m *machine) forStatement(node *ast.ForStatement, outer *environment, turn 
 		m.declareAll(env, start.LexicalDeclaration.List, unset)
 		m.initialise(start.LexicalDeclaration.List, env, true)
 	}
-	m.repeat(cycle{m.condition(node.Test, env), func() {
+	m.repeat(m.condition(node.Test, env), func() {
 		own := &environment{parent: outer} // closures keep each turn's own variables
 		for i, name := range env.names {
 			m.declare(own, name, m.get(env.slots[i]))
@@ -70,7 +72,7 @@ func (m *machine) forStatement(node *ast.ForStatement, outer *environment, turn 
 				m.evaluate(node.Update, env)
 			}
 		})
-	}})
+	})
 }
 
 func (m *machine) bindInto(into ast.ForInto, v value, outer *environment) *environment {
@@ -121,14 +123,14 @@ func (m *machine) iterate(iterable value, visit func(value)) {
 func (m *machine) count(end func() number, visit func(i number)) {
 	counter := m.newSlot(m.whole(0))
 	m.withExit(token.BREAK, nil, func() {
-		m.repeat(cycle{
+		m.repeat(
 			func() graph.Node { return m.exceeds(end(), m.get(counter), true) },
 			func() {
 				i := m.toNumber(m.get(counter))
 				visit(i)
 				m.set(counter, m.arithmetic(token.PLUS, i, m.whole(1)))
 			},
-		})
+		)
 	})
 }
 
@@ -143,6 +145,8 @@ func (m *machine) turn(c cycle, tested func(), finished func()) graph.Node {
 	return holds
 }
 
+const doubtfulEnd = "a loop whose end depends on the values"
+
 // progress is what is known of a loop so far. It is copied, as a turn may be tried twice.
 type progress struct {
 	last     []change // what the last unrolled turn did
@@ -155,9 +159,9 @@ type progress struct {
 
 // repeat evaluates a loop. It unrolls one turn, which settles the types of variables
 // and shows how they change, and then tries to roll the rest.
-func (m *machine) repeat(c cycle) {
+func (m *machine) repeat(test func() graph.Node, body func()) {
 	const mostDoubtful = 2000
-	start := m.at
+	c := cycle{test, body, m.at}
 	for p := (progress{wait: 1}); ; {
 		next, ended := p, true
 		m.unlessLeaving(func() {
@@ -172,8 +176,8 @@ func (m *machine) repeat(c cycle) {
 			return
 		}
 		if m.spend(); p.doubtful > mostDoubtful {
-			m.at = start
-			m.refuse("a loop whose end depends on the values")
+			m.at = c.start
+			m.refuse(doubtfulEnd)
 		}
 	}
 }

@@ -24,6 +24,8 @@ import (
 type Refusal struct {
 	Where     string // the user's file and line
 	Construct string
+
+	exhausted bool // a limit was reached, so no other way is worth trying
 }
 
 func (r *Refusal) Error() string { return r.Where + ": " + r.Construct }

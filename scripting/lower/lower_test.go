@@ -13,12 +13,14 @@ import (
 
 	"github.com/simkern/simkern/scripting/lower"
 	"github.com/simkern/simkern/scripting/script"
+	"github.com/simkern/simkern/scripts"
 	"github.com/simkern/simkern/solvers/graph"
 	"github.com/simkern/simkern/solvers/lanes"
 )
 
 func load(source string) (script.Function, error) {
-	files := script.Snapshot{Entry: "f.js", Files: map[string][]byte{"f.js": []byte(source)}}
+	warping, _ := scripts.FS.ReadFile("plugins/dtw.js")
+	files := script.Snapshot{Entry: "f.js", Files: map[string][]byte{"f.js": []byte(source), "dtw.js": warping}}
 	return script.LoadFunction(files.Open(), script.Environment{})
 }
 

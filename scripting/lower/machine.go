@@ -69,7 +69,7 @@ func (f *Function) run(g *graph.Graph, rolls bool, work func(*machine)) (err err
 		case thrown:
 			err = cause.Refusal
 		case exhausted:
-			err = cause.Refusal
+			cause.exhausted, err = true, cause.Refusal
 		case runtime.Error: // goja gives the right answer whatever went wrong here
 			err = m.refusal("a construct on which the compiler fails (" + cause.Error() + ")")
 		default:
@@ -105,9 +105,9 @@ func (needsMemory) unwinds() {}
 
 func (m *machine) refusal(construct string) *Refusal {
 	if m.at == 0 {
-		return &Refusal{m.function.where, construct}
+		return &Refusal{Where: m.function.where, Construct: construct}
 	}
-	return &Refusal{m.function.runtime.Bundle.Position(m.at), construct}
+	return &Refusal{Where: m.function.runtime.Bundle.Position(m.at), Construct: construct}
 }
 
 func (m *machine) refuse(format string, args ...any) { panic(m.refusal(fmt.Sprintf(format, args...))) }

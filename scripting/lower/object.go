@@ -144,7 +144,7 @@ func (m *machine) copyFields(to *object, from value) {
 
 // has is `key in base`, or without inherited, Object.hasOwn.
 func (m *machine) has(base, key value, inherited bool) value {
-	found := value(absent)
+	var found value
 	switch base := base.(type) {
 	case *array:
 		index, isIndex := m.index(key)
@@ -215,7 +215,7 @@ func (m *machine) namedProperty(base value, name string) value {
 		return m.replace(m.field(base, name), func(v value) bool { return v == absent }, func() value {
 			inherited := m.method("Object", "object", name)
 			if inherited == undefined && base.complete {
-				m.refuse("`%s`, which the argument does not have", name)
+				m.refuse("`%s`, which is not a field of the argument", name)
 			}
 			return inherited
 		})

@@ -51,6 +51,13 @@ func (m *machine) arithmetic(operator token.Token, a, b number) number {
 	x, wholeA := m.lineOf(a)
 	y, wholeB := m.lineOf(b)
 	counts := wholeA && wholeB && (a.line != nil || b.line != nil)
+	if operator == token.PLUS || operator == token.MINUS { // as in i - window, where the window is Infinity
+		if a.line != nil && m.isInfinite(b) {
+			a = m.whole(0)
+		} else if b.line != nil && m.isInfinite(a) {
+			b = m.whole(0)
+		}
+	}
 	switch {
 	case operator == token.PLUS && counts:
 		return m.withLine(g.Add(a.node, b.node), x.plus(y, 1))
@@ -75,6 +82,11 @@ func (m *machine) arithmetic(operator token.Token, a, b number) number {
 		return a // (k + 1) % n, until it wraps round
 	}
 	return number{node: g.Rem(a.node, b.node)}
+}
+
+func (m *machine) isInfinite(n number) bool {
+	x, known := m.g.Value(n.node)
+	return known && math.IsInf(x, 0)
 }
 
 func (m *machine) negate(n number) number {

@@ -263,7 +263,7 @@ func (r *roller) finishTurn(changes []change) {
 		panic(guessAgain{})
 	}
 	if l.count == endless {
-		r.refuse("a loop whose end depends on the values")
+		r.refuseEndless()
 	}
 	r.checkLength()
 	for _, c := range r.carries {
@@ -271,6 +271,18 @@ func (r *roller) finishTurn(changes []change) {
 			l.next, l.final = append(l.next, r.toNumber(r.get(c.slot)).node), append(l.final, r.fresh())
 		}
 	}
+}
+
+func (r *roller) refuseEndless() {
+	r.at = r.start
+	raised := func(e exit) bool {
+		i := slices.IndexFunc(r.carries, func(c carry) bool { return c.slot == e.taken })
+		return i >= 0 && r.carries[i].during != r.get(e.taken)
+	}
+	if !slices.ContainsFunc(r.frame.exits, raised) {
+		panic(exhausted{r.refusal("a loop with no end in sight")})
+	}
+	r.refuse(doubtfulEnd)
 }
 
 // conclude gives each slot its value after the loop.

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -35,7 +36,7 @@ type layout struct {
 // be constants of g, which should be new. The error is a [*Refusal].
 func (f *Function) Routine(g *graph.Graph, args ...Value) (*Routine, error) {
 	r, err := f.routine(g, args, true)
-	if err != nil {
+	if refusal, ok := errors.AsType[*Refusal](err); ok && !refusal.exhausted {
 		// Moving an array to memory cannot be undone, and may have been what went wrong.
 		if unrolled, again := f.routine(g, args, false); again == nil {
 			return unrolled, nil

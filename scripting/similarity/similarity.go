@@ -8,6 +8,7 @@ package similarity
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/simkern/simkern/scripting/lower"
 	"github.com/simkern/simkern/scripting/script"
 	"github.com/simkern/simkern/solvers/kernel"
 )
@@ -182,14 +184,15 @@ func (r *ranked) Prepare(kernel.Trial) (kernel.Comparison, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if !uniform {
-		r.fallBack(fmt.Errorf("%s: outcomes that are numbers for some runs and classes for others", r.function.Where))
+		r.fallBack(&lower.Refusal{Where: r.function.Where, Construct: "outcomes that are numbers for some runs and classes for others"})
 		return interpreted{r}, nil
 	}
 	key := fmt.Sprintf("%q", classes)
 	compiled, tried := r.programs[key]
 	if !tried {
-		var refusal error
-		if compiled, refusal = r.compile(classes); refusal != nil {
+		var err error
+		compiled, err = r.compile(classes)
+		if refusal, ok := errors.AsType[*lower.Refusal](err); ok {
 			r.fallBack(refusal)
 		}
 		r.programs[key] = compiled
@@ -200,12 +203,12 @@ func (r *ranked) Prepare(kernel.Trial) (kernel.Comparison, error) {
 	return newLowered(r, compiled, classes), nil
 }
 
-func (p *Plugin) fallBack(refusal error) {
+func (p *Plugin) fallBack(refusal *lower.Refusal) {
 	if p.refusal != nil {
 		return
 	}
 	if p.refusal = refusal; p.notify != nil {
-		p.notify(fmt.Sprintf("%v cannot be compiled, so the similarity is interpreted, which is much slower", refusal))
+		p.notify(fmt.Sprintf("%s: the similarity is interpreted, which is much slower, because of %s", refusal.Where, refusal.Construct))
 	}
 }
 

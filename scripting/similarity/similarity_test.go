@@ -101,7 +101,7 @@ func warp(x, y []float64, window int) float64 {
 		if _, ok := known[[2]int{i, j}]; !ok {
 			known[[2]int{i, j}] = math.Inf(1)
 			if i >= 0 && j >= 0 && max(i-j, j-i) <= window {
-				known[[2]int{i, j}] = math.Pow(x[i]-y[j], 2) + min(best(i-1, j), best(i, j-1), best(i-1, j-1))
+				known[[2]int{i, j}] = (x[i]-y[j])*(x[i]-y[j]) + min(best(i-1, j), best(i, j-1), best(i-1, j-1))
 			}
 		}
 		return known[[2]int{i, j}]
@@ -219,7 +219,7 @@ func TestLanesGojaAndOrderOfSamplesAgree(t *testing.T) {
 		if !slices.Equal(slow.mustMatrix(t, trial).Values, want.Values) {
 			t.Error("lanes and goja differ")
 		}
-		if len(fast.notes) > 0 || len(slow.notes) != 1 || !strings.HasPrefix(slow.notes[0], "f.js:1: a change to an argument") {
+		if len(fast.notes) > 0 || len(slow.notes) != 1 || !strings.HasPrefix(slow.notes[0], "f.js:1: the similarity is interpreted, which is much slower, because of a change to an argument") {
 			t.Errorf("notes: %q and %q", fast.notes, slow.notes)
 		}
 		prepared, _ := fast.Prepare(trial)

@@ -9,8 +9,7 @@ export default function hamming(a, b) {
   a.curves.forEach((x, gene) => {
     x.forEach((activity, k) => {
       const gap = Math.abs(activity - b.curves[gene][k]);
-      if (gap > 1) throw new Error(`hamming compares activities from 0 to 1, but ${a.entities[gene]} differs by ${gap}`);
-      distance += gap;
+      distance += gap < 1 ? gap : 1; // a gene can do no more than disagree
     });
   });
   return 1 - distance / (a.curves.length * a.times.length);
