@@ -27,7 +27,7 @@ func (c *compiler) writeConstraints(rates []graph.Node) *constraints {
 	if len(residuals) == 0 {
 		return nil
 	}
-	cs.pattern, slopes, _ = c.differentiate(residuals, cs.unknowns)
+	cs.pattern, slopes, _ = c.differentiate(c.flattenRoots(residuals), valuesOf(cs.unknowns), nil)
 	w := c.write()
 	cs.residuals, cs.slopes = w.keep(c.forgiveRoots(residuals)), w.keep(slopes)
 	cs.evaluate = w.done()

@@ -19,6 +19,7 @@ type engine struct {
 	// scout, if not nil, is called after every step and stop.
 	scout func(*lane)
 
+	ctx     context.Context
 	waiting []job
 	busy    int
 }
@@ -112,7 +113,7 @@ func resized[T any](s []T, n int) []T {
 
 // integrate runs the jobs, each in whichever lane falls free.
 func (e *engine) integrate(ctx context.Context, jobs []job) error {
-	e.waiting, e.busy = jobs, 0
+	e.ctx, e.waiting, e.busy = ctx, jobs, 0
 	for i := range e.lanes {
 		e.lanes[i].job = job{}
 		e.lanes[i].refill()
@@ -226,6 +227,12 @@ func (l *lane) factor(matrix []slot) {
 	for i, y := range l.plan.yBefore {
 		l.factors.sizes[i] = l.tolerance(i, l.get(y))
 	}
+	for hub, f := len(l.plan.y), l.factors; hub < f.size(); hub++ {
+		f.sizes[hub] = 0
+		for e := f.starts[hub]; e < f.diagonal[hub]; e++ {
+			f.sizes[hub] += float64(math.Abs(f.entries[e]) * f.sizes[f.columns[e]])
+		}
+	}
 	l.singular = !l.factors.factor()
 }
 
@@ -234,7 +241,9 @@ func (l *lane) solve(vector []slot) {
 		l.fill(vector, math.NaN())
 		return
 	}
-	l.vector = l.getAll(l.vector, vector)
+	l.vector = resized(l.vector, l.factors.size())
+	clear(l.vector)
+	l.getAll(l.vector, vector)
 	l.factors.solve(l.vector)
 	l.setAll(vector, l.vector)
 }

@@ -59,6 +59,9 @@ func factorInOrder(g *graph.Graph, p *pattern, entries []graph.Node) *orderedLU 
 
 // lessProduct returns x − a·b, and leaves it to the compiler to fuse them.
 func lessProduct(g *graph.Graph, x, a, b graph.Node) graph.Node {
+	if b == graph.Zero {
+		return x
+	}
 	if x == graph.Zero {
 		return g.Neg(g.Mul(a, b))
 	}
@@ -66,7 +69,8 @@ func lessProduct(g *graph.Graph, x, a, b graph.Node) graph.Node {
 }
 
 func (f *orderedLU) solve(right []graph.Node) []graph.Node {
-	x := slices.Clone(right)
+	x := make([]graph.Node, len(f.rows)) // Zero for a hub
+	copy(x, right)
 	substitute := func(i int, entries []factorEntry) {
 		for _, e := range entries {
 			x[i] = lessProduct(f.g, x[i], f.values[e.value], x[e.column])
@@ -79,5 +83,5 @@ func (f *orderedLU) solve(right []graph.Node) []graph.Node {
 		substitute(i, f.rows[i].upper)
 		x[i] = f.g.Mul(x[i], f.values[f.rows[i].inverse])
 	}
-	return x
+	return x[:len(right)]
 }

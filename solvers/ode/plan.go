@@ -72,10 +72,13 @@ type compiler struct {
 }
 
 // Sizes of a step, in operations.
-var (
-	MostInlined = 30_000
-	MostOrdered = 400_000
-	SmallStep   = 1500
+const (
+	// Below smallStep, two vectors of lanes hide each other's waits.
+	smallStep = 1500
+	// Above mostInlined, the stages share one copy of the rates and of the substitution.
+	mostInlined = 40_000
+	// Above mostOrdered, the LU is not written out at all.
+	mostOrdered = 400_000
 )
 
 func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan, error) {
@@ -94,7 +97,9 @@ func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan
 	jumps := &schedule{g: g, traits: c.traits, since: c.since.Node, after: c.after.Node, next: g.Const(c.end), lines: map[graph.Node]*linear{}}
 	rates := jumps.freeze(c.ratesOf(system))
 	c.writeWatching(system, outputs, rates, jumps)
-	c.writeStepping(rates)
+	if err := c.writeStepping(rates); err != nil {
+		return nil, err
+	}
 	c.writeRecording(system, outputs)
 
 	refresh := c.write()
@@ -207,7 +212,7 @@ func (c *compiler) writeWatching(system System, outputs Outputs, rates []graph.N
 	}
 }
 
-func (c *compiler) writeStepping(rates []graph.Node) {
+func (c *compiler) writeStepping(rates []graph.Node) error {
 	for _, multiplies := range selfMultiplying(c.traits, c.y, rates) {
 		c.absTol = append(c.absTol, c.options.AbsTol)
 		if multiplies {
@@ -225,23 +230,26 @@ func (c *compiler) writeStepping(rates []graph.Node) {
 	size := len(c.method.c) * (len(c.g.Reachable(rates...)) + 8*len(rates))
 	pivoting := c.options.Method == Pivoting
 	if !c.method.explicit() {
-		c.pattern, c.slopes, c.byTime = c.differentiate(rates, c.y)
+		if err := c.linearise(rates); err != nil {
+			return err
+		}
 		size += len(c.method.c)*c.pattern.filled + c.pattern.work
-		pivoting = pivoting || c.pattern.work > MostOrdered
+		pivoting = pivoting || c.pattern.work > mostOrdered
 	}
 	c.rates, c.divisors = c.forgiveRoots(rates), c.divisorsOf(rates)
 	c.divisorBlurs = c.uncertainties(c.divisors, poleBlur)
 	c.divisors, c.kinks = c.forgiveRoots(c.divisors), c.forgiveRoots(c.kinksOf(rates))
 	c.hoistTogether(c.rates, c.slopes, c.byTime, c.divisors, c.divisorBlurs, c.kinks)
 	c.rateEvaluator = c.g.Evaluator(c.rates...)
-	c.step = c.writeStep(pivoting || size > MostInlined, pivoting)
+	c.step = c.writeStep(pivoting || size > mostInlined, pivoting)
 	if pivoting {
 		c.options.Method = Pivoting
 	}
 	c.width = lanes.Vector
-	if size < SmallStep && !pivoting {
+	if size < smallStep && !pivoting {
 		c.width *= 2
 	}
+	return nil
 }
 
 func (c *compiler) writeRecording(system System, outputs Outputs) {

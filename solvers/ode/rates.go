@@ -1,7 +1,6 @@
 package ode
 
 import (
-	"math"
 	"slices"
 
 	"github.com/simkern/simkern/solvers/graph"
@@ -116,32 +115,4 @@ func (c *compiler) uncertainties(roots []graph.Node, tolerances float64) []graph
 		}
 	}
 	return sums
-}
-
-// differentiate returns the rates' slopes by some of the states, as a square sparse
-// matrix, and by time. A slope that is not finite counts as 0.
-func (c *compiler) differentiate(rates []graph.Node, states []slot) (p *pattern, slopes, byTime []graph.Node) {
-	g, n := c.g, len(states)
-	p, byTime = &pattern{starts: []int{0}}, make([]graph.Node, n)
-	for i, row := range g.Jacobian(c.flattenRoots(rates), append(valuesOf(states), c.t.Node)) {
-		at, found := slices.BinarySearchFunc(row, i, func(p graph.Partial, column int) int { return p.Column - column })
-		if !found {
-			row = slices.Insert(slices.Clone(row), at, graph.Partial{Column: i})
-		}
-		p.diagonal = append(p.diagonal, len(p.columns)+at)
-		for _, partial := range row {
-			slope := partial.Node
-			if c.isCurved(slope) {
-				slope = g.Select(g.Lt(g.Abs(slope), g.Const(math.Inf(1))), slope, graph.Zero)
-			}
-			if partial.Column == n {
-				byTime[i] = slope
-			} else {
-				p.columns, slopes = append(p.columns, partial.Column), append(slopes, slope)
-			}
-		}
-		p.starts = append(p.starts, len(p.columns))
-	}
-	p.chooseOrder()
-	return p, slopes, byTime
 }

@@ -15,6 +15,9 @@ func (l *lane) refill() {
 			l.busy++
 			return
 		}
+		if l.ctx.Err() != nil {
+			break
+		}
 	}
 	l.job = job{}
 }

@@ -23,8 +23,9 @@ import (
 
 // Limits.
 const (
-	mostStates = 20_000
-	mostSteps  = 1_000_000
+	mostStates    = 20_000
+	mostCouplings = 4_000_000
+	mostSteps     = 1_000_000
 )
 
 // Solver is a compiled system. It is safe for concurrent use.

@@ -4,11 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"math"
 	"math/rand/v2"
+	"os"
+	"os/exec"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/simkern/simkern/solvers/graph"
 )
 
 func TestUnitsDoNotMatter(t *testing.T) {
@@ -105,18 +111,41 @@ func TestPivotingTakesOver(t *testing.T) {
 	newSketch(t, 1, "y = 0 : 1e9*(1 - y)").expectFinals([]Method{Explicit}, 1e-5, 1)
 }
 
-func TestAResultDependsOnItsRowAlone(t *testing.T) {
-	s := newSketch(t, 12, "p = 1", "q = 1", "a = p : q*a*a - 2*a + when(t%3 < p, 1, 0)", "b = 0 : pow(a, 1.5)*exp(-20*p) - when(b > 0.01, 3, 1)*b", "z = 1 ! z*z*z + z - b", "n = 0 : 0")
+// everything has all that the solver handles, and rows of which some fail.
+func everything(t *testing.T) (s *sketch, outputs Outputs, rows [][]float64) {
+	s = newSketch(t, 12, "p = 1", "q = 1", "a = p : q*a*a - 2*a + when(t%3 < p, 1, 0)", "b = 0 : pow(a, 1.5)*exp(-20*p) - when(b > 0.01, 3, 1)*b", "z = 1 ! z*z*z + z - b", "n = 0 : 0")
 	for range 2 {
 		e := s.on("a < 0.3", "a = a + q/2", "n = 2*n + "+fmt.Sprint(len(s.Events)))
 		e.Delay, e.HasPriority = s.node("p"), true
 	}
-	outputs := Outputs{Curves: s.allStates(), Times: evenTimes(12, 7), Finals: s.nodes("n"), Peaks: s.nodes("a*z"), Crossings: s.nodes("0.4 - a")}
+	outputs = Outputs{Curves: s.allStates(), Times: evenTimes(12, 7), Finals: s.nodes("n"), Peaks: s.nodes("a*z"), Crossings: s.nodes("0.4 - a")}
 	random := rand.New(rand.NewPCG(1, 2))
-	var rows [][]float64
 	for range 70 {
 		rows = append(rows, []float64{2 * random.Float64(), 2 * random.Float64()})
 	}
+	return s, outputs, rows
+}
+
+func TestTheInterpreterGivesTheSameBits(t *testing.T) {
+	s, outputs, rows := everything(t)
+	digest := crc32.NewIEEE()
+	for _, result := range s.runRows(outputs, Options{}, rows...) {
+		fmt.Fprintln(digest, result)
+	}
+	line := fmt.Sprintln("digest", digest.Sum32())
+	if os.Getenv("SIMKERN_BACKEND") == "go" {
+		fmt.Print(line)
+		return
+	}
+	again := exec.Command(os.Args[0], "-test.run", t.Name())
+	again.Env = append(os.Environ(), "SIMKERN_BACKEND=go")
+	if output, err := again.Output(); err != nil || !strings.Contains(string(output), line) {
+		t.Errorf("here %sbut the interpreter gives %s%v", line, output, err)
+	}
+}
+
+func TestAResultDependsOnItsRowAlone(t *testing.T) {
+	s, outputs, rows := everything(t)
 	for _, method := range []Method{Rodas5P, Pivoting} {
 		together, failures := s.runRows(outputs, Options{Method: method}, rows...), 0
 		runner := s.compile(outputs, Options{Method: method}).NewRunner()
@@ -201,6 +230,25 @@ func TestPivotingLUSolvesRandomSystems(t *testing.T) {
 		}
 		f.solve(right)
 		expectClose(t, n, right, want, 1e-9)
+	}
+}
+
+func TestATermThatCouplesAllStatesStaysSparse(t *testing.T) {
+	const n = 300
+	g := graph.New()
+	s, total := &sketch{t: t, System: System{Graph: g, End: 1, States: make([]State, n)}}, graph.Zero
+	for i := range n {
+		total = g.Sum(total, g.Var(States, i))
+	}
+	// All states rush to their mean, which follows m' = -m² from 1.
+	mean := g.Scale(1.0/n, total)
+	for i := range n {
+		rate := g.Sub(g.Scale(1e5, g.Sub(mean, g.Var(States, i))), g.Mul(mean, mean))
+		s.States[i] = State{Initial: g.Const(float64(2 * (i % 2))), Rate: rate}
+	}
+	s.expectFinals([]Method{Rodas5P, Pivoting}, 1e-5, 0.5, 0.5)
+	if filled := s.compile(Outputs{}, Options{}).plan.pattern.filled; filled > 6*n {
+		t.Errorf("the factors have %d entries", filled)
 	}
 }
 

@@ -102,7 +102,7 @@ func (c *compiler) writeFactors(w *writer, step interval, shift graph.Node, pivo
 	for e := range entries {
 		entries[e] = g.Neg(entries[e])
 	}
-	for i, e := range c.pattern.diagonal {
+	for i, e := range c.pattern.diagonal[:len(c.y)] {
 		if !c.moving[i].Algebraic {
 			entries[e] = g.Sum(shift, entries[e])
 		}
