@@ -3,6 +3,7 @@ package ode
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"testing"
 )
 
@@ -228,5 +229,43 @@ func TestInfiniteSlopesAtZero(t *testing.T) {
 		t.Run(fmt.Sprint(c.states), func(t *testing.T) {
 			newSketch(t, 4, append(c.states, "n = 0.3")...).expectFinals(everyMethod, 1e-3, c.want)
 		})
+	}
+}
+
+func TestSmoothPulsesDownToTheStatedWidth(t *testing.T) {
+	s := newSketch(t, 500, "p = 100", "y = 0 : exp(-(t-p)*(t-p))", "z = 1 : y - z")
+	var rows [][]float64
+	for _, time := range evenTimes(480, 200) {
+		rows = append(rows, []float64{10 + time})
+	}
+	for i, result := range s.runRows(Outputs{Finals: s.nodes("y")}, Options{}, rows...) {
+		expectClose(t, rows[i], result.Finals, []float64{math.Sqrt(math.Pi)}, 1e-3)
+	}
+}
+
+// TestRandomNetworks moves mass among species by saturating and second-order reactions.
+func TestRandomNetworks(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 25 {
+		n := 2 + random.IntN(12)
+		rates, states, mass := make([]string, n), make([]string, n), "0"
+		for range 2 * n {
+			from, to, helper := random.IntN(n), random.IntN(n), random.IntN(n)
+			law := []string{"y%d*y%d", "y%d/(0.01 + y%[1]d)*(0.1 + y%d)", "y%d*pow(y%d, 1.5)", "min(y%d, 0.3)*exp(-y%d)"}[random.IntN(4)]
+			flux := fmt.Sprintf("%g*", math.Pow(10, 4*random.Float64()-1)) + fmt.Sprintf(law, from, helper)
+			rates[from] += " - " + flux
+			rates[to] += " + " + flux
+		}
+		for i := range n {
+			states[i], mass = fmt.Sprintf("y%d = %d : 0%s", i, 1-i%2, rates[i]), fmt.Sprint(mass, " + y", i)
+		}
+		s := newSketch(t, 3, states...)
+		outputs := Outputs{Curves: s.allStates(), Times: evenTimes(3, 6), Finals: s.nodes(mass)}
+		got, want := s.run(outputs, Options{}), s.run(outputs, Options{Method: Pivoting, RelTol: 1e-9})
+		expectClose(t, "mass", got.Finals, []float64{float64((n + 1) / 2)}, 1e-9)
+		for i := range got.Curves {
+			got.Curves[i] -= want.Curves[i]
+		}
+		expectClose(t, states, got.Curves, make([]float64, len(got.Curves)), 3e-4)
 	}
 }
