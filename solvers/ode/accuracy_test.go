@@ -201,6 +201,12 @@ func TestSlidingAlongASwitch(t *testing.T) {
 	}
 }
 
+func TestOtherSwitchesStaySharpWhileOneSlides(t *testing.T) {
+	newSketch(t, 100, "idle = 0 : when(zero > 0, 1, 0)", "faint = 0 : when(trace > 1e-6, 1, 0)", "window = 0 : when(c > 50 && c < 50.001, 1000, 0)",
+		"zero = 0 : 0*c", "trace = 1 : -trace*(1 - 1e-9*c)", "c = 0 : 1", "y = 0 : when(y < 3, 5, 0) - y",
+	).expectFinals(everyMethod, 1e-4, 0, math.Log(1e6), 1)
+}
+
 func TestZeroOrderDecayStopsAtZero(t *testing.T) {
 	for _, half := range []string{"K = 1e-3", "K = 1e-7"} {
 		newSketch(t, 100, half, "y = 2 : -y/(K + y)").expectFinals([]Method{Rodas5P}, 1e-7, 0)

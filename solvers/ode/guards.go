@@ -10,14 +10,17 @@ import (
 // accepted step, which is cut short where it changes.
 type guard struct {
 	// The condition is gap > 0, or gap ≥ 0 if it is closed.
-	gap    graph.Node
-	closed bool
-	unless graph.Node // a condition under which the guard does not count
+	gap     graph.Node
+	closed  bool
+	source  graph.Node // the comparison, kink or rounding
+	sliding *slot      // in a blended plan, it says that the source is blended
+	unless  graph.Node // a condition under which the guard does not count
 }
 
 // guardSlots let Go code locate a change.
 type guardSlots struct {
 	closed        bool
+	sliding       *slot
 	counts, first slot // whether it counts, and its gap at the start
 	gap           slot // at the share x
 }
@@ -26,11 +29,6 @@ type guardSlots struct {
 // drives it or a condition reads it, as it may be the tip of a narrow window.
 func (c *compiler) guardsOf(roots []graph.Node, unless graph.Node) (guards []guard) {
 	g, nodes := c.g, c.g.Reachable(roots...)
-	add := func(gap graph.Node, closed bool) {
-		if c.of(gap) != 0 {
-			guards = append(guards, guard{gap, closed, unless})
-		}
-	}
 	tested := g.Reachable(slices.DeleteFunc(slices.Clone(nodes), func(n graph.Node) bool { return !g.Op(n).Logical() })...)
 	for _, n := range nodes {
 		if c.of(n) == 0 {
@@ -39,6 +37,11 @@ func (c *compiler) guardsOf(roots []graph.Node, unless graph.Node) (guards []gua
 		var args [3]graph.Node
 		copy(args[:], g.Args(n))
 		a, b := args[0], args[1]
+		add := func(gap graph.Node, closed bool) {
+			if c.of(gap) != 0 {
+				guards = append(guards, guard{gap: gap, closed: closed, source: n, unless: unless})
+			}
+		}
 		switch op := g.Op(n); op {
 		case graph.OpLt, graph.OpLe:
 			add(g.Sub(b, a), op == graph.OpLe)
@@ -91,7 +94,7 @@ func (c *compiler) writeGuards(guards []guard, angles []graph.Node) (watch, prob
 		flagged := g.And(g.Le(first, graph.One), counts)
 		cut, reach = g.Or(cut, flagged), g.Select(flagged, g.Lesser(first, reach), reach)
 		kept := w.keep([]graph.Node{counts, values[0]})
-		c.guards = append(c.guards, guardSlots{guards[i].closed, kept[0], kept[1], probed[i]})
+		c.guards = append(c.guards, guardSlots{guards[i].closed, guards[i].sliding, kept[0], kept[1], probed[i]})
 	}
 	cut = g.And(c.accepted.Node, cut)
 	w.put(c.cut, cut)

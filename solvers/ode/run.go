@@ -9,7 +9,7 @@ func (l *lane) refill() {
 	}
 	for len(l.waiting) > 0 {
 		l.job, l.waiting = l.waiting[0], l.waiting[1:]
-		l.sizing.reset(l.mostSteps)
+		l.forgetSizes(l.mostSteps)
 		l.result.Steps = 0
 		if l.result.Failure = l.launch(); l.result.Failure == nil {
 			l.busy++
@@ -40,6 +40,7 @@ func (l *lane) launch() *Failure {
 	l.set(p.reach, 1)
 	l.set(p.stalled, 0)
 	l.set(p.spoilt, 0)
+	l.fill(p.sliding, 0)
 	l.stalls, l.slides = 0, 0
 	l.set(p.idealBefore, 0)
 	l.set(p.nextStep, firstStep*(p.end-p.start))

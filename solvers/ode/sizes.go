@@ -20,10 +20,10 @@ const (
 	cautiousShare = 1e-7
 	// A guess is too large if its tolerance is this many times the relative one at the peak.
 	mostExcess = 3
+	// mostShrinks and mostAttempts bound the search.
+	mostShrinks, mostAttempts = 3, 12
 	// leastLeeway keeps tolerances clear of numbers too small to have all their digits.
-	leastLeeway  = 1e-280
-	mostShrinks  = 3
-	mostAttempts = 12
+	leastLeeway = 1e-280
 )
 
 // sizes is what the nominal run showed of each moving state.
@@ -44,7 +44,7 @@ type sizing struct {
 	pinned            []bool    // the guess may not shrink
 }
 
-func (s *sizing) reset(mostSteps int) {
+func (s *sizing) forgetSizes(mostSteps int) {
 	s.attempts, s.shrinks, s.allowed, s.worked = 0, 0, mostSteps, s.worked[:0]
 }
 

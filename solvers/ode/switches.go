@@ -37,36 +37,50 @@ func (l *lane) countStalls(reach float64) {
 	if l.stalls++; reach > noProgress {
 		l.stalls = 0
 	}
-	if l.stalls > len(l.plan.guards)+1 && len(l.plan.reswitch) > 0 && l.get(l.plan.stalled) == 0 {
+	if l.stalls <= len(l.plan.guards)+1 || len(l.plan.reswitch) == 0 || l.get(l.plan.stalled) != 0 {
+		return
+	}
+	l.stalls = 0
+	blends := false
+	for _, b := range l.brackets {
+		if b.changed && b.sliding != nil {
+			l.set(*b.sliding, 1)
+			blends = true
+		}
+	}
+	if !blends {
 		l.set(l.plan.stalled, 1)
-		l.stalls, l.slides = 0, l.slides+1
+		l.slides++
 	}
 }
 
-// mostSlides is how often a run may stall before it is made again with blended switches.
+// mostSlides is how often a run may stall before it is made again by a blended plan.
 const mostSlides = 10
 
-// blendSwitches replaces each choice on a state by a mix of both branches, within one
-// tolerance of the switch. A state that slides then settles in that layer, with the mix
-// that keeps it there, which is Filippov's solution.
-func (c *compiler) blendSwitches(rates []graph.Node) []graph.Node {
+// blendSwitches lets a run replace a choice that it stalls on by a mix of both branches,
+// in a layer one tolerance deep. The state then settles in that layer, with the mix that
+// keeps it there, which is Filippov's solution. The switch's guard no longer counts.
+func (c *compiler) blendSwitches(rates []graph.Node, guards []guard) []graph.Node {
 	g := c.g
-	var comparisons, gaps []graph.Node
-	for _, n := range g.Reachable(rates...) {
-		if op := g.Op(n); (op == graph.OpLt || op == graph.OpLe) && c.of(n)&onState != 0 {
-			comparisons, gaps = append(comparisons, n), append(gaps, g.Sub(g.Args(n)[1], g.Args(n)[0]))
-		}
+	gaps := make([]graph.Node, len(guards))
+	for i, gd := range guards {
+		gaps[i] = gd.gap
 	}
-	blended := map[graph.Node]bool{}
-	widths := map[graph.Node]graph.Node{}
-	for i, width := range c.uncertainties(gaps, 1) {
-		widths[comparisons[i]], blended[comparisons[i]] = width, width != graph.Zero
+	blended, depths, sliding := map[graph.Node]bool{}, map[graph.Node]graph.Node{}, map[graph.Node]graph.Node{}
+	for i, depth := range c.uncertainties(gaps, 1) {
+		gd := &guards[i]
+		if op := g.Op(gd.source); depth != graph.Zero && (op == graph.OpLt || op == graph.OpLe) {
+			gd.sliding = new(c.slot())
+			gd.unless, c.sliding = g.Or(gd.unless, gd.sliding.Node), append(c.sliding, *gd.sliding)
+			blended[gd.source], depths[gd.source], sliding[gd.source] = true, depth, gd.sliding.Node
+		}
 	}
 	return g.Rewrite(g, rates, func(n graph.Node, args []graph.Node) (graph.Node, bool) {
 		op, from := g.Op(n), g.Args(n)
 		if blended[n] {
-			share := g.Add(g.Const(0.5), g.Div(g.Sub(args[1], args[0]), widths[n]))
-			return g.Lesser(g.Greater(share, graph.Zero), graph.One), true
+			// The layer lies to one side, so that the comparison keeps its value at equality.
+			share := g.Sum(g.Apply(op, graph.Zero, graph.Zero), g.Div(g.Sub(args[1], args[0]), depths[n]))
+			return g.Select(sliding[n], g.Lesser(g.Greater(share, graph.Zero), graph.One), g.Apply(op, args...)), true
 		}
 		if op == graph.OpSelect && blended[from[0]] {
 			mix := g.Add(args[2], g.Mul(args[0], g.Sub(args[1], args[2])))

@@ -1,0 +1,222 @@
+package ode
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/simkern/simkern/solvers/graph"
+	"github.com/simkern/simkern/solvers/lanes"
+)
+
+// compiler holds what only the making of a plan needs.
+type compiler struct {
+	*plan
+	workshop
+	*traits
+	g                      *graph.Graph
+	rates                  []graph.Node
+	slopes                 []graph.Node // by entry of the pattern
+	divisors, divisorBlurs []graph.Node
+	kinks                  []graph.Node
+	byTime                 []graph.Node
+	longestStep            float64
+}
+
+// Sizes of a step, in operations.
+const (
+	// Below smallStep, two vectors of lanes hide each other's waits.
+	smallStep = 1500
+	// Above mostInlined, the stages share one copy of the rates and of the substitution.
+	mostInlined = 40_000
+	// Above mostOrdered, the LU is not written out at all.
+	mostOrdered = 400_000
+)
+
+func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan, error) {
+	g := graph.New()
+	c := &compiler{g: g, workshop: workshop{g: g}, traits: &traits{g: g}, plan: &plan{
+		options: options, blended: blend, method: rodas5P(), start: system.Start, end: system.End, times: outputs.Times,
+	}}
+	if options.Method == Explicit {
+		if slices.ContainsFunc(system.States, func(s State) bool { return s.Algebraic }) {
+			return nil, errors.New("the explicit method cannot solve algebraic equations")
+		}
+		c.method = tsit5()
+	}
+	c.layOut(system, outputs)
+	system, outputs = c.adopt(system, outputs)
+	jumps := &schedule{g: g, traits: c.traits, since: c.since.Node, after: c.after.Node, next: g.Const(c.end), lines: map[graph.Node]*linear{}}
+	rates := jumps.freeze(c.ratesOf(system))
+	guards := c.guardsOf(rates, c.stalled.Node)
+	c.chooseAbsTols(rates)
+	if blend {
+		rates = c.blendSwitches(rates, guards)
+	}
+	c.writeWatching(system, outputs, guards, jumps)
+	if c.of(rates...)&onTime != 0 {
+		c.longestStep = (c.end - c.start) / timeVaryingSteps
+	}
+	if err := c.writeStepping(rates); err != nil {
+		return nil, err
+	}
+	c.writeRecording(system, outputs)
+
+	refresh := c.write()
+	refresh.stores = c.hoisted
+	refresh.put(c.jump, jumps.next)
+	c.refresh, c.depth = refresh.done(), len(c.fixed)
+	var err error
+	c.plan.actions, err = c.link(c.width)
+	return c.plan, err
+}
+
+func (c *compiler) layOut(system System, outputs Outputs) {
+	for _, s := range []*slot{&c.before, &c.t, &c.accepted, &c.nextStep, &c.idealBefore, &c.stop, &c.wake, &c.tries, &c.review, &c.passes,
+		&c.stuck, &c.calls, &c.cut, &c.stalled, &c.spoilt, &c.reach, &c.x, &c.when, &c.jump} {
+		*s = c.slot()
+	}
+	c.since, c.after = c.fixedSlots(1)[0], c.fixedSlots(1)[0]
+	c.parameters = c.fixedSlots(len(system.Nominal))
+	c.states = system.States
+	c.moving = slices.DeleteFunc(slices.Clone(c.states), system.isHeld)
+	n := len(c.moving)
+	c.y, c.yBefore, c.largest, c.leeway = c.slots(n), c.slots(n), c.slots(n), c.slots(n)
+	for range c.method.c {
+		c.k = append(c.k, c.slots(n))
+	}
+	c.inputs = map[graph.Node]trait{c.t.Node: onTime}
+	unused := c.y
+	for _, state := range c.states {
+		if system.isHeld(state) {
+			c.homes = append(c.homes, c.fixedSlots(1)...)
+		} else {
+			c.inputs[unused[0].Node] = onState
+			c.homes, unused = append(c.homes, unused[0]), unused[1:]
+		}
+	}
+	c.crossed, c.peaks = c.slots(len(outputs.Crossings)), c.slots(len(outputs.Peaks))
+}
+
+func (s System) isHeld(state State) bool {
+	rate, constant := s.Graph.Value(state.Rate)
+	return constant && rate == 0 && !state.Algebraic
+}
+
+// adopt copies the expressions to the plan's graph, where they read the present time
+// and state of a lane.
+func (c *compiler) adopt(system System, outputs Outputs) (System, Outputs) {
+	values := 0
+	for _, e := range system.Events {
+		values = max(values, len(e.Values))
+	}
+	captured := c.slots(values)
+	for _, e := range system.Events {
+		c.events = append(c.events, eventSlots{Event: e, captured: captured[:len(e.Values)]})
+	}
+	banks := [...][]slot{Parameters: c.parameters, States: c.homes, Clock: {c.t}, Captured: captured}
+	adopt := func(roots []graph.Node) []graph.Node {
+		return c.g.Copy(system.Graph, roots, func(bank, i int) graph.Node { return banks[bank][i].Node })
+	}
+	return system.Mapped(c.g, adopt), Outputs{
+		Curves: adopt(outputs.Curves), Finals: adopt(outputs.Finals), Peaks: adopt(outputs.Peaks), Crossings: adopt(outputs.Crossings),
+	}
+}
+
+func (c *compiler) ratesOf(system System) (rates []graph.Node) {
+	for i, state := range system.States {
+		if !c.fixed[c.homes[i].index] {
+			rates = append(rates, state.Rate)
+		}
+	}
+	return rates
+}
+
+// writeWatching writes all that follows triggers, crossings and peaks, besides the rates' guards.
+func (c *compiler) writeWatching(system System, outputs Outputs, guards []guard, jumps *schedule) {
+	g := c.g
+	var conditions []graph.Node
+	for _, e := range system.Events {
+		conditions = append(conditions, g.Truth(e.Trigger))
+	}
+	for _, gap := range outputs.Crossings {
+		conditions = append(conditions, g.Gt(gap, graph.Zero))
+	}
+	conditions = jumps.freeze(conditions)
+	triggers, crossings := conditions[:len(system.Events)], conditions[len(system.Events):]
+	guards = append(guards, c.guardsOf(triggers, graph.Zero)...)
+	for i, crossed := range c.crossed {
+		guards = append(guards, c.guardsOf(crossings[i:i+1], crossed.Node)...)
+	}
+	peaked := jumps.freeze(outputs.Peaks)
+	watched := slices.Clone(peaked)
+	for _, gd := range guards {
+		watched = append(watched, gd.gap)
+	}
+	if angles := c.angles(watched); len(guards)+len(angles) > 0 {
+		c.watch, c.probe = c.writeGuards(guards, angles)
+		rewind := c.write()
+		present := append([]slot{c.t}, c.y...)
+		rewind.putAll(present, c.within(c.reach.Node, valuesOf(present)))
+		c.rewind = rewind.done()
+	}
+	c.follow = c.writePeaks(c.hoist(c.forgiveRoots(peaked)...))
+	c.survey = c.writeSurvey(system.Events, c.hoist(conditions...))
+
+	c.longestStep = c.end - c.start
+	if c.of(watched...)&onTime != 0 {
+		c.longestStep /= timeVaryingSteps
+	}
+}
+
+func (c *compiler) chooseAbsTols(rates []graph.Node) {
+	c.absTol = slices.Repeat([]float64{c.options.AbsTol}, len(rates))
+	for i, multiplies := range selfMultiplying(c.traits, c.y, rates) {
+		if multiplies {
+			c.absTol[i] *= regrowthShare
+		}
+	}
+}
+
+func (c *compiler) writeStepping(rates []graph.Node) error {
+	c.constraints = c.writeConstraints(rates)
+	rates = c.gatherFactors(c.holdSwitches(rates))
+	size := len(c.method.c) * (len(c.g.Reachable(rates...)) + 8*len(rates))
+	pivoting := c.options.Method == Pivoting
+	if !c.method.explicit() {
+		if err := c.linearise(rates); err != nil {
+			return err
+		}
+		size += len(c.method.c)*c.pattern.filled + c.pattern.work
+		pivoting = pivoting || c.pattern.work > mostOrdered
+	}
+	c.rates, c.divisors = c.forgiveRoots(rates), c.divisorsOf(rates)
+	c.divisorBlurs = c.uncertainties(c.divisors, poleBlur)
+	c.divisors, c.kinks = c.forgiveRoots(c.divisors), c.forgiveRoots(c.kinksOf(rates))
+	c.hoistTogether(c.rates, c.slopes, c.byTime, c.divisors, c.divisorBlurs, c.kinks)
+	c.rateEvaluator = c.g.Evaluator(c.rates...)
+	c.step = c.writeStep(pivoting || size > mostInlined, pivoting)
+	if pivoting {
+		c.options.Method = Pivoting
+	}
+	c.width = lanes.Vector
+	if size < smallStep && !pivoting {
+		c.width *= 2
+	}
+	return nil
+}
+
+func (c *compiler) writeRecording(system System, outputs Outputs) {
+	w := c.write()
+	for _, state := range system.States {
+		c.initials = append(c.initials, w.keep([]graph.Node{state.Initial})...)
+	}
+	c.initialise = w.done()
+
+	w = c.write()
+	c.curves = w.keep(c.atEach(c.when.Node, c.interpolant(c.x.Node), c.hoist(c.forgiveRoots(outputs.Curves)...)))
+	c.observe = w.done()
+
+	w = c.write()
+	c.finals, c.endings = w.keep(c.forgiveRoots(outputs.Finals)), w.keep(c.forgiveRoots(outputs.Peaks))
+	c.conclude = w.done()
+}
