@@ -8,14 +8,6 @@ type Partial struct {
 	Node   Node
 }
 
-// Derivative returns the derivative of n by a variable, or Zero if there is none.
-func (g *Graph) Derivative(n, variable Node) Node {
-	if row := g.Jacobian([]Node{n}, []Node{variable})[0]; len(row) > 0 {
-		return row[0].Node
-	}
-	return Zero
-}
-
 // Jacobian returns, for each output, its derivatives by the variables in order of
 // column. The cost follows the number of entries, not outputs times variables.
 // Steps, such as Floor and comparisons, count as flat.

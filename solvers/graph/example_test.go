@@ -11,7 +11,7 @@ func Example() {
 	g := graph.New()
 	substrate, half := g.Var(0, 0), g.Var(1, 0)
 	rate := g.Div(g.Scale(8, substrate), g.Add(half, substrate))
-	slope := g.Derivative(rate, substrate)
+	slope := g.Jacobian([]graph.Node{rate}, []graph.Node{substrate})[0][0].Node
 
 	states, parameters := []float64{3}, []float64{1}
 	fmt.Println(g.Eval(rate, states, parameters), g.Eval(slope, states, parameters))

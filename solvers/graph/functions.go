@@ -24,7 +24,7 @@ var compounds = [...]function{
 	{"hypot", anyNumber, (*Graph).hypot},
 	{"ln", 1, func(g *Graph, x []Node) Node { return g.Log(x[0]) }},
 	{"round", 1, func(g *Graph, x []Node) Node { return g.round(x[0]) }},
-	{"sign", 1, func(g *Graph, x []Node) Node { return g.Select(x[0], g.copySign(One, x[0]), x[0]) }},
+	{"sign", 1, func(g *Graph, x []Node) Node { return g.sign(x[0]) }},
 	{"factorial", 1, func(g *Graph, x []Node) Node { return g.Apply(OpGamma, g.Add(x[0], One)) }},
 	{"sec", 1, func(g *Graph, x []Node) Node { return g.Div(One, g.Cos(x[0])) }},
 	{"csc", 1, func(g *Graph, x []Node) Node { return g.Div(One, g.Sin(x[0])) }},
@@ -97,6 +97,11 @@ func (g *Graph) fold(op Op, empty Node, args []Node) Node {
 		result = g.Apply(op, result, n)
 	}
 	return result
+}
+
+// sign compares, so that a solver can find where it jumps.
+func (g *Graph) sign(x Node) Node {
+	return g.Select(g.Gt(x, Zero), One, g.Select(g.Lt(x, Zero), g.Const(-1), x))
 }
 
 // round sends halves upward. Adding 0.5 first would be wrong just below a half.

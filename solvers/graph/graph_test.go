@@ -67,7 +67,7 @@ func TestDerivativesAgreeWithDifferences(t *testing.T) {
 			up, down := slices.Clone(at), slices.Clone(at)
 			up[k], down[k] = at[k]+1e-6, at[k]-1e-6
 			want := (g.Eval(n, up) - g.Eval(n, down)) / 2e-6
-			if got := g.Eval(g.Derivative(n, g.Var(0, k)), at); want == want && !(math.Abs(got-want) <= 1e-5*(1+math.Abs(want))) {
+			if got := g.Eval(derivative(g, n, g.Var(0, k)), at); want == want && !(math.Abs(got-want) <= 1e-5*(1+math.Abs(want))) {
 				t.Fatalf("the derivative of %v by %d at %v is %v, want %v", op, k, at, got, want)
 			}
 		}
@@ -78,7 +78,7 @@ func TestDerivativesAtZeroAndInTheBranchNotTaken(t *testing.T) {
 	g := New()
 	x, y := g.Var(0, 0), g.Var(0, 1)
 	for _, n := range []Node{g.Pow(x, y), g.Select(g.Gt(x, Zero), g.Sqrt(x), y)} {
-		if got := g.Eval(g.Derivative(n, x), []float64{0, 2.5}); got != 0 {
+		if got := g.Eval(derivative(g, n, x), []float64{0, 2.5}); got != 0 {
 			t.Errorf("a slope at 0 is %v", got)
 		}
 	}
@@ -123,4 +123,11 @@ func TestCall(t *testing.T) {
 			t.Errorf("%s%v = %s (%v), want %s", c.name, c.args, got, err, c.want)
 		}
 	}
+}
+
+func derivative(g *Graph, n, variable Node) Node {
+	if row := g.Jacobian([]Node{n}, []Node{variable})[0]; len(row) > 0 {
+		return row[0].Node
+	}
+	return Zero
 }
