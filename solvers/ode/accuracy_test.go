@@ -159,6 +159,7 @@ func TestPulsesAreNeverSteppedOver(t *testing.T) {
 		"when(t - 0.7*floor(t/0.7) > 0.699, 1, 0)": 1.428,
 		"when((p - t)%100 < -99.99, 100, 0)":       9,
 		"floor(-t/100) + ceil(t/100)/2":            -2750,
+		"sign(t - p)":                              844.6,
 		"round(t/100)":                             5000,
 		"when(floor(t) == 700, 1, 0)":              1,
 		"when((t-500)*(t-500) < 1e-4, 50, 0)":      1,
@@ -191,6 +192,7 @@ func TestSlidingAlongASwitch(t *testing.T) {
 		3:  {"y = 0 : when(y < 3, 5, 0) - y"},
 		13: {"cleared = 0 : when(y > 0, 2, 0)", "y = 3 : 1 - when(y > 0, 2, 0)"},
 		10: {"cleared = 0 : 2*(y > 0 && t >= 0)", "y = 0 : 1 - 2*(y > 0 && t >= 0)"},
+		6:  {"friction = 0 : sign(y)", "y = 1 : 0.5 - sign(y)"},
 		18: {"y = 0 : when(y < 2*t - 2 + max(0, 5 - t), 2.5, -1)"},
 	} {
 		s := newSketch(t, 10, states...)
