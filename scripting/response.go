@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // Response is what a function or another program returns for one run.
@@ -44,7 +46,7 @@ func (s Shape) Admit(other Shape) error {
 }
 
 func (s Shape) String() string {
-	curves := fmt.Sprintf("curves of %d entities at %d times", len(s.Entities), len(s.Times))
+	curves := "curves of " + text.Count(len(s.Entities), "entity") + " at " + text.Count(len(s.Times), "time")
 	switch {
 	case s.Values() == 0:
 		return "a class or number"

@@ -43,6 +43,9 @@ func learnFromRun(command *cobra.Command, flags *jobFlags, withComparison bool, 
 	}
 	if result.Summary != nil {
 		printVerdict(text, result.Summary)
+		if summary.Labelled+summary.Sim0.Failed < summary.Samples {
+			printField(text, "next", "`simkern predict "+folder.Dir+"` predicts the rows that have no outcome")
+		}
 	}
 	if withComparison {
 		result.Comparison, err = comparison{Options: compare.Options{Seed: summary.Seed, Workers: workers}}.ofFolder(command, folder)

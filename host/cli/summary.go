@@ -13,6 +13,7 @@ import (
 	"github.com/simkern/simkern/host/dataset"
 	"github.com/simkern/simkern/host/study"
 	"github.com/simkern/simkern/scripting/stage"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // runSummary is what run, sim0, sim1 and merge say of a run folder.
@@ -68,7 +69,7 @@ func summarise(folder *study.Folder, withTrials bool, simulated int, took time.D
 		s.Features = append(s.Features, feature.Name)
 	}
 	s.addOutcomes(data.Outcomes)
-	s.Sim0 = s.count(tally, data.IDs, "sim0 runs failed, and those samples have no outcome")
+	s.Sim0 = s.count(tally, data.IDs, "in sim0, and so gave no outcome")
 	if !withTrials {
 		return s, nil
 	}
@@ -77,7 +78,7 @@ func summarise(folder *study.Folder, withTrials bool, simulated int, took time.D
 		return nil, err
 	}
 	s.Trials, s.Shard, s.Similarity, s.Uninformative = len(survey.Trials), info.Shard, survey.Similarity, len(survey.Uninformative)
-	s.Sim1 = s.count(survey.Tally, data.IDs, "runs failed, and are left out pair by pair")
+	s.Sim1 = s.count(survey.Tally, data.IDs, "in the trials; such runs are left out pair by pair")
 	if standardError := survey.StandardError(); !math.IsNaN(standardError) {
 		s.StandardError = &standardError
 	}
@@ -86,7 +87,7 @@ func summarise(folder *study.Folder, withTrials bool, simulated int, took time.D
 		return alike
 	})
 	if len(informative) < len(survey.Uninformative) && info.Samples > 1 {
-		s.notes = append(s.notes, fmt.Sprintf("only %d trials tell any samples apart; more trials, or other draws, may give a better kernel", len(informative)))
+		s.notes = append(s.notes, fmt.Sprintf("samples differ in only %s, so the kernel rests on few draws", text.Count(len(informative), "trial")))
 	}
 	return s, nil
 }
@@ -108,11 +109,11 @@ func (s *runSummary) addOutcomes(outcomes dataset.Outcomes) {
 	}
 }
 
-func (s *runSummary) count(tally study.Tally, ids []string, whatFailed string) runCounts {
+func (s *runSummary) count(tally study.Tally, ids []string, where string) runCounts {
 	if len(tally.Failures) > 0 {
 		first := tally.Failures[0]
-		s.notes = append(s.notes, fmt.Sprintf("%d %s; see failures.csv. The first is %s: %v",
-			len(tally.Failures), whatFailed, stage.Name(ids[first.Row], first.Trial), first))
+		s.notes = append(s.notes, fmt.Sprintf("%s failed %s; see failures.csv. The first is %s: %v",
+			text.Count(len(tally.Failures), "run"), where, stage.Name(ids[first.Row], first.Trial), first))
 	}
 	return runCounts{len(tally.Failures), tally.Censored, tally.Tied}
 }
@@ -161,7 +162,7 @@ func (s *runSummary) taskWords() string {
 }
 
 func (s *runSummary) kernelWords() string {
-	words := fmt.Sprintf("%d trials, similarity %s", s.Trials, s.Similarity)
+	words := fmt.Sprintf("%s, similarity %s", text.Count(s.Trials, "trial"), s.Similarity)
 	if s.Shard.Count > 1 {
 		words += fmt.Sprintf(" (shard %d/%d)", s.Shard.Index, s.Shard.Count)
 	}
@@ -169,7 +170,7 @@ func (s *runSummary) kernelWords() string {
 		words += fmt.Sprintf(", standard error %.2g", *s.StandardError)
 	}
 	if s.Uninformative > 0 {
-		words += fmt.Sprintf("; in %d trials all samples responded alike", s.Uninformative)
+		words += fmt.Sprintf("; in %s all samples responded alike", text.Count(s.Uninformative, "trial"))
 	}
 	return words + s.Sim1.words()
 }
@@ -177,17 +178,17 @@ func (s *runSummary) kernelWords() string {
 func (c runCounts) words() (words string) {
 	for i, count := range []int{c.Failed, c.Censored, c.Tied} {
 		if count > 0 {
-			words += fmt.Sprintf("; %d runs %s", count, []string{"failed", "censored at the end time", "tied between exits"}[i])
+			words += fmt.Sprintf("; %s %s", text.Count(count, "run"), []string{"failed", "censored at the end time", "tied between exits"}[i])
 		}
 	}
 	return words
 }
 
 // printField prints a label, and text wrapped beside it.
-func printField(out io.Writer, label, text string) {
+func printField(out io.Writer, label, words string) {
 	const labelWidth, width = 10, 100
 	line := fmt.Sprintf("%-*s", labelWidth-1, label)
-	for word := range strings.SplitSeq(text, " ") {
+	for word := range strings.SplitSeq(words, " ") {
 		if len(line)+len(word) >= width && len(line) > labelWidth {
 			fmt.Fprintln(out, line)
 			line = strings.Repeat(" ", labelWidth-1)

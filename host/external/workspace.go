@@ -41,8 +41,8 @@ const (
 var (
 	quotedText = regexp.MustCompile(`"([^"\n]+)"|'([^'\n]+)'`)
 	pathWord   = regexp.MustCompile(`[\w./-]*[A-Za-z][\w./-]*`)
-	// generated matches what either tool writes in the working folder.
-	generated = regexp.MustCompile(`^((trial\d+_)?genome\d+(_key)?\.\w+|Sim0GenomesMatrix\.csv|SimulationOutputs|SimilarityMatrix)$`)
+	// generated matches the programs and key files that are written afresh for each run.
+	generated = regexp.MustCompile(`^(trial\d+_)?genome\d+(_key)?\.\w+$`)
 )
 
 func findFiles(spec scripting.ExternalSpec, templateFolder, source string) *projectFiles {

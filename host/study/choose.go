@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/simkern/simkern/scripting"
 	"github.com/simkern/simkern/scripting/stage"
@@ -21,8 +22,14 @@ func (r *run) chooseSamples() (err error) {
 		r.Data.Path = r.folder.Path(samplesFile)
 		return r.readData()
 	case r.Stages >= Sim1 && stored != nil:
-		if r.samples, r.labels, err = r.folder.readSamples(); err != nil || r.Samples == 0 || r.Samples == stored.Count {
+		if r.samples, r.labels, err = r.folder.readSamples(); err != nil {
 			return err
+		}
+		ofAnotherStudy := r.samples.Drawn && slices.ContainsFunc(r.Source.TokenNames(), func(name string) bool {
+			return !containsFolded(r.samples.Features, name)
+		})
+		if !ofAnotherStudy && (r.Samples == 0 || r.Samples == stored.Count) {
+			return nil
 		}
 		if !r.samples.Drawn || r.Source.Sim0 == nil {
 			return fmt.Errorf("%s has %d samples, not %d; run sim0 again, or give --data", r.Out, stored.Count, r.Samples)

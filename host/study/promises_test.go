@@ -123,6 +123,14 @@ func TestEachFingerprintRedoesOnlyItsPart(t *testing.T) {
 	fails(t, "--overwrite", "run s.js --rtol 1e-3")
 }
 
+func TestAFunctionBorrowedFromAnotherPartCounts(t *testing.T) {
+	inEmptyFolder(t)
+	write(t, "t.js", `import base from "./s.js"; export default { ...base, sim1: { outcome: base.sim0.outcome }, similarity: "match" }`)
+	simulate(t, "sim1 t.js")
+	write(t, "s.js", tumour, "tumour < 2", "tumour < 3")
+	fails(t, "--overwrite", "sim1 t.js")
+}
+
 func TestAChangedModelFileIsNoticed(t *testing.T) {
 	inEmptyFolder(t)
 	write(t, "n.bnet", "a, a\nb, a & c\nc, c\n")
@@ -164,7 +172,8 @@ func TestBadInputIsNamedAndDamagesNothing(t *testing.T) {
 		{"grow * tumour -", "tumour^2 -", "every run of sim0 failed; sample 1: at time 1."},
 		{`{ clear: "clearance`, `{ kill: -200, clear: "-1 * clearance`, "every run of sim1 failed; sample 1, trial 1: at time"},
 		{"times: 10,", "times: 10, perturb() { while (true) {} },", "s.js:19: the script ran for over 200ms"},
-		{"times: 10,", "times: 10, draw: () => Math.random(), perturb: () => ({}),", "s.js:19: Math.random"},
+		{"times: 10,", "times: 10, draw: () => Math.random(), perturb: () => ({}),", "s.js:19: calling Math.random"},
+		{"times: 10,", "times: 10, draw: ((n) => () => n++)(0), perturb: (s, n) => ({ kill: n }),", "s.js:19: the function gave 0 and then 1"},
 		{"times: 10,", "times: 10, perturb: (sample) => ({ kill: sample.dos }),", `s.js:19: unknown feature "dos"; did you mean "dose"?`},
 		{"times: 10,", "times: 10, perturb: () => ({ kil: 1 }),", `s.js:19: unknown model input "kil"`},
 		{`similarity: "trajectory"`, `similarity: () => "near"`, "s.js:21"},

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"testing"
@@ -60,6 +61,7 @@ func TestEveryOptionOfTheODEStudiesRuns(t *testing.T) {
 		"flowering": 35, "flowering --option mutants=held": 35, "flowering --option noise=better": 35,
 		"flowering --option noise=worse": 35, "flowering --option noise=biased": 35,
 	} {
+		os.RemoveAll("o")
 		got := simulate(t, "sim1 "+options+" --samples 40 --trials 3 --overwrite --out o")
 		if len(got.Features) != features || got.Sim1.Failed+got.Sim0.Failed > 0 {
 			t.Errorf("%s: %+v", options, got)
@@ -68,6 +70,10 @@ func TestEveryOptionOfTheODEStudiesRuns(t *testing.T) {
 			t.Errorf("%s gives the kernel of %s", options, other)
 		}
 		seen[kernelText(t, "o")] = options
+	}
+	fails(t, "--overwrite", "sim1 s.js --out o")
+	if got := simulate(t, "sim1 s.js --out o --overwrite"); got.Samples != 24 {
+		t.Errorf("another study's samples were kept: %+v", got)
 	}
 	clitest.Fails(t, 2, `did you mean "broad"?`, "sim1", "radiation", "--option", "kernel=brood")
 	clitest.Fails(t, 2, `did you mean "kernel"?`, "sim1", "radiation", "--option", "kernal=broad")

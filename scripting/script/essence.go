@@ -23,7 +23,8 @@ func (b *Bundle) Essence(without []string) string {
 	code := b.cut(without)
 	// A property that the rest reads after all, as study.trials, must count.
 	unread := slices.DeleteFunc(slices.Clone(without), func(path string) bool {
-		return !strings.Contains(path, ".") && regexp.MustCompile(`[.\["]`+path+`\b|[{,]`+path+`\b[^{}]*}\)?=`).MatchString(code)
+		key, _, _ := strings.Cut(path, ".")
+		return regexp.MustCompile(`[.\["]` + key + `\b|[{,]` + key + `\b[^{}]*}\)?=`).MatchString(code)
 	})
 	if len(unread) < len(without) {
 		code = b.cut(unread)
@@ -35,7 +36,7 @@ func (b *Bundle) Essence(without []string) string {
 func (b *Bundle) cut(paths []string) string {
 	source := []byte(b.Syntax.File.Source())
 	walk(reflect.ValueOf(b.Syntax.Body), func(literal *ast.ObjectLiteral) {
-		if property(literal, "model") == nil && property(literal, "similarity") == nil || property(literal, "observe") != nil {
+		if property(literal, "model") == nil && property(literal, "similarity") == nil {
 			return // not a study
 		}
 		for _, path := range paths {

@@ -15,7 +15,7 @@ import (
 // installGlobals adds the console, and takes away what would make a run unrepeatable.
 func (r *Runtime) installGlobals() {
 	const instead = "would make the run unrepeatable; use a $...$ token, or the `random` argument of sim1.draw"
-	r.VM.SetRandSource(func() float64 { r.Throw(errors.New("Math.random " + instead)); return 0 })
+	r.VM.SetRandSource(func() float64 { r.Throw(errors.New("calling Math.random " + instead)); return 0 })
 	r.VM.SetTimeSource(func() time.Time { r.Throw(errors.New("the clock (Date.now) " + instead)); return time.Time{} })
 	console := r.VM.NewObject()
 	for _, level := range []string{"log", "info", "warn", "error", "debug"} {
@@ -84,6 +84,9 @@ func show(value goja.Value, depth int) string {
 	}
 	return "{ " + strings.Join(items, ", ") + " }"
 }
+
+// Alike reports whether two values look the same. Call it inside [Runtime.Guard].
+func Alike(a, b goja.Value) bool { return show(a, 1) == show(b, 1) }
 
 // Describe names a value in an error message. Call it inside [Runtime.Guard].
 func Describe(value goja.Value) string { return fmt.Sprintf("%.60s", show(value, 1)) }

@@ -63,7 +63,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"const f = () => [1].map(f); export default f":              "a b.js:2: calls are nested over",
 		"export default () => new Float64Array(1e10)":               "a b.js:2: the script asked for memory",
 		"export default () => 'ab'.repeat(2e9)":                     "a b.js:2: the script asked for memory",
-		"export default () => Math.random()":                        "a b.js:2: Math.random would make the run unrepeatable",
+		"export default () => Math.random()":                        "a b.js:2: calling Math.random would make the run unrepeatable",
 		"export default () => Date.now()":                           "`random`",
 		"export default () => { throw { toString() { throw 1 } } }": "a b.js:2: the script threw a value",
 		"import fs from 'fs'; export default fs":                    `a b.js:2: cannot import "fs"`,

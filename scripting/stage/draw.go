@@ -63,7 +63,9 @@ func (w *Worker) draw(trial int) (drawing, error) {
 	if err != nil {
 		return drawn, err
 	}
-	stream := s.key().Name("draw()").Index(trial).Stream()
+	var stream random.Stream
+	f.rewind = func() { stream = s.key().Name("draw()").Index(trial).Stream() }
+	f.rewind()
 	var structure strings.Builder
 	err = f.call(func(returned goja.Value) (err error) {
 		drawn.tree, err = drawn.capture(returned, &structure, 0)

@@ -17,6 +17,9 @@ type function struct {
 	runtime  *script.Runtime
 	callable goja.Callable
 	where    string
+	// rewind, if not nil, puts the arguments back as they were before a call.
+	rewind func()
+	tried  bool
 }
 
 func (w *Worker) open(source *script.Function) (*function, error) {
@@ -39,11 +42,31 @@ func (f *function) call(read func(goja.Value) error, arguments ...goja.Value) er
 		if err != nil {
 			return err
 		}
+		if !f.tried {
+			if err := f.repeat(returned, arguments); err != nil {
+				return err
+			}
+		}
 		if err := read(returned); err != nil {
 			return fmt.Errorf("%s: %w", f.where, err)
 		}
 		return nil
 	})
+}
+
+// repeat makes the first call again, to catch a function that keeps a count or a generator
+// of its own. Each worker has its own copy, so results would depend on the workers.
+func (f *function) repeat(first goja.Value, arguments []goja.Value) error {
+	if f.tried, f.runtime.Quiet = true, true; f.rewind != nil {
+		f.rewind()
+	}
+	defer func() { f.runtime.Quiet = false }()
+	second, err := f.callable(goja.Undefined(), arguments...)
+	if err == nil && !script.Alike(first, second) {
+		return fmt.Errorf("%s: the function gave %s and then %s for the same arguments, and must keep no state; draw has `random` and the trial's number",
+			f.where, script.Describe(first), script.Describe(second))
+	}
+	return err
 }
 
 // view shows Go values to a script as a read-only object. Reading a name that is not

@@ -136,7 +136,7 @@ func (s *Simulation) prepareModel(p *plan, varied []int) error {
 		p.shape.Entities, p.shape.Times, p.shape.Scales = layout.Entities, layout.Times, layout.Scales
 	}
 	if err == nil && p.shape.Empty() {
-		return s.stage.Where.Wrap(errors.New("this model has no outcome of its own; add outcome: (run) => ..."))
+		return s.stage.Where.Wrap(errors.New("this model has no outcome of its own; add an outcome function"))
 	}
 	return err
 }

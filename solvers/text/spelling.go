@@ -35,3 +35,13 @@ func Unknown(kind, name string, known []string) error {
 	}
 	return fmt.Errorf("unknown %s %q", kind, name)
 }
+
+// Count writes a number with its noun, whose plural must be regular: "1 run", "2 entities".
+func Count(count int, noun string) string {
+	if stem, endsInY := strings.CutSuffix(noun, "y"); count != 1 && endsInY {
+		noun = stem + "ies"
+	} else if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(count, " ", noun)
+}
