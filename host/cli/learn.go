@@ -28,8 +28,8 @@ func learnCommand() *cobra.Command {
   simkern learn study.run --data follow-up.csv --outcome response`,
 		Args: arguments("DIR"),
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			if labels.Path == "" && labels != (study.Data{}) {
-				return usage("--outcome and --id name columns of the table given by --data")
+			if err := checkDataFlags(labels); err != nil {
+				return err
 			}
 			folder, err := openRun(command, args[0], true)
 			if err != nil {
@@ -125,4 +125,11 @@ func printVerdict(out io.Writer, s *learn.Summary) {
 	printField(out, "score", fmt.Sprintf("%s %.*f with the simulation, %.*f without it, %.3f by always guessing (%d rows, %d-fold cross-validation, %s)",
 		s.Measure, digits, s.Score, digits, s.WithoutKernel, s.Guessing, s.Rows, s.Folds, times))
 	printField(out, "verdict", s.Words+" "+s.Evidence())
+}
+
+func checkDataFlags(data study.Data) error {
+	if data.Path == "" && data != (study.Data{}) {
+		return usage("--outcome and --id name columns of the table given by --data")
+	}
+	return nil
 }

@@ -45,8 +45,8 @@ values, and the three most similar samples whose outcomes are known.`,
 }
 
 func (f *predictFlags) run(command *cobra.Command, args []string) (err error) {
-	if f.data.Path == "" && f.data != (study.Data{}) {
-		return usage("--outcome and --id name columns of the table given by --data")
+	if err := checkDataFlags(f.data); err != nil {
+		return err
 	}
 	folder, err := openRun(command, args[0], false)
 	if err != nil {

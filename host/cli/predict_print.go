@@ -97,12 +97,12 @@ func (l *predictionList) remark(notify func(string)) {
 		}
 	}
 	if len(unsimulated) > 0 {
-		notify(fmt.Sprintf("no trial could compare %d of the rows with a known sample, so they are predicted from their features alone; the first is %s",
-			len(unsimulated), unsimulated[0].ID))
+		notify(fmt.Sprintf("rows that no trial could compare with a known sample are predicted from their features alone (%d of %d); the first is row %s",
+			len(unsimulated), len(l.Predictions), unsimulated[0].ID))
 	}
 	if len(unusual) > 0 {
-		notify(fmt.Sprintf("%d of the rows are unlike the run's, so their predictions are less sure; the first is %s, whose %s",
-			len(unusual), unusual[0].ID, unusual[0].result.Unusual))
+		notify(fmt.Sprintf("predictions are less sure for rows unlike the run's (%d of %d); the first is row %s, whose %s",
+			len(unusual), len(l.Predictions), unusual[0].ID, unusual[0].result.Unusual))
 	}
 }
 

@@ -36,7 +36,8 @@ func newToy(seed uint64, rows int) toy {
 }
 
 func (y toy) similarity(i, j int) float64 {
-	return 1 / (1 + math.Pow(y.responses[i]-y.responses[j], 2))
+	gap := y.responses[i] - y.responses[j]
+	return 1 / (1 + gap*gap)
 }
 
 func (y toy) columns(from, to int) []dataset.Column {

@@ -119,7 +119,8 @@ func TestEmbeddingKeepsTheDistancesOfNewRows(t *testing.T) {
 		t.Errorf("distance %v, want 1", got)
 	}
 	far, beyond := embedding.Place(rows[2])
-	if got := math.Pow(floats.Distance(a, far, 2), 2) + beyond - fromAxes; math.Abs(got-2) > 1e-2 {
+	floats.Sub(far, a)
+	if got := floats.Dot(far, far) + beyond - fromAxes; math.Abs(got-2) > 1e-2 {
 		t.Errorf("squared distance to a row beyond the landmarks %v, want 2", got)
 	}
 	flat, err := gp.NewEmbedding([][]float64{{0.3, 0.3, 0.3}, {0.3, 0.3, math.NaN()}, {0.3, math.NaN(), 0.3}}, 3)
