@@ -60,7 +60,7 @@ type Request struct {
 type Accuracy struct {
 	Method string // "rodas5p" or "explicit"
 	RelTol float64
-	AbsTol float64 // as a share of each state's size in the nominal run
+	AbsTol float64 // as a share of each state's largest size
 }
 
 // Scope gives a formula the names of a model.

@@ -90,7 +90,7 @@ func dataFlags(flags *pflag.FlagSet, data *study.Data, help string) {
 
 func accuracyFlags(flags *pflag.FlagSet, accuracy *models.Accuracy) {
 	positiveFlag(flags, &accuracy.RelTol, "rtol", "the ODE solver's relative tolerance")
-	positiveFlag(flags, &accuracy.AbsTol, "atol", "its absolute tolerance, as a share of each state's nominal size")
+	positiveFlag(flags, &accuracy.AbsTol, "atol", "its absolute tolerance, as a share of each state's largest size")
 	flags.StringVar(&accuracy.Method, "method", "", "ODE `METHOD`: rodas5p (default), explicit or pivoting")
 }
 

@@ -22,10 +22,12 @@ type Responses struct {
 	shape  scripting.Shape
 	trials map[int][]*block
 
-	unwritten       []*block
-	unwrittenBytes  int
-	opened, written time.Time
+	unwritten                    []*block
+	unwrittenBytes, writtenBytes int
+	opened, written              time.Time
 }
+
+const segmentBytes = 16 << 20
 
 // OpenResponses reads the index of the files in folder and others. New runs go to folder.
 func OpenResponses(folder string, others ...string) (*Responses, error) {
@@ -65,7 +67,6 @@ func (r *Responses) Shape() scripting.Shape { return r.shape }
 
 // Add stores some rows' responses. They reach the disk soon, and at the latest on Flush.
 func (r *Responses) Add(trial int, keys []uint64, responses *stage.Responses) error {
-	const segmentBytes = 16 << 20
 	b := &block{Trial: trial, Runs: len(keys), Failures: responses.Failures, Texts: responses.Texts, keys: keys, held: responses}
 	r.mutex.Lock()
 	err := r.index(responses.Shape, b)
@@ -84,13 +85,20 @@ func (r *Responses) Add(trial int, keys []uint64, responses *stage.Responses) er
 // Flush writes the runs that are only in memory.
 func (r *Responses) Flush() error {
 	r.mutex.Lock()
-	blocks, shape := r.unwritten, r.shape
+	r.writtenBytes += r.unwrittenBytes
+	blocks, shape, small := r.unwritten, r.shape, r.writtenBytes < segmentBytes
 	r.unwritten, r.unwrittenBytes, r.written = nil, 0, time.Now()
 	r.mutex.Unlock()
 	if len(blocks) == 0 {
 		return nil
 	}
-	return writeSegment(r.folder, shape, blocks)
+	err := writeSegment(r.folder, shape, blocks)
+	if err == nil && !small { // a small study's runs are about to be read, and can stay
+		for _, b := range blocks {
+			b.held = nil
+		}
+	}
+	return err
 }
 
 // Rows finds a table's rows by their keys.
@@ -136,8 +144,11 @@ func (r *Responses) Missing(trial int, rows *Rows, retry bool) []int {
 // ErrIncomplete means that a run which should be stored is not.
 var ErrIncomplete = errors.New("some stored runs are missing; repeat the command that made the folder")
 
-// Read returns a trial's response for each row.
+// Read returns a trial's response for each row. The caller must not change those that it added.
 func (r *Responses) Read(trial int, rows *Rows) (*stage.Responses, error) {
+	if blocks := r.trials[trial]; len(blocks) == 1 && !blocks[0].allFailed() && slices.Equal(blocks[0].keys, rows.Keys) {
+		return blocks[0].read(r.shape)
+	}
 	all := stage.NewResponses(len(rows.Keys))
 	if err := all.Reshape(r.shape); err != nil {
 		return nil, err

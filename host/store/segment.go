@@ -29,7 +29,7 @@ type block struct {
 	Checksum uint32                 `json:"checksum"`
 
 	keys []uint64
-	// A block is in memory until it is written, and then in a file.
+	// A block is in memory until it is written, and may stay there.
 	held *stage.Responses
 	path string
 	at   int64
@@ -79,9 +79,6 @@ func writeSegment(folder string, shape scripting.Shape, blocks []*block) error {
 	dataAt, err := writeFile(path, header, append(keys, data...)...)
 	if err == nil {
 		header.place(path, dataAt)
-		for _, b := range blocks {
-			b.held = nil
-		}
 	}
 	return err
 }
@@ -114,6 +111,9 @@ func readSegment(file *os.File) (header segmentHeader, err error) {
 }
 
 func (b *block) read(shape scripting.Shape) (*stage.Responses, error) {
+	if b.held != nil {
+		return b.held, nil
+	}
 	responses := stage.NewResponses(b.Runs)
 	responses.Failures, responses.Texts = b.Failures, b.Texts
 	if b.allFailed() {

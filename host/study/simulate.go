@@ -156,7 +156,7 @@ func cutSpans(spans []stage.Span, size int) (batches [][]stage.Span) {
 	room := 0
 	for _, span := range spans {
 		for rows := span.Rows; len(rows) > 0; {
-			if room == 0 {
+			if room == 0 || room < len(rows) && len(rows) <= size { // a trial that can be whole is read back faster
 				batches, room = append(batches, nil), size
 			}
 			taken, last := min(room, len(rows)), len(batches)-1
