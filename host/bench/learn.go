@@ -17,7 +17,7 @@ import (
 )
 
 // The learner's settings were chosen on other samples, trials and splits than this seed gives.
-const learnSeed = 2019
+const learnSeed = 270102
 
 func init() {
 	suites["learn"] = learnSuite
