@@ -15,8 +15,9 @@ import (
 
 func init() { suites["compare"] = benchCompare }
 
-// The peer makes one repetition, timed without its start and its reading of files.
-// Our time is that of the whole command, over this many.
+// The peer makes one repetition, timed without its start and its reading of files. We make
+// this many, on splits of the same sizes, and divide. Both have one thread, and the same
+// grids, tolerance and limit on iterations.
 const compareRepetitions = 5
 
 type experimentFiles struct {
@@ -59,10 +60,11 @@ func (b *bench) timeExperiment(e experimentFiles) {
 	}
 	runs := b.path("runs.jsonl")
 	ours := b.simkern(append([]string{"compare", "--workers", "1", "--out", b.path("scores"), "--runs", runs}, arguments(compareRepetitions)...)...)
-	b.speed(e.name+": seven algorithms at five sizes, a repetition", ours.cpu/compareRepetitions, "scikit-learn", total, e.target)
+	b.speed(e.name+": seven algorithms at five sizes, CPU a repetition", ours.cpu/compareRepetitions, "scikit-learn, less reading files,", total, e.target)
 	oursAtLargest := b.timesAtLargestSize(runs)
 	for _, name := range []string{"linear-svm", "rbf-svm", "sim-svm"} {
-		b.speed(fmt.Sprintf("%s: %s at the largest size", e.name, name), oursAtLargest[name], "scikit-learn", atLargest[name], 2)
+		job := fmt.Sprintf("%s: %s, its grid on one split of the largest size, elapsed, less reading files", e.name, name)
+		b.speed(job, oursAtLargest[name], "scikit-learn's CPU for the same", atLargest[name], 2)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -172,7 +173,8 @@ func (c comparison) runToPath(command *cobra.Command, data *dataset.Dataset) (*c
 }
 
 func (c comparison) run(command *cobra.Command, data *dataset.Dataset, path string, keep func(scores []byte) error) (*comparisonResult, error) {
-	c.Progress = studyConsole(command).Progress
+	console := studyConsole(command)
+	c.Progress, c.Approve = console.Progress, func(cost compare.Cost) error { return approveComparison(console, cost) }
 	scores, err := compare.Run(command.Context(), data, c.Options)
 	if err != nil {
 		return nil, err
@@ -188,6 +190,22 @@ func (c comparison) run(command *cobra.Command, data *dataset.Dataset, path stri
 		err = compare.Bars(result.curves, compare.Measure(result.Task)).Save(c.plot)
 	}
 	return result, err
+}
+
+// approveComparison refuses an experiment that cannot fit in memory, and warns of a long one.
+func approveComparison(console study.Console, cost compare.Cost) error {
+	if err := study.CheckMemory(cost.Bytes); err != nil {
+		return fmt.Errorf("%w; lower --fractions or --workers", err)
+	}
+	if cost.Time > 3*time.Minute {
+		wait := fmt.Sprintf("%.0f minutes", cost.Time.Minutes())
+		if cost.Time > 2*time.Hour {
+			wait = fmt.Sprintf("%.0f hours", cost.Time.Hours())
+		}
+		console.Notify(fmt.Sprintf("with up to %d training rows the comparison will take roughly %s, and %s the longest. "+
+			"To shorten it, press Ctrl-C and give compare lower --fractions, or fewer --repetitions or --algorithms", cost.Size, wait, cost.Slowest))
+	}
+	return nil
 }
 
 type comparisonResult struct {

@@ -18,18 +18,20 @@ type algorithm struct {
 	series                     int // its colour: warm with the features alone, cool with the kernel
 	// predict returns a class or a value for each test row.
 	predict func(*run, context.Context) ([]float64, error)
+	seconds func(e *experiment, trainingRows float64) float64
+	blocks  float64 // its memory, in blocks of the kernel between the training rows and the rows that tune
 }
 
 var algorithms = []algorithm{
-	{name: "nn", series: 4, needsFeatures: true, predict: (*run).nearestByFeatures},
-	{name: "linear-svm", series: 3, needsFeatures: true, predict: (*run).linearSVM},
-	{name: "rbf-svm", series: 1, needsFeatures: true, predict: (*run).rbfSVM},
-	{name: "rf", series: 9, needsFeatures: true, predict: (*run).featureForest},
-	{name: "sim-nn", series: 5, needsKernel: true, predict: (*run).nearestByKernel},
-	{name: "sim-svm", series: 0, needsKernel: true, predict: (*run).kernelSVM},
-	{name: "sim-rf", series: 2, needsKernel: true, predict: (*run).kernelForest},
-	{name: "auto", series: 8, needsFeatures: true, needsKernel: true, predict: (*run).auto},
-	{name: "auto-choose", series: 6, needsFeatures: true, needsKernel: true, optional: true, predict: (*run).autoChoosing},
+	{name: "nn", series: 4, needsFeatures: true, predict: (*run).nearestByFeatures, seconds: (*experiment).nearestSeconds, blocks: 1},
+	{name: "linear-svm", series: 3, needsFeatures: true, predict: (*run).linearSVM, seconds: (*experiment).svmSeconds, blocks: 3},
+	{name: "rbf-svm", series: 1, needsFeatures: true, predict: (*run).rbfSVM, seconds: (*experiment).rbfSeconds, blocks: 6},
+	{name: "rf", series: 9, needsFeatures: true, predict: (*run).featureForest, seconds: (*experiment).featureForestSeconds},
+	{name: "sim-nn", series: 5, needsKernel: true, predict: (*run).nearestByKernel, seconds: (*experiment).nearestSeconds, blocks: 1},
+	{name: "sim-svm", series: 0, needsKernel: true, predict: (*run).kernelSVM, seconds: (*experiment).svmSeconds, blocks: 3},
+	{name: "sim-rf", series: 2, needsKernel: true, predict: (*run).kernelForest, seconds: (*experiment).kernelForestSeconds, blocks: 3},
+	{name: "auto", series: 8, needsFeatures: true, needsKernel: true, predict: (*run).auto, seconds: (*experiment).autoSeconds},
+	{name: "auto-choose", series: 6, needsFeatures: true, needsKernel: true, optional: true, predict: (*run).autoChoosing, seconds: (*experiment).autoSeconds},
 }
 
 // Algorithms names every algorithm, in the order of the results.

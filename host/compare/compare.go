@@ -28,6 +28,8 @@ type Options struct {
 	// so that no algorithm sees more labels than auto does.
 	EqualLabels bool
 	Workers     int
+	// Approve, if not nil, is told the cost before the work starts, and may refuse it.
+	Approve func(Cost) error
 	// Progress, if not nil, is told of the runs to come. Several goroutines call advance.
 	Progress func(step string, runs int) (advance func(runs int), finish func())
 }
@@ -94,7 +96,7 @@ type experiment struct {
 }
 
 func newExperiment(ctx context.Context, data *dataset.Dataset, options Options) (*experiment, error) {
-	options.Repetitions = cmp.Or(options.Repetitions, 10)
+	options.Repetitions, options.Trees = cmp.Or(options.Repetitions, 10), cmp.Or(options.Trees, 100)
 	if len(options.Shares) == 0 {
 		options.Shares = []float64{0.1, 0.25, 0.5, 0.75, 1}
 	}
@@ -108,6 +110,11 @@ func newExperiment(ctx context.Context, data *dataset.Dataset, options Options) 
 	}
 	if e.splits, err = drawSplits(data.Outcomes, options); err != nil {
 		return nil, err
+	}
+	if options.Approve != nil {
+		if err := options.Approve(e.cost()); err != nil {
+			return nil, err
+		}
 	}
 	if slices.ContainsFunc(e.algorithms, func(a algorithm) bool { return a.needsFeatures && a.needsKernel }) {
 		e.space, err = learn.NewSpace(ctx, data, options.Workers)

@@ -1,12 +1,14 @@
 package compare
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/simkern/simkern/host/dataset"
 	"github.com/simkern/simkern/solvers/reftest"
@@ -192,5 +194,30 @@ func TestEqualLabelsNeverReadsTheValidationRows(t *testing.T) {
 		if score.Value != before[i].Value {
 			t.Errorf("%s went from %v to %v", score.Algorithm, before[i].Value, score.Value)
 		}
+	}
+}
+
+func TestTheCostIsToldBeforeAnyWork(t *testing.T) {
+	const rows = 10_000
+	values := make([]float64, rows)
+	for i := range values {
+		values[i] = float64(i) / 3
+	}
+	data := &dataset.Dataset{IDs: make([]string, rows), Features: []dataset.Column{{Values: values}}, Outcomes: outcomesOf(t, values)}
+	costOf := func(shares ...float64) (cost Cost) {
+		refusal := errors.New("too much")
+		if _, err := Run(t.Context(), data, Options{Shares: shares, Workers: 2, Approve: func(c Cost) error {
+			cost = c
+			return refusal
+		}}); !errors.Is(err, refusal) {
+			t.Fatal(err)
+		}
+		return cost
+	}
+	if all := costOf(); all.Time < time.Hour || all.Slowest != "rbf-svm" || all.Size != rows/2 || all.Bytes < 2e9 {
+		t.Errorf("every share costs %+v", all)
+	}
+	if few := costOf(0.02); few.Time > time.Minute || few.Bytes > 1e8 {
+		t.Errorf("a hundred training rows cost %+v", few)
 	}
 }

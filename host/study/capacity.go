@@ -39,18 +39,27 @@ func costOf(samples, trials int, shape scripting.Shape) Cost {
 	return cost
 }
 
+// CheckMemory refuses a job of more bytes than the process may have.
+func CheckMemory(bytes float64) error {
+	if bytes <= smallJob {
+		return nil
+	}
+	available := grantedMemory()
+	if memory, err := mem.VirtualMemory(); err == nil {
+		available = min(available, float64(memory.Total))
+	}
+	if bytes > available {
+		return fmt.Errorf("this needs about %s of memory, and there is %s", Size(bytes), Size(available))
+	}
+	// Collect more often as memory runs short, and not run out with garbage in hand.
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), int64(0.7*min(available, 1e18))))
+	return nil
+}
+
 // check refuses a job that cannot fit. A machine that will not say what it has is trusted.
 func (c Cost) check(dir string) error {
-	if c.Memory > smallJob {
-		available := grantedMemory()
-		if memory, err := mem.VirtualMemory(); err == nil {
-			available = min(available, float64(memory.Total))
-		}
-		if c.Memory > available {
-			return fmt.Errorf("this needs about %s of memory, and there is %s; use fewer samples, trials, entities or times", Size(c.Memory), Size(available))
-		}
-		// Collect more often as memory runs short, and not run out with garbage in hand.
-		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), int64(0.7*min(available, 1e18))))
+	if err := CheckMemory(c.Memory); err != nil {
+		return fmt.Errorf("%w; use fewer samples, trials, entities or times", err)
 	}
 	if needed := c.Responses + c.Kernel; needed > smallJob {
 		for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
