@@ -48,9 +48,12 @@ func (f *Figure) HeatMap(rows, columns int, at func(row, column int) float64, lo
 }
 
 // Scale shows beside the figure what the shades from low to high mean, in place of a key.
-func (f *Figure) Scale(title string, low, high float64) {
+func (f *Figure) Scale(title string, low, high float64) { f.ScalePart(title, low, high, low) }
+
+// ScalePart is [Figure.Scale] without the shades below least.
+func (f *Figure) ScalePart(title string, low, high, least float64) {
 	f.scale = New("", "", title)
-	f.scale.Y.Min, f.scale.Y.Max, f.scale.Y.Padding, f.scale.X.Padding = low, high, 0, 0
+	f.scale.Y.Min, f.scale.Y.Max, f.scale.Y.Padding, f.scale.X.Padding = least, high, 0, 0
 	settleRange(&f.scale.Y)
 	bottom, top := f.scale.Y.Min, f.scale.Y.Max
 	value := func(row, _ int) float64 { return top - (top-bottom)*float64(row)/(shades-1) }

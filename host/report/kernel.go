@@ -58,14 +58,18 @@ func (r *report) addKernel() {
 		return
 	}
 	r.begin("kernel", "How alike the samples are")
-	r.say("The kernel: each row and column is a sample, and a darker cell means that the two responded more alike in the simulation. "+
-		"Samples are ordered by outcome, and within one outcome by likeness. The kernel is useful if pairs with like outcomes are the darker ones.%s%s",
-		r.withinAndBetween(), thinned(len(r.IDs), mostShaded))
+	axis, order := "samples", "Like samples are put side by side."
+	if len(r.Outcomes.Labelled()) > 0 {
+		axis = "samples, by " + r.Outcomes.Name
+		order = "Samples are ordered by outcome, and within one outcome by likeness. The kernel is useful if pairs with like outcomes are the darker ones."
+	}
+	r.say("The kernel: each row and column is a sample, and a darker cell means that the two responded more alike in the simulation. %s%s%s",
+		order, r.withinAndBetween(), thinned(len(r.IDs), mostShaded))
 	low, high := k.pairs[len(k.pairs)/100], k.pairs[len(k.pairs)-1] // a few outliers must not wash out the rest
 	if low == high {
 		low = min(k.pairs[0], high-1e-3)
 	}
-	f := figure.New("", "samples, by "+r.Outcomes.Name, "")
+	f := figure.New("", axis, "")
 	f.Width, f.Height = 520, 400
 	f.HeatMap(len(k.rows), len(k.rows), func(i, j int) float64 { return k.values[i][j] }, low, high)
 	f.Scale("similarity", low, high)
@@ -98,15 +102,15 @@ func (r *report) withinAndBetween() string {
 func (r *report) markOutcomes(f *figure.Figure) {
 	rows := r.shown.rows
 	var across, down plot.ConstantTicks
-	last := float64(len(rows) - 1)
+	last, labelled := float64(len(rows)-1), len(r.Outcomes.Labelled()) > 0
 	mark := func(position float64) {
-		if len(across) == 0 || position-across[len(across)-1].Value > last/25 {
+		if labelled && (len(across) == 0 || position-across[len(across)-1].Value > last/25) {
 			label := figure.Text(r.describe(r.Outcomes.Values[rows[int(position)]]), 24)
 			across, down = append(across, plot.Tick{Value: position, Label: label}), append(down, plot.Tick{Value: last - position, Label: label})
 		}
 	}
 	for _, i := range spread(upTo(len(rows)), 6) {
-		if !r.classify() && len(r.Outcomes.Labelled()) > 0 {
+		if !r.classify() {
 			mark(float64(i))
 		}
 	}

@@ -30,6 +30,10 @@ func (r *report) addLearningCurve() {
 	r.say("The score on unseen samples, as the learner is given more samples to learn from. A simulation tends to help most " +
 		"when they are few. A curve that is still rising means that more outcomes would pay. Lines are means over random " +
 		"splits; bands and boxes hold the middle half, and whiskers the rest.")
+	if !r.classify() {
+		r.say("Each split's error is set against the variance of all outcomes. So a split that holds no extreme outcome can " +
+			"score well even by guessing: compare the colours, and not a box with 0.")
+	}
 	lines := compare.Lines(curves, r.Assessment.Measure, compare.Point.Mean) // a small fold's median is too coarse
 	for c := range curves {
 		curves[c].Points = spread(curves[c].Points, 7)
@@ -65,6 +69,8 @@ func (r *report) addFeatures() {
 	r.say("First, how much worse the outcome is predicted when a feature is shuffled. Then, how much of the difference between " +
 		"simulated samples a feature explains. A feature that matters to the outcome and not to the simulation points to " +
 		"something that the model lacks. Features that go together share their credit, and none of this proves a cause.")
+	r.say("Is a leading feature only known after the outcome, or a second measure of it? Then it " +
+		"makes the scores look too good: mark it as ignored under features in the study.")
 	r.show("features-outcome", "The features that matter most to the outcome",
 		featureBars(r.Assessment.Features, "To the outcome", "rise in error, as % of the variance", 1, func(f learn.Feature) float64 { return f.ToOutcome }))
 	r.show("features-simulation", "The features that matter most to the simulation",

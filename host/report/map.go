@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image/color"
 	"math"
-	"slices"
 
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
@@ -17,8 +16,14 @@ func (r *report) addMap() {
 		return
 	}
 	r.begin("map", "A map of the samples")
+	colours := ""
+	if labelled := len(r.Outcomes.Labelled()); labelled == len(r.IDs) {
+		colours = "; the colours are the outcomes"
+	} else if labelled > 0 {
+		colours = "; the colours are the outcomes, and grey is none"
+	}
 	r.say("Samples that responded alike lie close together, and those that always responded the same are packed into a disc. The map is drawn "+
-		"from the simulation alone; the colours are the outcomes.%s", thinned(len(r.IDs), mostDots))
+		"from the simulation alone%s.%s", colours, thinned(len(r.IDs), mostDots))
 	axis := func(name string, share float64) string {
 		return fmt.Sprintf("%s axis (%.0f%% of the variance)", name, 100*share)
 	}
@@ -55,12 +60,15 @@ func fanOut(dots plotter.XYs) {
 
 // keyOutcomes gives a figure the key or scale of the outcomes, and returns their colours.
 func (r *report) keyOutcomes(f *figure.Figure) func(outcome float64) color.Color {
-	known := slices.DeleteFunc(slices.Clone(r.Outcomes.Values), math.IsNaN)
-	unknown := figure.Shade(math.NaN(), 0, 1)
+	known, unknown := r.knownOutcomes(), figure.Shade(math.NaN(), 0, 1)
 	if !r.classify() && len(known) > 0 {
-		low, high := slices.Min(known), slices.Max(known)
+		outliers := len(known) / 50 // which must not wash out the rest
+		low, high := known[outliers], known[len(known)-1-outliers]
+		if low == high {
+			low, high = known[0], known[len(known)-1]
+		}
 		palest := low - (high-low)/5 // the scale's first shades would vanish on white
-		f.Scale(r.Outcomes.Name, palest, high)
+		f.ScalePart(r.Outcomes.Name, palest, high, low)
 		return func(outcome float64) color.Color { return figure.Shade(outcome, palest, high) }
 	}
 	for class := range r.Outcomes.Classes {

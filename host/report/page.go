@@ -7,7 +7,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
-	"math"
+	"strings"
 
 	"github.com/simkern/simkern/host/figure"
 	"github.com/simkern/simkern/host/learn"
@@ -24,6 +24,8 @@ type page struct {
 	Facts      []string
 	Assessment *learn.Assessment
 	NoVerdict  string // why there is no assessment
+	Outcome    string // what is predicted, in a sentence
+	Failed     string // how many runs failed, if any did
 	Sections   []*section
 
 	pictures []*picture
@@ -91,7 +93,7 @@ func (p *page) render(ctx context.Context, workers int) ([]study.File, error) {
 }
 
 func score(value float64) string {
-	return fmt.Sprintf("%.3f", math.Round(value*1000)/1000+0) // adding 0 turns -0 into 0
+	return strings.Replace(fmt.Sprintf("%.3f", value), "-0.000", "0.000", 1)
 }
 
 func plural(count int, noun string) string {

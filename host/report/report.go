@@ -8,7 +8,11 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"math"
 	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/simkern/simkern/host/compare"
 	"github.com/simkern/simkern/host/dataset"
@@ -69,6 +73,9 @@ func gather(ctx context.Context, folder *study.Folder, workers int) (r *report, 
 		return nil, err
 	}
 	r.Title, r.Facts, r.shown = r.info.Study, r.facts(), r.sampleKernel()
+	if failed := len(r.sim0.Failures) + len(r.survey.Failures); failed > 0 {
+		r.Failed = plural(failed, "simulation run") + " failed, and the results are without them."
+	}
 	r.examples, err = r.readExamples(folder)
 	return r, err
 }
@@ -77,7 +84,7 @@ func (r *report) readVerdict(ctx context.Context, folder *study.Folder, workers 
 	saved, err := folder.Read(learn.FileName)
 	if err == nil {
 		if r.Assessment, err = learn.DecodeAssessment(saved); err == nil {
-			r.places = r.Assessment.Map
+			r.places, r.Outcome = r.Assessment.Map, r.introduceOutcome()
 		}
 	}
 	if !errors.Is(err, fs.ErrNotExist) {
@@ -101,6 +108,29 @@ func (r *report) readComparison(folder *study.Folder) error {
 	scores, err := compare.Load(folder.Path(compare.FileName))
 	r.curves = compare.Curves(scores)
 	return err
+}
+
+func (r *report) introduceOutcome() string {
+	const mostNamed = 8
+	known := r.knownOutcomes()
+	values := "a number from " + r.describe(known[0]) + " to " + r.describe(known[len(known)-1])
+	if classes := slices.Compact(slices.Clone(known)); r.classify() && len(classes) > mostNamed {
+		values = fmt.Sprintf("one of %d classes", len(classes))
+	} else if r.classify() {
+		var names []string
+		for _, class := range classes {
+			names = append(names, fmt.Sprintf("%s (%d)", r.describe(class), floats.Count(func(value float64) bool { return value == class }, known)))
+		}
+		values = strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("Predicting “%s”: %s.", r.Outcomes.Name, values)
+}
+
+// knownOutcomes returns them in ascending order.
+func (r *report) knownOutcomes() []float64 {
+	known := slices.DeleteFunc(slices.Clone(r.Outcomes.Values), math.IsNaN)
+	slices.Sort(known)
+	return known
 }
 
 func (r *report) facts() []string {

@@ -78,7 +78,7 @@ func TestRegressionWithCurvesAndComparison(t *testing.T) {
 	simkern(t, "report f")
 	s := view(t, "f")
 	s.expect(t, "verdict learning predictions features comparison kernel map responses convergence trials",
-		"The simulation helps", "80 samples", "R² with the simulation", "n=12", "sim-svm", "None of the trials' 800 runs failed")
+		"The simulation helps", "80 samples", "Predicting “outcome”: a number from", "R² with the simulation", "n=12", "sim-svm", "None of the trials' 800 runs failed")
 	if len(s.Figures) != 17 {
 		t.Errorf("the figures are %q", s.Figures)
 	}
@@ -113,14 +113,15 @@ func TestClassesFailuresAndUsersText(t *testing.T) {
 	patients(t, func(row int) string { return []string{"<script>f()</script>", "R&D 反応", ""}[row/19] })
 	simkern(t, "report p")
 	view(t, "p").expect(t, "verdict learning predictions features kernel map responses convergence trials",
-		"40 samples, 38 with an outcome", "<script>f()</script>", "R&D 反応", "<img src=x onerror=f(1)>\t2\t",
+		"40 samples, 38 with an outcome", "2 simulation runs failed", "Predicting “outcome”: <script>f()</script> (19), R&D 反応 (19).",
+		"<script>f()</script>", "R&D 反応", "<img src=x onerror=f(1)>\t2\t",
 		"2 of the trials' 240 runs failed", "In 2 of 6 trials all samples gave the same response", "trial 1, 4.")
 }
 
 func TestNoOutcomes(t *testing.T) {
 	patients(t, func(int) string { return "" })
 	simkern(t, "report p")
-	view(t, "p").expect(t, "verdict kernel map responses convergence trials", "There is no verdict yet", "too few rows have an outcome")
+	view(t, "p").expect(t, "verdict kernel map responses convergence trials", "There is no verdict yet", "too few rows have an outcome", "Like samples are put side by side")
 }
 
 func TestTheSmallestRunsGetAReport(t *testing.T) {

@@ -137,6 +137,9 @@ func (r *report) telling(count int) []int {
 
 func (r *report) exampleName(run int) string {
 	row := r.examples.rows[run]
+	if r.examples.responses[0].Failed(run) {
+		return figure.Text(r.IDs[row], 14) + " (run failed)"
+	}
 	if math.IsNaN(r.Outcomes.Values[row]) {
 		return r.IDs[row]
 	}
@@ -148,7 +151,11 @@ func (r *report) introduceEntities(shown int) {
 	if all := len(r.survey.Shape.Entities); shown < all {
 		which = fmt.Sprintf(" Of the %d quantities observed, these %d differ most among them.", all, shown)
 	}
-	r.say("A few samples, named with their outcomes, as simulated in trial %d.%s", r.examples.trials[0], which)
+	named := "id"
+	if len(r.Outcomes.Labelled()) > 0 {
+		named = "id and outcome"
+	}
+	r.say("A few samples, by %s, as simulated in trial %d.%s", named, r.examples.trials[0], which)
 }
 
 func (r *report) showCurves() {
