@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/mat"
@@ -125,7 +126,7 @@ func (job *clusterJob) run(s indexSession, names []string) error {
 		err = atomicfile.WriteBytes(job.out, []byte(result.Newick+"\n"))
 	}
 	if job.dendrogram != "" && err == nil {
-		err = modelplot.Dendrogram(tree, result.Order, clusters, result.Measure).Save(job.dendrogram)
+		err = modelplot.Dendrogram(tree, s.titled(list, tree.Order()), clusters, result.Measure).Save(job.dendrogram)
 	}
 	if job.heatMap != "" && err == nil {
 		err = modelplot.HeatMap(matrix, tree.Order(), result.Order, result.Measure).Save(job.heatMap)
@@ -134,6 +135,14 @@ func (job *clusterJob) run(s indexSession, names []string) error {
 		return err
 	}
 	return job.print(s.command, result)
+}
+
+// titled names some of the models by id and title.
+func (s indexSession) titled(list modelList, order []int) (names []string) {
+	for _, i := range order {
+		names = append(names, strings.TrimSpace(list.ids[i]+" "+s.Model(list.members[i]).Title))
+	}
+	return names
 }
 
 func (job *clusterJob) print(command *cobra.Command, result clusterResult) error {

@@ -99,9 +99,12 @@ func (s indexSession) sayTerms(terms []semantic.Term) {
 		}
 		s.say("%s: %s", figure.Text(term.Text, 40), figure.Text(cmp.Or(strings.Join(meanings, "; "), "no concept has this name; it can still match words"), 100))
 	}
+	unknown := slices.DeleteFunc(slices.Clone(terms), func(t semantic.Term) bool { return len(t.Concepts) > 0 })
 	if len(terms) > shown {
-		unknown := slices.DeleteFunc(slices.Clone(terms), func(t semantic.Term) bool { return len(t.Concepts) > 0 })
 		s.say("Of all %d terms, %d name no concept; --json lists them.", len(terms), len(unknown))
+	}
+	if len(unknown) > 0 {
+		s.say("'semantic lookup' finds like names. To search by gene symbols, the index needs a GAF or UniProt file as an --ontology.")
 	}
 }
 

@@ -107,7 +107,7 @@ func TestSemanticGroupsAndPictures(t *testing.T) {
 	expectWords(t, run("align models.index p53-pulses mitotic-arrest --out a.csv --picture a.svg").Stdout, "species p53 TP53 1.000")
 	expectWords(t, run("cover models.index glycolysis --threshold 0.1").Stdout, "1 glycolysis")
 	for name, want := range map[string]string{
-		"t.nwk": "(mitotic-arrest:0.", "t.svg": ">erk-cascade<", "h.svg": ">glycolysis<", "a.svg": ">Mdm2 mRNA<", "a.csv": "species,,,p21,p21,",
+		"t.nwk": "(mitotic-arrest:0.", "t.svg": ">glycolysis Glycolysis in two lumped steps<", "h.svg": ">glycolysis<", "a.svg": ">Mdm2 mRNA<", "a.csv": "species,,,p21,p21,",
 	} {
 		data, _ := os.ReadFile(name) // an absent file fails below
 		expectWords(t, string(data), want)

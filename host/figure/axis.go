@@ -13,7 +13,7 @@ import (
 // NameX labels the positions 0, 1, ... of the horizontal axis, slanting names that would touch.
 // Set the figure's size first.
 func (f *Figure) NameX(names []string) {
-	ticks := nameAxis(&f.X, names, int(f.Width/16), func(i int) int { return i })
+	ticks := f.nameAxis(&f.X, names, int(f.Width/16), func(i int) int { return i })
 	for _, tick := range ticks {
 		if f.X.Tick.Label.Width(tick.Label).Points()*float64(len(ticks)) > 0.7*f.Width.Points() {
 			f.SlantX()
@@ -28,7 +28,7 @@ func (f *Figure) SlantX() {
 
 // NameY labels the vertical axis from the top down: the last name is at 0. Set the figure's size first.
 func (f *Figure) NameY(names []string) {
-	nameAxis(&f.Y, names, int(f.Height/12), func(i int) int { return len(names) - 1 - i })
+	f.nameAxis(&f.Y, names, int(f.Height/12), func(i int) int { return len(names) - 1 - i })
 }
 
 // Grid draws a faint line at each mark of the vertical axis. Call it before drawing the data.
@@ -37,10 +37,10 @@ func (f *Figure) Grid() {
 }
 
 // nameAxis shows at most room of the names, evenly spaced.
-func nameAxis(axis *plot.Axis, names []string, room int, position func(int) int) []plot.Tick {
+func (f *Figure) nameAxis(axis *plot.Axis, names []string, room int, position func(int) int) []plot.Tick {
 	var ticks plot.ConstantTicks
 	for i := 0; i < len(names); i += (len(names)-1)/max(room, 1) + 1 {
-		ticks = append(ticks, plot.Tick{Value: float64(position(i)), Label: Text(names[i], longestName)})
+		ticks = append(ticks, plot.Tick{Value: float64(position(i)), Label: Text(names[i], f.LongestName)})
 	}
 	axis.Tick.Marker, axis.Min, axis.Max = ticks, -0.5, float64(len(names))-0.5
 	return ticks

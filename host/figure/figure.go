@@ -33,6 +33,7 @@ var ink = color.Gray{Y: 0x30}
 type Figure struct {
 	*plot.Plot
 	Width, Height vg.Length
+	LongestName   int // of those along an axis, in characters
 
 	key     plot.Legend
 	keyRows int
@@ -41,7 +42,7 @@ type Figure struct {
 
 // New returns an empty figure with these titles, any of which may be empty.
 func New(title, x, y string) *Figure {
-	f := &Figure{Plot: plot.New(), Width: 520, Height: 320, key: plot.NewLegend()}
+	f := &Figure{Plot: plot.New(), Width: 520, Height: 320, LongestName: longestName, key: plot.NewLegend()}
 	f.Title.Text, f.X.Label.Text, f.Y.Label.Text = Text(title, longestText), Text(x, longestText), Text(y, longestText)
 	f.Title.Padding = margin
 	setFont(&f.Title.TextStyle, 12)

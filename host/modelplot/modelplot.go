@@ -34,7 +34,7 @@ func heightFor(rows int) vg.Length { return vg.Length(90 + rowHeight*min(rows, m
 // each leaf's cluster, which colours the branches within it.
 func Dendrogram(tree cluster.Tree, names []string, clusters []int, measure string) *figure.Figure {
 	f := figure.New("Average linkage", "1 − "+measure, "")
-	f.Height = heightFor(len(names))
+	f.Width, f.Height, f.LongestName = 700, heightFor(len(names)), 60
 	f.NameY(names)
 	f.X.Min, f.X.Max, f.Y.Min, f.Y.Max = 0, 1, -0.5, float64(len(names))-0.5
 	rows, colours := make([]float64, len(names)), make([]color.Color, len(names))

@@ -12,9 +12,10 @@ import (
 	"github.com/simkern/simkern/models/semantic/measure"
 )
 
-// The defaults of an alignment are those of semanticSBML.
+// The threshold is that of semanticSBML. Its paths of three relations would pair
+// succinate with glycerol, since both have the role of a metabolite.
 const (
-	AlignMeasure   = "tvsm-f1f2-L3"
+	AlignMeasure   = "tvsm-f1f2"
 	AlignThreshold = 0.25
 )
 

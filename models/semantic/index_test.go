@@ -3,7 +3,9 @@ package semantic_test
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -85,6 +87,31 @@ func TestOpenRefusesOtherFiles(t *testing.T) {
 	}
 }
 
+func TestOpenRefusesColumnsThatDisagree(t *testing.T) {
+	good := encoded(lessonIndex(t.Context()))
+	const header, word = 24, 8
+	var starts []int
+	for at := header; at < len(good)-word; at += word + (int(binary.LittleEndian.Uint64(good[at:]))+word-1)/word*word {
+		starts = append(starts, at)
+	}
+	// The first three columns are the entries' text, its ends, and their hash table.
+	full := slices.Clone(good)
+	for at := starts[2] + word; at < starts[3]; at += 4 {
+		full[at] = 1
+	}
+	files := [][]byte{full}
+	for _, column := range []int{0, 1, len(starts) - 2} {
+		files = append(files, slices.Concat(good[:starts[column]], make([]byte, word), good[starts[column+1]:]))
+	}
+	for i, data := range files {
+		body := data[:len(data)-word]
+		data = binary.LittleEndian.AppendUint64(body, uint64(crc32.Checksum(body, crc32.MakeTable(crc32.Castagnoli))))
+		if _, err := semantic.Open(write(t, "x", data)); err == nil || !strings.Contains(err.Error(), "damaged") {
+			t.Errorf("file %d: got %v", i, err)
+		}
+	}
+}
+
 func TestWhatAModelSaysOfItselfIsNotCompared(t *testing.T) {
 	x, text := lessonIndex(t.Context()), string(must(os.ReadFile(lesson+"models/glycolysis.xml")))
 	described := strings.Replace(text, `id="glycolysis" name="Glycolysis in two lumped steps">`, `metaid="m" id="p53" name="p53 and Mdm2">
@@ -145,6 +172,21 @@ func TestTerms(t *testing.T) {
 	}
 }
 
+// A peroxidase model calls one of its species "per2".
+func TestOneAmbiguousTermDoesNotOutvoteTheRest(t *testing.T) {
+	x, _ := scorer(t, measure.Default)
+	if best := search(t, x, measure.Default, semantic.Query{Terms: []string{"PER2", "CRY1", "CLOCK", "ARNTL"}}).Hits[0]; !strings.Contains(best.Title, "Circadian") {
+		t.Errorf("clock genes find %s", best.Title)
+	}
+}
+
+func TestIdentifiersMayBeDividedBySpaces(t *testing.T) {
+	q := semantic.Query{Terms: []string{"P04637 GO:0006468", "EC 2.7.1.1", "Cyclin B"}}
+	if terms := search(t, lessonIndex(t.Context()), measure.Default, q).Terms; len(terms) != 4 || terms[1].Text != "GO:0006468" {
+		t.Errorf("the terms are %+v", terms)
+	}
+}
+
 func TestLookupInGOAndChEBI(t *testing.T) {
 	x, _ := indexes(t)
 	for text, want := range map[string]string{
@@ -175,6 +217,12 @@ func TestAlign(t *testing.T) {
 	}
 	if partners["Erk2-P"] != "Erk2-P" || partners["Erk2-PP"] != "Erk2-PP" || partners["phosphorylation of P-MAPK"] != "phosphorylation of MAPK-P" {
 		t.Errorf("partners are %v", partners)
+	}
+	// Of these two models of glycolysis, only the first has the compounds named here.
+	for _, p := range must(semantic.Align(t.Context(), s, x.Model(63), x.Model(60), semantic.AlignThreshold)).Pairs {
+		if slices.Contains([]string{"Succinate", "Trehalose", "CO2"}, p.First.Name) {
+			t.Errorf("%s is paired with %s", p.First.Name, p.Second.Name)
+		}
 	}
 }
 

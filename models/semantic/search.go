@@ -109,6 +109,9 @@ func (x *Index) shared(wanted map[string]string, m *corpus.Model) []Concept {
 	shared := []Concept{}
 	for key, label := range x.conceptsOf(m) {
 		if _, ok := wanted[key]; ok {
+			if len(label) <= 2 { // such as "x", which says nothing
+				label = cmp.Or(x.Label(key), label)
+			}
 			shared = append(shared, x.describe(key, label))
 		}
 	}
@@ -128,8 +131,11 @@ func (x *Index) describe(key, fallback string) Concept {
 // InCommon lists the names of the shared concepts, or the shared words if there are none.
 func (h Hit) InCommon() string {
 	var names []string
+	listed := map[string]bool{}
 	for _, c := range h.Shared {
-		names = append(names, cmp.Or(c.Name, c.Key))
+		if name := cmp.Or(c.Name, c.Key); !listed[name] {
+			names, listed[name] = append(names, name), true
+		}
 	}
 	if len(names) == 0 {
 		names = h.Words

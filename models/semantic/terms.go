@@ -27,7 +27,8 @@ func (x *Index) resolve(texts []string) (*corpus.Model, []Term, error) {
 	var terms []Term
 	var names []string                   // the terms in lower case
 	named := map[string][]Entry{"": nil} // the concepts of each name
-	for _, text := range texts {
+	identify := x.identifier()
+	for _, text := range splitIdentifiers(texts, identify) {
 		text = norm.NFC.String(strings.TrimSpace(text))
 		name := strings.ToLower(text)
 		if _, seen := named[name]; !seen {
@@ -40,7 +41,7 @@ func (x *Index) resolve(texts []string) (*corpus.Model, []Term, error) {
 	x.entries(concept.OneOf(names), func(e Entry) {
 		named[strings.ToLower(e.Matched)] = append(named[strings.ToLower(e.Matched)], e)
 	})
-	query, identify, spellings := &corpus.Model{}, x.identifier(), x.Spellings(names)
+	query, spellings := &corpus.Model{}, x.Spellings(names)
 	for i, name := range names {
 		// Words break at capitals, so a name must be tried as the models spell it.
 		element := corpus.Element{Kind: corpus.Species, Name: strings.Join(append(spellings[name], name), " ")}
@@ -54,6 +55,22 @@ func (x *Index) resolve(texts []string) (*corpus.Model, []Term, error) {
 		query.Elements = append(query.Elements, element)
 	}
 	return query, terms, nil
+}
+
+// splitIdentifiers takes apart each text that is only identifiers with spaces between.
+func splitIdentifiers(texts []string, identify func(string) (string, bool)) (split []string) {
+	isName := func(word string) bool {
+		_, ok := identify(word)
+		return !ok
+	}
+	for _, text := range texts {
+		if words := strings.Fields(text); len(words) > 1 && !slices.ContainsFunc(words, isName) {
+			split = append(split, words...)
+		} else {
+			split = append(split, text)
+		}
+	}
+	return split
 }
 
 // meanings chooses among the concepts of one name, such as a gene's in many organisms:

@@ -47,6 +47,7 @@ func (n *Names) At(i int) string { return n.text.At(i) }
 func (n *Names) Columns(c *flat.Codec) {
 	n.text.Columns(c)
 	flat.Column(c, &n.owners)
+	c.Require(len(n.owners) == n.Len())
 }
 
 // Matcher rates a name from 0, which rejects it, to 1.

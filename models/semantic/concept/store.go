@@ -112,6 +112,7 @@ func (s *Store) Columns(c *flat.Codec) {
 	flat.Column(c, &s.depth)
 	flat.Column(c, &s.height)
 	flat.Column(c, &s.label)
+	c.Require(len(s.concept) == s.Len() && len(s.depth) == s.Len() && len(s.height) == s.Len() && len(s.label) == s.Len())
 }
 
 // connect turns facts about entries into distinct edges between concepts.

@@ -233,4 +233,5 @@ func (c *Corpus) Columns(codec *flat.Codec) {
 	c.names.Columns(codec)
 	c.spellings.Columns(codec)
 	flat.Column(codec, &c.totals)
+	codec.Require(c.Len() > 0 && c.models.Len() == c.Len() && len(c.usage) == c.Concepts.Len() && len(c.totals) == 1)
 }

@@ -35,7 +35,7 @@ type decoder struct {
 func (d *decoder) number() int {
 	n, size := binary.Uvarint(d.data[d.at:])
 	d.at += size
-	return int(n)
+	return int(min(n, uint64(len(d.data)))) // so that no count asks for absurd memory
 }
 
 func (d *decoder) text() string {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/simkern/simkern/models/semantic/concept"
@@ -60,10 +61,10 @@ type Matches struct {
 	query   vector
 }
 
-// Match scores a query against each model of the corpus. If direct is set, neighbouring
-// models give no help, so that a score above 0 means something in common. That
-// suits a query which is no whole model.
-func (s *Scorer) Match(ctx context.Context, query *corpus.Model, direct bool) (Matches, error) {
+// Match scores a query against each model of the corpus. If terms is set, the query is
+// no whole model but a term in each element. Neighbouring models then give no help,
+// so that a score above 0 means something in common.
+func (s *Scorer) Match(ctx context.Context, query *corpus.Model, terms bool) (Matches, error) {
 	if s.measure.family != "idf" {
 		var m Matches
 		err := s.Rows(ctx, []*corpus.Model{query}, s.corpus.Models(), func(_ int, row []float64) error {
@@ -72,11 +73,16 @@ func (s *Scorer) Match(ctx context.Context, query *corpus.Model, direct bool) (M
 		})
 		return m, err
 	}
-	v := s.embedder(&flat.Overlay{Base: &s.profile.features})(query)
-	if direct {
-		return Matches{s.profile.cosines(v), s.profile, v}, nil
+	embed := s.embedder(&flat.Overlay{Base: &s.profile.features})
+	v := embed(query)
+	if !terms {
+		return Matches{s.profile.scores(v, query.ID, s.corpus), s.profile, v}, nil
 	}
-	return Matches{s.profile.scores(v, query.ID, s.corpus), s.profile, v}, nil
+	scores := s.profile.cosines(v)
+	if s.profile.recipe.rich {
+		floats.Mul(scores, s.profile.sharesMatched(query.Elements, embed))
+	}
+	return Matches{scores, s.profile, v}, nil
 }
 
 // Matrix returns the scores among some models of the corpus.

@@ -56,6 +56,19 @@ func Column[T any](c *Codec, items *[]T) {
 	}
 }
 
+// Require makes a file count as damaged unless its columns so far agree. Checks look at
+// sizes alone, since to read every item would cost more than most commands do.
+func (c *Codec) Require(agree bool) {
+	if !agree && c.err == nil {
+		c.err = ErrDamaged
+	}
+}
+
+// reaches reports whether a list of ends stops at size.
+func reaches(ends []uint32, size int) bool {
+	return len(ends) == 0 && size == 0 || len(ends) > 0 && int(ends[len(ends)-1]) == size
+}
+
 func (c *Codec) write(data []byte) {
 	padding := make([]byte, -len(data)&(word-1))
 	for _, part := range [][]byte{binary.LittleEndian.AppendUint64(nil, uint64(len(data))), data, padding} {

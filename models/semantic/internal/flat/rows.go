@@ -65,4 +65,5 @@ func (r *Rows[T]) Shrink(keep func(row []T) []T) {
 func (r *Rows[T]) Columns(c *Codec) {
 	Column(c, &r.items)
 	Column(c, &r.ends)
+	c.Require(reaches(r.ends, len(r.items)))
 }

@@ -37,6 +37,7 @@ func (s *Strings) Append(text string) {
 func (s *Strings) Columns(c *Codec) {
 	Column(c, &s.text)
 	Column(c, &s.ends)
+	c.Require(reaches(s.ends, len(s.text)))
 }
 
 // Grow makes room for n more items by doubling. Plain append grows a long slice
@@ -118,6 +119,8 @@ func (s *Set) Clone() Set {
 func (s *Set) Columns(c *Codec) {
 	s.Strings.Columns(c)
 	Column(c, &s.slots)
+	// Without a free slot, a search for an absent key would never end.
+	c.Require(len(s.slots)&(len(s.slots)-1) == 0 && (len(s.slots) == 0 || slices.Contains(s.slots, 0)))
 }
 
 // Overlay extends the numbering of a set that must not change.
