@@ -6,10 +6,9 @@ import (
 	"runtime"
 	"runtime/metrics"
 	"sync"
+	"sync/atomic"
 	"time"
 	"weak"
-
-	"github.com/dop251/goja"
 )
 
 // DefaultTimeout limits one call of a script's function, or its top level.
@@ -18,21 +17,31 @@ const DefaultTimeout = 5 * time.Second
 const (
 	maxCallDepth = 5000
 	maxGrowth    = 512 << 20 // bytes that one call may add to the heap
-	maxItems     = 1 << 25   // in one typed array or repeated string
-	tick         = 25 * time.Millisecond
-	graceTicks   = 20 // for an interrupt to take effect
+	// The heap cannot be told apart by owner, so what scripts keep between calls is judged by
+	// all that it has grown, with room for the host's buffers and each core's copy of a script.
+	maxKept    = 1 << 30
+	keptByEach = 32 << 20
+	tick       = 25 * time.Millisecond
+	graceTicks = 20 // for an interrupt to take effect
 )
 
 // watchdog polls every runtime from one goroutine, so that a call costs two atomic
 // additions and no timer.
 var watchdog struct {
 	sync.Mutex
-	watched []*watched
+	watched    []*watched
+	collecting atomic.Bool
 }
 
 type watched struct {
-	runtime  weak.Pointer[Runtime]
-	call     uint64
+	runtime weak.Pointer[Runtime]
+	start   uint64 // the heap when the runtime started
+	seen    uint64 // its count of calls at the last tick
+	watchedCall
+}
+
+type watchedCall struct {
+	number   uint64
 	ticks    int // counted, not timed, so that a suspended laptop is not a slow script
 	heap     uint64
 	cause    error
@@ -42,7 +51,7 @@ type watched struct {
 func watch(r *Runtime) {
 	watchdog.Lock()
 	defer watchdog.Unlock()
-	watchdog.watched = append(watchdog.watched, &watched{runtime: weak.Make(r)})
+	watchdog.watched = append(watchdog.watched, &watched{runtime: weak.Make(r), start: heapBytes(allocated)})
 	if len(watchdog.watched) == 1 {
 		go func() {
 			for alive := true; alive; alive = checkAll() {
@@ -68,11 +77,14 @@ func checkAll() (anyAlive bool) {
 
 func (w *watched) check(r *Runtime) {
 	call := r.calls.Load()
-	if call%2 == 0 {
+	if call != w.seen && r.spent.Load() == nil && grewPast(w.start+maxKept+uint64(len(watchdog.watched))*keptByEach) {
+		r.spent.Store(new(fmt.Errorf("the script has kept over %d MB of memory between calls; does a list outside the function grow without end?", maxKept>>20)))
+	}
+	if w.seen = call; call%2 == 0 {
 		return
 	}
-	if call != w.call {
-		*w = watched{runtime: w.runtime, call: call, heap: heapBytes()}
+	if call != w.number {
+		w.watchedCall = watchedCall{number: call, heap: heapBytes(allocated)}
 	}
 	w.ticks++
 	if w.cause == nil {
@@ -88,65 +100,39 @@ func (w *watched) check(r *Runtime) {
 	}
 }
 
-func (w *watched) limitPassed(timeout time.Duration) error {
-	if time.Duration(w.ticks)*tick > timeout {
+func (c *watchedCall) limitPassed(timeout time.Duration) error {
+	if time.Duration(c.ticks)*tick > timeout {
 		return fmt.Errorf("the script ran for over %v in one call; is there an endless loop? (--script-timeout raises the limit)", timeout)
 	}
-	if heapBytes() > w.heap+maxGrowth {
-		if runtime.GC(); heapBytes() > w.heap+maxGrowth { // garbage does not count
-			return fmt.Errorf("the script took over %d MB of memory in one call", maxGrowth>>20)
-		}
+	if grewPast(c.heap + maxGrowth) {
+		return fmt.Errorf("the script took over %d MB of memory in one call", maxGrowth>>20)
 	}
 	return nil
 }
 
-func heapBytes() uint64 {
-	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+// Measures of the heap: with garbage, and as the last collection found it.
+const (
+	allocated = "/memory/classes/heap/objects:bytes"
+	live      = "/gc/heap/live:bytes"
+)
+
+// grewPast reports whether the heap is over a size, garbage aside. If it may be, a collection
+// is started to find out. Waiting for that would let a script take as much again.
+func grewPast(size uint64) bool {
+	if heapBytes(live) > size {
+		return true
+	}
+	if heapBytes(allocated) > size && watchdog.collecting.CompareAndSwap(false, true) {
+		go func() {
+			runtime.GC()
+			watchdog.collecting.Store(false)
+		}()
+	}
+	return false
+}
+
+func heapBytes(measure string) uint64 {
+	samples := []metrics.Sample{{Name: measure}, {Name: "/memory/classes/heap/stacks:bytes"}}
 	metrics.Read(samples)
 	return samples[0].Value.Uint64() + samples[1].Value.Uint64()
-}
-
-// limitAllocations guards the built-ins that can ask for all memory at once, too
-// quickly for the watchdog.
-func (r *Runtime) limitAllocations() {
-	allow := func(items float64) {
-		if items > maxItems {
-			r.Throw(fmt.Errorf("the script asked for memory for %g items at once; the limit is %d", items, maxItems))
-		}
-	}
-	for _, name := range []string{
-		"ArrayBuffer", "Float64Array", "Float32Array", "Int32Array", "Uint32Array", "Int16Array", "Uint16Array",
-		"Int8Array", "Uint8Array", "Uint8ClampedArray", "BigInt64Array", "BigUint64Array",
-	} {
-		original := r.VM.Get(name).ToObject(r.VM)
-		construct, _ := goja.AssertConstructor(original)
-		Set(r.VM.GlobalObject(), name, r.VM.ToValue(r.VM.NewProxy(original, &goja.ProxyTrapConfig{
-			Construct: func(_ *goja.Object, args []goja.Value, target *goja.Object) *goja.Object {
-				if len(args) > 0 && goja.IsNumber(args[0]) {
-					allow(args[0].ToFloat())
-				}
-				return rethrow(construct(target, args...))
-			},
-		})))
-	}
-	prototype := r.VM.Get("String").ToObject(r.VM).Get("prototype").ToObject(r.VM)
-	for _, name := range []string{"repeat", "padStart", "padEnd"} {
-		original, _ := goja.AssertFunction(prototype.Get(name))
-		_ = prototype.Set(name, r.Native(func(call goja.FunctionCall) goja.Value { // the prototype is not frozen
-			items := call.Argument(0).ToFloat()
-			if name == "repeat" {
-				items *= float64(len(call.This.String()))
-			}
-			allow(items)
-			return rethrow(original(call.This, call.Arguments...))
-		}))
-	}
-}
-
-// rethrow passes a script's exception on through a native function.
-func rethrow[Value goja.Value](value Value, err error) Value {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }

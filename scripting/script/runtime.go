@@ -34,7 +34,8 @@ type Runtime struct {
 	Quiet bool
 
 	environment   Environment
-	calls         atomic.Uint64 // odd while a guarded call runs
+	calls         atomic.Uint64         // odd while a guarded call runs
+	spent         atomic.Pointer[error] // set once no further call may run
 	enter, freeze goja.Callable
 	work          func()
 }
@@ -86,6 +87,9 @@ func (r *Runtime) limited(work func() error) (err error) {
 		return work() // the outer call keeps the time, and explains the error
 	}
 	r.VM.ClearInterrupt()
+	if cause := r.spent.Load(); cause != nil {
+		r.VM.Interrupt(*cause) // so that the error has the function's line
+	}
 	r.calls.Add(1)
 	defer r.calls.Add(1)
 	defer func() {

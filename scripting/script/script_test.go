@@ -63,6 +63,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"const f = () => [1].map(f); export default f":              "a b.js:2: calls are nested over",
 		"export default () => new Float64Array(1e10)":               "a b.js:2: the script asked for memory",
 		"export default () => 'ab'.repeat(2e9)":                     "a b.js:2: the script asked for memory",
+		"export default () => new Array(1e9).fill(0)":               "a b.js:2: the script asked for memory",
+		"export default () => Array.from({ length: 1e9 })":          "a b.js:2: the script asked for memory",
 		"export default () => Math.random()":                        "a b.js:2: calling Math.random would make the run unrepeatable",
 		"export default () => Date.now()":                           "`random`",
 		"export default () => { throw { toString() { throw 1 } } }": "a b.js:2: the script threw a value",
@@ -85,6 +87,23 @@ func TestRunawayAllocationIsStopped(t *testing.T) {
 	writeFiles(t, map[string]string{"p.js": "const kept = [];\nexport default () => { for (;;) kept.push('x'.repeat(1e6)) }"})
 	_, err := callPlugin(OnDisk("p.js"), Environment{Timeout: time.Minute})
 	if err == nil || !strings.Contains(err.Error(), "p.js:2: the script took over 512 MB") {
+		t.Fatalf("got %v", err)
+	}
+}
+
+func TestMemoryKeptBetweenCallsIsLimited(t *testing.T) {
+	writeFiles(t, map[string]string{"p.js": "const kept = [];\nexport default () => kept.push(new ArrayBuffer(8e6))"})
+	function, err := LoadFunction(OnDisk("p.js"), Environment{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, value, err := function.Open()
+	callable, _ := goja.AssertFunction(value)
+	for call := 0; call < 400 && err == nil; call++ {
+		_, err = r.Call(callable)
+		time.Sleep(time.Millisecond)
+	}
+	if err == nil || !strings.Contains(err.Error(), "p.js:2: the script has kept over 1024 MB") {
 		t.Fatalf("got %v", err)
 	}
 }
