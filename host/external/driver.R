@@ -9,6 +9,7 @@ local(envir = new.env(parent = baseenv()), {
 
   requests <- file("stdin", open = "r")
   attached <- search()
+  options(warn = 1) # a warning often has the cause of the error that follows
   settings <- options()
   generators <- RNGkind()
   variables <- names(Sys.getenv())

@@ -104,3 +104,24 @@ func ProgramName(trial, row int) string {
 	}
 	return fmt.Sprintf("trial%d_genome%d", trial, row+1)
 }
+
+// functionLine matches `function y = name(x)`, and captures its indent and the name.
+var functionLine = regexp.MustCompile(`(?m)^([ \t]*)function[ \t\[](?:[^=(%\n]*=)?(?:\s|\.\.\.)*([A-Za-z]\w*)`)
+
+// localFunctions gives each function in a script a file of its own, with its lines where they
+// were. MATLAB has them after the code that calls them, where Octave would not yet know them.
+func (l Language) localFunctions(script string) map[string]string {
+	files := map[string]string{}
+	if l != MATLAB && l != octave {
+		return files
+	}
+	all := functionLine.FindAllStringSubmatchIndex(script, -1)
+	end := len(script)
+	for _, at := range slices.Backward(all) {
+		if nested := at[3]-at[2] > all[0][3]-all[0][2]; !nested {
+			files[script[at[4]:at[5]]+l.Extension] = strings.Repeat("\n", strings.Count(script[:at[0]], "\n")) + script[at[0]:end]
+			end = at[0]
+		}
+	}
+	return files
+}

@@ -234,3 +234,40 @@ func TestAStudyRunsAnyProgramAndPredictsFromItsOwnCopies(t *testing.T) {
 		t.Errorf("predict says %s", got)
 	}
 }
+
+func TestLocalFunctionsUnderOctave(t *testing.T) {
+	clitest.Needs(t, "octave")
+	const theirs = "function y = twice(x)\ny = 0;\nend\n"
+	project(t, map[string]string{"twice.m": theirs, "a.m.t": `clear all; close all;
+k = $uniform(1,2),name=k$;
+[output, ~] = both(k);
+function [y, z] = both(k)
+  y = twice(k) + $uniform(5,6),name=c$; z = 0;
+end
+function y = twice(x)
+  y = 2 * x;
+end
+`})
+	ok(t, "0 a.m.t 4 float .")
+	outcomes := numbers(t, "GenomeFiles/SimulationOutputs/Sim0Output.csv")[0]
+	for i, row := range numbers(t, "GenomeFiles/Sim0GenomesMatrix.csv") {
+		if outcomes[i] != 2*row[0]+row[1] {
+			t.Errorf("%v gave %v", row, outcomes[i])
+		}
+	}
+	if read(t, "twice.m") != theirs {
+		t.Error("a user's file was written over")
+	}
+}
+
+func TestRAsPeopleWriteIt(t *testing.T) {
+	clitest.Needs(t, "Rscript")
+	project(t, map[string]string{
+		"a.R.t":    "y <- c(level = $uniform(1,2),name=k$)\ny\n",
+		"a.R.u":    "source('genome1_key.R')\nc(early = k, late = k * $2$)\n",
+		"lost.R.t": "k <- $1$\nsource('helpers.R')\n",
+	})
+	ok(t, "sim0 a.R.t --samples 3 --response float --workers 1")
+	ok(t, "sim1 a.R.u --trials 2 --response list --workers 1")
+	clitest.Fails(t, 1, "'helpers.R'", "sim0", "lost.R.t", "--samples", "1")
+}

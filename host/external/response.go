@@ -113,7 +113,7 @@ func readR(printed, kind string) (reading, error) {
 	if _, after, indexed := strings.Cut(printed, "]"); vector == "" && indexed {
 		vector, _, _ = strings.Cut(after, "\n")
 	} else if vector == "" {
-		return readWords(printed)
+		return readNamed(printed)
 	}
 	words := strings.Fields(printedIndex.ReplaceAllString(vector, " "))
 	if values, all := numbers(words); all && len(values) > 0 {
@@ -123,6 +123,20 @@ func readR(printed, kind string) (reading, error) {
 		return reading{class: class}, nil
 	}
 	return readWords(strings.Join(words, " "))
+}
+
+// readNamed reads a vector that R prints as lines of names over lines of numbers, or else bare words.
+func readNamed(printed string) (reading, error) {
+	var values []float64
+	for pair := range slices.Chunk(strings.Split(strings.TrimSpace(printed), "\n"), 2) {
+		names := strings.Fields(pair[0])
+		row, all := numbers(strings.Fields(pair[len(pair)-1]))
+		if _, unnamed := numbers(names); unnamed || !all || len(row) != len(names) {
+			return readWords(printed)
+		}
+		values = append(values, row...)
+	}
+	return flat(values), nil
 }
 
 func (found reading) response(kind string) (response scripting.Response, err error) {

@@ -50,9 +50,12 @@ func (r *runner) Run(ctx context.Context, trial, row int, tokens []float64) (scr
 		file: ProgramName(trial, row) + language.Extension, key: KeyName(row) + language.Extension,
 		seed: int(random.Key(r.seed).Name(r.table.IDs[row]).Index(trial) >> 33),
 	}
-	files := map[string]string{next.file: r.program.Fill(row, tokens), next.key: language.KeyFile(r.table, row, r.program.DrawsFloat)}
+	filled := r.program.Fill(row, tokens)
+	files := language.localFunctions(filled)
+	files[next.file], files[next.key] = filled, language.KeyFile(r.table, row, r.program.DrawsFloat)
 	for name, content := range files {
 		path := filepath.Join(r.space.working(), name)
+		_ = os.Remove(path)                                                // a link to a user's file of that name must not be written through
 		if err := os.WriteFile(path, []byte(content), 0o700); err != nil { // it may be the command
 			return scripting.Response{}, err
 		}

@@ -38,6 +38,9 @@ func parseTemplate(name, source string, language Language) (*template, error) {
 			continue
 		}
 		t.readsKey = t.readsKey || strings.Contains(line, firstKey)
+		if language == r { // key files end in .r, and most file systems but Linux's would not mind
+			line = strings.ReplaceAll(line, firstKey+".R", firstKey+r.Extension)
+		}
 		for inComment := false; ; {
 			before, body, after, found := cutToken(line, language)
 			if piece.WriteString(strings.ReplaceAll(before, firstKey, keyMark)); !found {
