@@ -2,6 +2,7 @@
 package export
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/simkern/simkern/host/store"
 	"github.com/simkern/simkern/host/study"
 	"github.com/simkern/simkern/scripting/stage"
+	"github.com/simkern/simkern/solvers/parallel"
 )
 
 // ErrFormat means that a file's name does not end in a format that the export has.
@@ -36,23 +38,39 @@ func Kernel(folder *study.Folder, path string) error {
 }
 
 func kernelCSV(_ *study.Folder, matrix *store.Kernel, out io.Writer) error {
-	var line []byte
-	return matrix.EachRow(func(_ int, values []float64) error {
-		line = append(AppendRow(line[:0], values), '\n')
-		_, err := out.Write(line)
-		return err
+	return CSV(matrix, "\n", out)
+}
+
+// CSV writes a bare matrix, each number in the shortest form that reads back exactly.
+func CSV(matrix *store.Kernel, lineEnd string, out io.Writer) error {
+	return writeLines(matrix, out, func(line []byte, _ int, values []float64) []byte {
+		for _, value := range values {
+			line = append(strconv.AppendFloat(line, value, 'g', -1, 64), ',')
+		}
+		return append(line[:len(line)-1], lineEnd...)
 	})
 }
 
-// AppendRow appends numbers with commas between, each in the shortest form that reads back exactly.
-func AppendRow(line []byte, values []float64) []byte {
-	for i, value := range values {
-		if i > 0 {
-			line = append(line, ',')
+// writeLines formats a batch of rows at a time on all cores, as that is most of the work.
+func writeLines(matrix *store.Kernel, out io.Writer, format func(line []byte, row int, values []float64) []byte) error {
+	const batchEntries = 1 << 20
+	n := matrix.Size()
+	height := min(n, max(1, batchEntries/n))
+	batch, lines := make([]float64, height*n), make([][]byte, height)
+	return matrix.EachRow(func(row int, values []float64) error {
+		held := row%height + 1
+		if copy(batch[(held-1)*n:], values); held < height && row < n-1 {
+			return nil
 		}
-		line = strconv.AppendFloat(line, value, 'g', -1, 64)
-	}
-	return line
+		err := parallel.For(context.Background(), parallel.Workers(0), held, func(_, i int) error {
+			lines[i] = format(lines[i][:0], row+1-held+i, batch[i*n:][:n])
+			return nil
+		})
+		for i := 0; err == nil && i < held; i++ {
+			_, err = out.Write(lines[i])
+		}
+		return err
+	})
 }
 
 // kernelLIBSVM writes a precomputed kernel for svm-train -t 4. Its labels must be numbers,
@@ -67,8 +85,7 @@ func kernelLIBSVM(folder *study.Folder, matrix *store.Kernel, out io.Writer) err
 		_, err := strconv.ParseFloat(class.Label, 64)
 		numbered = numbered && err == nil
 	}
-	var line []byte
-	return matrix.EachRow(func(row int, values []float64) error {
+	return writeLines(matrix, out, func(line []byte, row int, values []float64) []byte {
 		outcome := data.Outcomes.Values[row]
 		label := data.Outcomes.Format(outcome)
 		if math.IsNaN(outcome) {
@@ -76,13 +93,12 @@ func kernelLIBSVM(folder *study.Folder, matrix *store.Kernel, out io.Writer) err
 		} else if !numbered {
 			label = strconv.Itoa(int(outcome) + 1)
 		}
-		line = fmt.Appendf(line[:0], "%s 0:%d", label, row+1)
+		line = fmt.Appendf(line, "%s 0:%d", label, row+1)
 		for column, value := range values {
 			line = append(strconv.AppendInt(append(line, ' '), int64(column+1), 10), ':')
 			line = strconv.AppendFloat(line, value, 'g', -1, 64)
 		}
-		_, err := out.Write(append(line, '\n'))
-		return err
+		return append(line, '\n')
 	})
 }
 

@@ -45,15 +45,22 @@ func (l *ledger) writeText(name, content string) error {
 	if present, err := os.ReadFile(filepath.Join(l.working, name)); err == nil && bytes.Equal(present, []byte(content)) {
 		return nil
 	}
-	return l.write(name, func(out io.Writer) error {
-		_, err := io.WriteString(out, content)
+	if err := l.claim(name); err != nil {
 		return err
-	})
+	}
+	return atomicfile.WriteBytes(filepath.Join(l.working, name), []byte(content))
 }
 
 func (l *ledger) write(name string, fill func(io.Writer) error) error {
-	path := filepath.Join(l.working, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	if err := l.claim(name); err != nil {
+		return err
+	}
+	return atomicfile.Write(filepath.Join(l.working, name), fill)
+}
+
+// claim makes room for a file, and lists it as ours.
+func (l *ledger) claim(name string) error {
+	if err := os.MkdirAll(filepath.Dir(filepath.Join(l.working, name)), 0o777); err != nil {
 		return err
 	}
 	if !l.ours[name] {
@@ -65,7 +72,7 @@ func (l *ledger) write(name string, fill func(io.Writer) error) error {
 		}
 		l.ours[name] = true
 	}
-	return atomicfile.Write(path, fill)
+	return nil
 }
 
 func (l *ledger) moveAside(name string) error {

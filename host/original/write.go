@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/simkern/simkern/host/export"
 	"github.com/simkern/simkern/host/external"
 	"github.com/simkern/simkern/host/study"
 	"github.com/simkern/simkern/host/table"
@@ -178,14 +179,7 @@ func (w *writer) writeSim1() error {
 			return err
 		}
 	}
-	return w.write(fmt.Sprintf(matrixName, "final"), func(out io.Writer) error {
-		csv := table.NewWriter(withCRLF{out})
-		return errors.Join(matrix.EachRow(func(_ int, values []float64) error {
-			csv.Number(values...)
-			csv.EndRow()
-			return nil
-		}), csv.Flush())
-	})
+	return w.write(fmt.Sprintf(matrixName, "final"), func(out io.Writer) error { return export.CSV(matrix, "\r\n", out) })
 }
 
 // writeResponses writes a file for each run and, for classes and numbers, one for them all.
@@ -195,6 +189,8 @@ func (w *writer) writeResponses(trials []int) error {
 		return err
 	}
 	var scalars []*stage.Responses
+	var line strings.Builder
+	csv := table.NewWriter(withCRLF{&line}) // one for all, as its buffer is far larger than a file
 	for _, trial := range trials {
 		responses, err := read(trial)
 		if err != nil {
@@ -205,7 +201,10 @@ func (w *writer) writeResponses(trials []int) error {
 		}
 		for row := range responses.Len() {
 			name := "SimulationOutputs/Sim1_" + external.ProgramName(trial, row) + ".csv"
-			if err := errors.Join(w.ctx.Err(), w.writeRows(name, 1, func(out *table.Writer, _ int) { writeResponse(out, responses, row) })); err != nil {
+			line.Reset()
+			writeResponse(csv, responses, row)
+			csv.EndRow()
+			if err := errors.Join(w.ctx.Err(), csv.Flush(), w.writeText(name, line.String())); err != nil {
 				return err
 			}
 		}
