@@ -17,8 +17,8 @@ func Digest(words ...string) string {
 
 // The parts of a study that cannot change a similarity function, or a simulation.
 var (
-	outsideSimilarity = []string{"summary", "samples", "trials", "task", "classes", "shares", "features", "sim0.outcome"}
-	outsideSimulation = []string{"summary", "samples", "trials", "task", "classes", "shares", "features", "similarity"}
+	outsideSimilarity = []string{"summary", "samples", "trials", "exhaustive", "task", "classes", "shares", "features", "sim0.outcome"}
+	outsideSimulation = []string{"summary", "samples", "trials", "exhaustive", "task", "classes", "shares", "features", "similarity"}
 )
 
 // codeIdentity stands for a study's functions. What they depend on cannot be told

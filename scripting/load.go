@@ -101,12 +101,13 @@ func (l *loader) study(top value) *Study {
 	if top.get("model").absent() {
 		top.check(errors.New("a study exports an object with a model: export default { model: ..., ... }"))
 	}
-	top.allow("model", "summary", "options", "samples", "trials", "sim0", "sim1", "similarity", "task", "classes", "shares", "features")
+	top.allow("model", "summary", "options", "samples", "trials", "exhaustive", "sim0", "sim1", "similarity", "task", "classes", "shares", "features")
 	study := &Study{
 		Files:      l.bundle.Files,
 		Summary:    top.get("summary").text(),
 		Samples:    top.get("samples").whole(1, MaxSamples, defaultSamples),
 		Trials:     top.get("trials").whole(1, MaxTrials, defaultTrials),
+		Exhaustive: top.get("exhaustive").flag(),
 		Similarity: l.similarity(top.get("similarity")),
 		Learning:   learning(top),
 	}

@@ -14,6 +14,8 @@ type Study struct {
 	Summary         string
 	Options         []Option
 	Samples, Trials int
+	// Exhaustive is set if the Trials go through every setting once, so that their mean is exact.
+	Exhaustive bool
 	// Sim0 is nil if the samples must come from a table.
 	Sim0, Sim1 *Stage
 	Similarity Similarity

@@ -105,6 +105,8 @@ declare module "simkern" {
     options?: Record<string, (string | number | boolean)[]>;
     samples?: number;
     trials?: number;
+    /** The trials go through every setting once, so the kernel has no standard error. */
+    exhaustive?: boolean;
     /** Makes synthetic samples: each token in `set` is a feature. */
     sim0?: Stage;
     /** The trials: each token in `set` is drawn once a trial. */

@@ -61,8 +61,9 @@ func TestBooleanStudyOnThePublishedRows(t *testing.T) {
 	if _, want := reftest.Numbers(t, "simkern/boolean/Sim0Output.csv"); !slices.Equal(run.outcomes(), want[0]) {
 		t.Error("the classes are not the published ones")
 	}
-	if summary := run.do("sim1", "boolean", "--option", "settings=all", "--json"); !strings.Contains(summary, `"uninformativeTrials": 183`) {
-		t.Errorf("183 settings tell no rows apart, but got %s", summary)
+	if summary := run.do("sim1", "boolean", "--option", "settings=all", "--json"); !strings.Contains(summary, `"uninformativeTrials": 183`) ||
+		!strings.Contains(summary, `"standardError": 0,`) {
+		t.Errorf("183 settings tell no rows apart, and the kernel is exact, but got %s", summary)
 	}
 	_, settings := reftest.Numbers(t, "simkern/boolean/oracle_sim1_classes.csv")
 	kernel := run.kernel()

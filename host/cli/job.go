@@ -54,8 +54,8 @@ func (f *jobFlags) addFolder(command *cobra.Command) {
 // prepare loads what the options name. The caller must call done after the job.
 func (f *jobFlags) prepare(command *cobra.Command, argument string) (job study.Job, done func(), err error) {
 	job = f.job
-	if job.Data.Path == "" && job.Data != (study.Data{}) {
-		return job, nil, usage("--outcome and --id name columns of the table given by --data")
+	if err := checkDataFlags(job.Data); err != nil {
+		return job, nil, err
 	}
 	if job.UntilSE > 0 && job.Shard.Count > 1 {
 		return job, nil, usage("--until-se needs all the trials, so it cannot go with --shard; give --trials")

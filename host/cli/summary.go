@@ -34,6 +34,7 @@ type runSummary struct {
 	Similarity    string      `json:"similarity,omitempty"`
 	Uninformative int         `json:"uninformativeTrials"`
 	StandardError *float64    `json:"standardError,omitempty"`
+	Exact         bool        `json:"exact,omitempty"`
 	Sim1          runCounts   `json:"sim1"`
 
 	// Simulated counts the runs that were not found in the folder.
@@ -78,6 +79,7 @@ func summarise(folder *study.Folder, withTrials bool, simulated int, took time.D
 		return nil, err
 	}
 	s.Trials, s.Shard, s.Similarity, s.Uninformative = len(survey.Trials), info.Shard, survey.Similarity, len(survey.Uninformative)
+	s.Exact = survey.Exact
 	s.Sim1 = s.count(survey.Tally, data.IDs, "in the trials; such runs are left out pair by pair")
 	if standardError := survey.StandardError(); !math.IsNaN(standardError) {
 		s.StandardError = &standardError
@@ -86,7 +88,8 @@ func summarise(folder *study.Folder, withTrials bool, simulated int, took time.D
 		_, alike := slices.BinarySearch(survey.Uninformative, trial)
 		return alike
 	})
-	if len(informative) < len(survey.Uninformative) && info.Samples > 1 {
+	const few = 20
+	if len(informative) < min(few, len(survey.Uninformative)) && info.Samples > 1 && !s.Exact {
 		s.notes = append(s.notes, fmt.Sprintf("samples differ in only %s, so the kernel rests on few draws", text.Count(len(informative), "trial")))
 	}
 	return s, nil
@@ -166,7 +169,9 @@ func (s *runSummary) kernelWords() string {
 	if s.Shard.Count > 1 {
 		words += fmt.Sprintf(" (shard %d/%d)", s.Shard.Index, s.Shard.Count)
 	}
-	if s.StandardError != nil {
+	if s.Exact {
+		words += ", exact"
+	} else if s.StandardError != nil {
 		words += fmt.Sprintf(", standard error %.2g", *s.StandardError)
 	}
 	if s.Uninformative > 0 {

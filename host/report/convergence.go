@@ -10,6 +10,10 @@ import (
 
 func (r *report) addConvergence() {
 	r.begin("convergence", "Were there enough trials?")
+	if r.survey.Exact {
+		r.say("Yes: the trials go through every setting once, so the kernel is exact.")
+		return
+	}
 	standardError := r.survey.StandardError()
 	if math.IsNaN(standardError) || len(r.shown.pairs) < 2 {
 		r.say("It takes at least two trials and three samples to tell.")

@@ -14,12 +14,25 @@ import (
 // claimOf describes what a simulator will store. A new outcome function or similarity
 // changes the responses' folder, at most, and not the identity.
 func (r *run) claimOf(s *simulator) claim {
-	identity := scripting.Digest(s.stage.Identity, fmt.Sprint(r.Accuracy))
+	identity := r.identityOf(s.stage)
 	if s == r.sim1 {
 		identity = scripting.Digest(identity, strconv.Itoa(r.Seed))
 	}
 	recorded := scripting.Digest(identity, s.stage.OutcomeIdentity, strconv.Itoa(s.simulation.Shape().Values()))
 	return claim{Identity: identity, Responses: s.stage.Name + "-" + recorded, Columns: s.simulation.Needs()}
+}
+
+func (r *run) identityOf(which *scripting.Stage) string {
+	return scripting.Digest(which.Identity, fmt.Sprint(r.Accuracy))
+}
+
+// noteOtherSim0 speaks up if SIM1 takes samples from before the study's sim0 was edited.
+func (r *run) noteOtherSim0() {
+	held, simulated := r.folder.manifest.Claims["sim0"]
+	if simulated && r.sim0 == nil && r.Data.Path == "" && r.Source.Sim0 != nil && held.Identity != r.identityOf(r.Source.Sim0) {
+		r.Console.notify(fmt.Sprintf("the samples and outcomes in %s come from another sim0, model or tolerance than this study's, "+
+			"and are used as they are; `sim0` or `run`, with --overwrite, makes them anew", r.Out))
+	}
 }
 
 // claim checks that the job would lose nothing, and notes in the folder that it has begun.

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -33,7 +34,29 @@ func readSamples(source *Source, data Data, console Console) (*samples, *labels,
 		return read, nil, nil
 	}
 	outcomes, err := readLabels(s.outcome, source.Learning)
+	if err == nil {
+		read.noteLateFeatures(outcomes, console)
+	}
 	return read, outcomes, err
+}
+
+// noteLateFeatures names the features that are known only where the outcome is. Those are
+// likely to be outcomes themselves, and then the scores mean nothing.
+func (read *samples) noteLateFeatures(outcomes *labels, console Console) {
+	if !slices.Contains(outcomes.Cells, "") {
+		return
+	}
+	for _, name := range read.Features {
+		column, _ := read.Table.Find(name)
+		if slices.EqualFunc(column.Values, outcomes.Cells, func(value float64, outcome string) bool { return math.IsNaN(value) == (outcome == "") }) {
+			console.notify(fmt.Sprintf("the feature %q is blank in just the rows that have no outcome; if it is a result too, "+
+				"it flatters the scores: %s", name, howToIgnore(name)))
+		}
+	}
+}
+
+func howToIgnore(name string) string {
+	return fmt.Sprintf("to learn without it, add features: { %q: { ignore: true } } to the study and run it again", name)
 }
 
 // tokenColumns are SIM0's features. A token that is an input's whole formula may also come

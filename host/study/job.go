@@ -146,6 +146,7 @@ func (r *run) compile() (err error) {
 			return err
 		}
 	}
+	r.noteOtherSim0()
 	if r.Stages != Sim0 {
 		if r.sim1, err = compile(r.Source, r.Source.Sim1, &r.samples.Table, r.settings(), r.Workers, r.Console); err != nil {
 			return err

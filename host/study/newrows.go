@@ -142,7 +142,7 @@ func (f *Folder) readNewRows(source *Source, known *samples, data Data) (*sample
 		if found[i] != nil {
 			column, err = readLike(stored, found[i])
 		} else if slices.Contains(known.Features, stored.Name) && !shape.Ignore {
-			err = given.absent(stored.Name)
+			err = fmt.Errorf("%w. The run learned from that column; %s", given.absent(stored.Name), howToIgnore(stored.Name))
 		}
 		if err != nil {
 			return nil, err

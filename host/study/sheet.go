@@ -69,7 +69,7 @@ func (s *sheet) takeChosen(chosen, usual string, features []string) (*table.Colu
 	return s.take(column), err
 }
 
-var idHeader = regexp.MustCompile(`(?i)^(sample|patient|subject|participant|case|plant|name|row|index|no|nr|#)s?\W*(_?(id|no|nr|number|name|code))?\W*$|[\W_]id$`)
+var idHeader = regexp.MustCompile(`(?i)^(sample|patient|subject|participant|case|record|mrn|accession|barcode|plant|name|row|index|no|nr|#)s?\W*(_?(id|no|nr|number|name|code))?\W*$|[\W_]id$|(?-i:[a-z]I[Dd])$`)
 
 // looksLikeIDs judges a first column. Left as a feature, a serial number would leak the
 // outcome of a table that is sorted by it.

@@ -24,6 +24,8 @@ type Survey struct {
 	// StandardErrors[r] is that of the kernel after r+1 of Trials: the root mean square over
 	// the pairs of some evenly spaced samples. It is NaN after one trial.
 	StandardErrors []float64
+	// Exact is set if the trials are all that there can be.
+	Exact bool
 	// Traces follow a few of those pairs.
 	Traces []Trace
 }
@@ -36,6 +38,9 @@ type Trace struct {
 
 // StandardError is that of the whole kernel.
 func (s *Survey) StandardError() float64 {
+	if s.Exact {
+		return 0
+	}
 	if len(s.StandardErrors) == 0 {
 		return math.NaN()
 	}
@@ -44,15 +49,16 @@ func (s *Survey) StandardError() float64 {
 
 // glance is what one trial shows.
 type glance struct {
-	tally                       Tally
-	alike, negative, fractional bool
-	z                           []float64
+	tally             Tally
+	alike, fractional bool
+	lowest, highest   []float64 // of each entity
+	z                 []float64
 }
 
 func (c *comparer) survey(ctx context.Context, trials []int, dropUninformative bool) (*Survey, error) {
 	survey := &Survey{Similarity: c.measure.Name, Shape: c.responses.Shape(), Keys: c.rows.Keys}
 	watched := watchPairs(len(c.ids))
-	negative, fractional := false, false
+	var doubts doubts
 	for group := range slices.Chunk(trials, c.groupSize()) {
 		glances := make([]glance, len(group))
 		err := parallel.For(ctx, c.workers, len(group), func(_, i int) error {
@@ -68,15 +74,12 @@ func (c *comparer) survey(ctx context.Context, trials []int, dropUninformative b
 			return nil, err
 		}
 		for i, seen := range glances {
-			negative, fractional = negative || seen.negative, fractional || seen.fractional
+			doubts.add(seen)
 			survey.add(group[i], seen, watched, dropUninformative)
 		}
 	}
-	if negative && c.measure.Name == scripting.Trajectory {
-		c.console.notify("some responses are negative, so their peaks are taken from absolute values, and a similarity can fall to -3")
-	}
-	if fractional && c.measure.Name == scripting.Match {
-		c.console.notify("the responses are not whole numbers, and seldom match exactly; try --similarity trajectory, which compares their sizes")
+	for _, remark := range doubts.remarks(survey) {
+		c.console.notify(remark)
 	}
 	return survey, nil
 }
@@ -88,15 +91,8 @@ func glanceAt(trial int, responses *stage.Responses) (seen glance) {
 		seen.alike = slices.Equal(responses.CurvesOf(run), responses.CurvesOf(0)) &&
 			(!responses.Shape.HasOutcome || responses.Outcome(run) == responses.Outcome(0))
 	}
+	seen.lowest, seen.highest = extremes(responses)
 	seen.fractional = slices.ContainsFunc(responses.Outcomes, func(x float64) bool { return x != math.Trunc(x) })
-	shape := responses.Shape
-	for i, level := range responses.Curves {
-		// A solver may overshoot zero by its tolerance.
-		if level < 0 && (shape.Scales == nil || level < -1e-4*shape.Scales[i%shape.Values()/len(shape.Times)]) {
-			seen.negative = true
-			break
-		}
-	}
 	return seen
 }
 

@@ -56,6 +56,9 @@ func (r *run) surveyTrials(ctx context.Context) (*comparer, *Survey, error) {
 		return nil, nil, err
 	}
 	survey, err := compared.survey(ctx, trials, r.DropUninformative)
+	if err == nil {
+		survey.Exact = r.Source.Exhaustive && len(trials) == r.Source.Trials && r.Shard.whole()
+	}
 	return compared, survey, err
 }
 

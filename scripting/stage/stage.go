@@ -144,9 +144,6 @@ func (s *Simulation) notify(remark string) {
 // Shape is that of the responses, or empty if only a run can show it.
 func (s *Simulation) Shape() scripting.Shape { return s.first.shape }
 
-// Interpreted reports whether each run passes through a script or another program, and so is slow.
-func (s *Simulation) Interpreted() bool { return s.stage.Model.Native == nil || s.first.perturbs }
-
 // Needs lists the columns that the simulation may read.
 func (s *Simulation) Needs() []string { return s.needs }
 

@@ -39,6 +39,7 @@ export default function boolean({ settings = "random" }) {
     model,
     samples: 1000,
     trials: settings === "all" ? 3 ** clamps.length : 100,
+    exhaustive: settings === "all",
     sim0: { set: Object.fromEntries(genes.map((gene) => [gene, `$boolean(0.5), name=${gene}$`])) },
     sim1: { model: models.cohen({ variant: "reduced" }), ...(settings === "all" ? allSettings : randomSettings) },
     similarity: "match",
