@@ -7,7 +7,7 @@ import (
 )
 
 // maxItems limits an array or string that a built-in makes at once.
-const maxItems = 1 << 25
+const maxItems = 1 << 23
 
 // limitAllocations guards the built-ins that can ask for all memory at once, too
 // quickly for the watchdog.
