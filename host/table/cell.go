@@ -53,12 +53,12 @@ func spelledAs(cell string, spellings ...string) bool {
 }
 
 func isMissing(cell string) bool {
-	return spelledAs(cell, "", "NA", "N/A", "#N/A", "<NA>", "NaN", "null")
+	return spelledAs(cell, "", "NA", "N/A", "#N/A", "<NA>", "NaN", "null", "?")
 }
 
 // isMissingNumber adds the spellings that could be a category in a column of text.
 func isMissingNumber(cell string) bool {
-	return isMissing(cell) || spelledAs(cell, "-", "--", "–", "—", ".", "?", "n.a.", "ND", "n.d.", "missing", "unknown")
+	return isMissing(cell) || spelledAs(cell, "-", "--", "–", "—", ".", "n.a.", "ND", "n.d.", "missing", "unknown")
 }
 
 // uncalculated stands in a cell whose formula has no stored result.

@@ -32,14 +32,37 @@ func (g *grid) table(header Header) (*Table, error) {
 		width = max(width, extent(row.cells))
 		t.decimalComma = t.decimalComma || g.separator != 0 && slices.ContainsFunc(row.cells, provesDecimalComma)
 	}
+	width = g.dropMargin(body, names, width)
 	for i := range width {
-		column := &Column{Name: cellAt(names, i), Cells: cellsOf(body, i), table: t, position: i}
+		column := &Column{Name: unwrap(cellAt(names, i)), Cells: cellsOf(body, i), table: t, position: i}
 		if column.Name != "" || filled(column.Cells) > 0 || len(g.records) == 1 && g.separator != 0 { // in a lone row it is a missing value
 			t.Columns = append(t.Columns, column)
 		}
 	}
 	t.Notes = g.notes
 	return t, t.nameColumns(g.records[0].line)
+}
+
+// dropMargin returns the table's width without notes that stand to its right, past an empty column.
+func (g *grid) dropMargin(body []record, names []string, width int) int {
+	for i := extent(names); names != nil && i < width-1; i++ {
+		if filled(cellsOf(body, i)) > 0 {
+			continue
+		}
+		if slices.ContainsFunc(body, func(row record) bool { return extent(row.cells) > i }) {
+			g.notes = append(g.notes, fmt.Sprintf("%s: left out the cells to the right of column %d, which have no header", g.path, i))
+		}
+		return i
+	}
+	return width
+}
+
+// unwrap puts a name on one line.
+func unwrap(name string) string {
+	if strings.ContainsAny(name, "\r\n") {
+		return strings.Join(strings.Fields(name), " ")
+	}
+	return name
 }
 
 func filled(cells []string) int {
@@ -182,6 +205,13 @@ func (g *grid) dropNotes() {
 
 var summaryWords = []string{"total", "totals", "grand total", "sum", "mean", "average", "median"}
 
+// spreadWords name the rows that may follow such a summary. Alone, one could be a sample's id.
+var spreadWords = []string{"sd", "stdev", "std", "standard deviation", "se", "sem", "min", "max", "minimum", "maximum", "iqr", "n", "count"}
+
+func rowLabel(row record) string {
+	return strings.TrimSuffix(Fold(row.cells[firstFilled(row.cells)]), ":")
+}
+
 // checkRows refuses rows whose cells may have slipped, a row of units, and a last row that sums up the others.
 func (g *grid) checkRows(body []record, names []string) error {
 	width := len(names)
@@ -198,10 +228,12 @@ func (g *grid) checkRows(body []record, names []string) error {
 	if len(body) > 2 && countFunc(body[0].cells, isNumber) == 0 && countFunc(body[1].cells, isNumber) > 1 && headsNumbers(body) {
 		return fmt.Errorf("%s:%d: the row has words where those below have numbers; if it holds units or a second header, delete it", g.path, body[0].line)
 	}
+	for len(body) > 1 && slices.Contains(spreadWords, rowLabel(body[len(body)-1])) {
+		body = body[:len(body)-1]
+	}
 	last := body[len(body)-1]
 	at := firstFilled(last.cells)
-	label := strings.TrimSuffix(Fold(last.cells[at]), ":")
-	if len(body) > 1 && filled(last.cells) > 1 && slices.Contains(summaryWords, label) &&
+	if len(body) > 1 && filled(last.cells) > 1 && slices.Contains(summaryWords, rowLabel(last)) &&
 		!slices.Contains(cellsOf(body[:len(body)-1], at), last.cells[at]) {
 		return fmt.Errorf("%s:%d: the row %q seems to sum up the others; delete it", g.path, last.line, last.cells[at])
 	}

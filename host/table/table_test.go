@@ -204,6 +204,41 @@ func TestWorkbook(t *testing.T) {
 	}
 }
 
+func TestSheetsAsPeopleLayThemOut(t *testing.T) {
+	book := excelize.NewFile()
+	must := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	for i, row := range [][]any{
+		{"id", "Clinical", nil, "arm"}, {nil, "first\ndose", "result"},
+		{"a", 1, "grows", "treated", nil, "doses are in mg"}, {"b", 2, "?"}, {"c", 3, "shrinks", "control"}, {"d", 4, "grows"},
+	} {
+		must(book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
+	}
+	for _, span := range [][2]string{{"A1", "A2"}, {"B1", "C1"}, {"D1", "D2"}, {"D3", "D4"}, {"D5", "D6"}} {
+		must(book.MergeCell("Sheet1", span[0], span[1]))
+	}
+	must(book.SetRowVisible("Sheet1", 5, false))
+	path := filepath.Join(t.TempDir(), "data.xlsx")
+	must(book.SaveAs(path))
+	if got, want := describe(path), "id[a b c d] first dose[1 2 3 4] result[0 NaN 1 0] [grows shrinks] arm[1 1 0 0] [control treated]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	read, err := Read(path)
+	must(err)
+	if notes := strings.Join(read.Notes, "\n"); !strings.Contains(notes, "filtered out were read too (1)") || !strings.Contains(notes, "to the right of column 4") {
+		t.Errorf("the notes are\n%s", notes)
+	}
+	must(book.SetSheetRow("Sheet1", "A7", &[]any{"Mean", 2.5}))
+	must(book.SetSheetRow("Sheet1", "A8", &[]any{"SD", 1.3}))
+	must(book.SaveAs(path))
+	if got := describe(path); !strings.Contains(got, `:7: the row "Mean" seems to sum up`) {
+		t.Errorf("with a mean and SD: got %s", got)
+	}
+}
+
 func TestMatrix(t *testing.T) {
 	var array bytes.Buffer
 	if err := npy.Write(&array, mat.NewDense(4, 2, []float64{1, .5, .25, 1, 3, 4, 5, 6.5})); err != nil {

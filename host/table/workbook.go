@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -18,9 +19,12 @@ import (
 // workbook reads stored values, not what a sheet shows, which is rounded.
 type workbook struct {
 	*excelize.File
-	date1904  bool
-	formats   map[int]numberFormat // by style
-	plainBits map[int]bool         // columns in which 0 and 1 are numbers, not FALSE and TRUE
+	date1904 bool
+	formats  map[int]numberFormat // by style
+
+	// Of the sheet last read:
+	plainBits  map[int]bool // columns in which 0 and 1 are numbers, not FALSE and TRUE
+	hiddenRows int
 }
 
 // numberFormat is as much of a cell's format as changes its meaning.
@@ -47,7 +51,7 @@ func readWorkbook(path, sheet string, content io.Reader) (found *grid, err error
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	book := workbook{file, properties.Date1904 != nil && *properties.Date1904, map[int]numberFormat{}, map[int]bool{}}
+	book := workbook{file, properties.Date1904 != nil && *properties.Date1904, map[int]numberFormat{}, nil, 0}
 	if found, err = book.choose(path, sheet); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -77,12 +81,16 @@ func (w *workbook) choose(path, wanted string) (*grid, error) {
 		}
 		isTable := len(records) > 1 && usualFill(records) > 1
 		if isTable || len(records) > len(best.records) {
-			best.records = records
+			best.records, best.notes = records, nil
 			if len(all) > 1 {
 				best.path = path + "#" + name
 			}
 			if len(candidates) > 1 {
-				best.notes = []string{fmt.Sprintf("%s: read the sheet %q; to choose another, write %s#SHEET", path, name, path)}
+				others := slices.DeleteFunc(slices.Clone(candidates), func(other string) bool { return other == name })
+				best.notes = []string{fmt.Sprintf("%s: read the sheet %q and not %.200s; to choose another, write %s#SHEET", path, name, strings.Join(others, ", "), path)}
+			}
+			if w.hiddenRows > 0 {
+				best.notes = append(best.notes, fmt.Sprintf("%s: rows that are hidden or filtered out were read too (%d); delete them to leave them out", best.path, w.hiddenRows))
 			}
 		}
 		if isTable {
@@ -98,7 +106,7 @@ func (w *workbook) records(sheet string) ([]record, error) {
 		return nil, err
 	}
 	defer rows.Close()
-	clear(w.plainBits)
+	w.plainBits, w.hiddenRows = map[int]bool{}, 0
 	var records []record
 	width, gap := 0, false
 	for line := 1; rows.Next(); line++ {
@@ -116,10 +124,42 @@ func (w *workbook) records(sheet string) ([]record, error) {
 		}
 		if filled(cells) > 0 {
 			records = append(records, record{cells, line, gap})
+			if rows.GetRowOpts().Hidden {
+				w.hiddenRows++
+			}
 		}
 		gap = filled(cells) == 0
 	}
-	return records, rows.Error()
+	if err := rows.Error(); err != nil {
+		return nil, err
+	}
+	return records, w.fillMerged(sheet, records)
+}
+
+// fillMerged gives the value of a cell that is merged downwards to each row that it spans.
+// The file stores it in the first alone.
+func (w *workbook) fillMerged(sheet string, records []record) error {
+	merged, err := w.GetMergeCells(sheet, true)
+	if err != nil {
+		return err
+	}
+	for _, span := range merged {
+		column, top, topErr := excelize.CellNameToCoordinates(span.GetStartAxis())
+		_, bottom, bottomErr := excelize.CellNameToCoordinates(span.GetEndAxis())
+		if err := cmp.Or(topErr, bottomErr); err != nil {
+			return err
+		}
+		first, found := slices.BinarySearchFunc(records, top, func(r record, line int) int { return r.line - line })
+		if !found || cellAt(records[first].cells, column-1) == "" {
+			continue
+		}
+		for i := first + 1; i < len(records) && records[i].line <= bottom; i++ {
+			row := &records[i]
+			row.cells = append(row.cells, make([]string, max(0, column-len(row.cells)))...)
+			row.cells[column-1] = records[first].cells[column-1]
+		}
+	}
+	return nil
 }
 
 // cell turns a stored value into the text that a CSV file would hold.
