@@ -22,6 +22,17 @@ func NewStates(genes, count int) States {
 	return States{genes, make([]byte, count*stateBytes(genes))}
 }
 
+// PackedStates returns states that are given as eight genes to a byte, the first in the
+// highest bit. Each state starts a new byte, and the bits that it leaves over are 0.
+func PackedStates(genes int, packed []byte) States {
+	size := max(1, (genes+7)/8)
+	s := NewStates(genes, len(packed)/size)
+	for i := range s.Len() {
+		copy(s.state(i), packed[i*size:][:size])
+	}
+	return s
+}
+
 // RandomStates returns count states in which each gene is on with even odds.
 // A longer list from the same seed starts with the shorter one.
 func RandomStates(genes, count int, seed uint64) States {

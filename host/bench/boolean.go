@@ -55,9 +55,9 @@ func (b *bench) chosenStarts() {
 	b.speed("100,000 chosen starts of the Cohen network, in memory", library.cpu, "BoolNet table", theirs, 20)
 	b.speed("`attractors --random 100000`", b.attractors(peer, file, "--random", strconv.Itoa(count)).cpu, "BoolNet table", theirs, 20)
 
-	rows := []string{strings.Join(genes, ",")}
+	rows := []string{"id," + strings.Join(genes, ",")}
 	for i := range count {
-		rows = append(rows, strings.Join(strings.Split(starts.Text(i), ""), ","))
+		rows = append(rows, fmt.Sprint("p", i, ",", strings.Join(strings.Split(starts.Text(i), ""), ",")))
 	}
 	from := b.attractors(peer, file, "--from", b.write("starts.csv", strings.Join(rows, "\n")))
 	b.speed("`attractors --from`, with reading 100,000 rows", from.cpu, "BoolNet table", theirs, 20)

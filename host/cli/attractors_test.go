@@ -48,7 +48,7 @@ func TestAttractorMethods(t *testing.T) {
 		}
 	}
 	clitest.Fails(t, 1, "the gene signal needs a column", "attractors", file, starts("A,B\n0,1\n"))
-	clitest.Fails(t, 1, `a gene starts at 0 or 1, not "2"`, "attractors", file, starts("A,B,signal\n0,2,1\n"))
+	clitest.Fails(t, 1, `must be 0 or 1, not "2"`, "attractors", file, starts("A,B,signal\n0,2,1\n"))
 	clitest.Fails(t, 1, "2 columns and no header, but the network has 3 genes", "attractors", file, starts("0,1\n"))
 	clitest.Fails(t, 1, `did you mean "signal"`, "attractors", file, "--fix", "Signal=1")
 	clitest.Fails(t, 2, "GENE=0 or GENE=1", "attractors", file, "--fix", "A")

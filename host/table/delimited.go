@@ -93,24 +93,30 @@ func guessSeparator(sample []byte) byte {
 
 // next returns the next row, or io.EOF.
 func (r *rowScanner) next() (rawRow, error) {
+	row, line, err := r.nextBytes()
+	return rawRow{string(row), line}, err
+}
+
+// nextBytes is next without the copy. The row is good until the next call.
+func (r *rowScanner) nextBytes() (row []byte, line int, err error) {
 	if !r.scanner.Scan() {
 		switch err := r.scanner.Err(); {
 		case err == nil:
-			return rawRow{}, io.EOF
+			return nil, 0, io.EOF
 		case errors.Is(err, bufio.ErrTooLong):
-			return rawRow{}, fmt.Errorf("%s:%d: a row may be at most %d MB long", r.path, r.line, maxRowBytes>>20)
+			return nil, 0, fmt.Errorf("%s:%d: a row may be at most %d MB long", r.path, r.line, maxRowBytes>>20)
 		default:
-			return rawRow{}, fmt.Errorf("%s:%d: %w", r.path, r.line, err)
+			return nil, 0, fmt.Errorf("%s:%d: %w", r.path, r.line, err)
 		}
 	}
-	row := rawRow{r.scanner.Text(), r.line}
-	r.line += 1 + strings.Count(row.text, "\n")
-	if row.text == "" {
+	row, line = r.scanner.Bytes(), r.line
+	r.line += 1 + bytes.Count(row, []byte("\n"))
+	if len(row) == 0 {
 		if r.empty++; r.empty > maxEmptyRows {
-			return rawRow{}, fmt.Errorf("%s:%d: too many empty rows", r.path, row.line)
+			return nil, 0, fmt.Errorf("%s:%d: too many empty rows", r.path, line)
 		}
 	}
-	return row, nil
+	return row, line, nil
 }
 
 // splitRow is a bufio.SplitFunc that ends a row at the first line end outside quotes.
@@ -224,30 +230,39 @@ func trim(cell string) string {
 
 func (r *rowScanner) grid(limit int) (*grid, error) {
 	found := &grid{path: r.path, separator: r.separator}
+	return found, r.extend(found, limit, func([]byte, int) bool { return false })
+}
+
+// extend adds the rows that take does not want, until found has more than limit cells.
+func (r *rowScanner) extend(found *grid, limit int, take func(row []byte, line int) bool) error {
 	width, size, gap := 0, 0, false
-	for {
-		row, err := r.next()
+	for found.partial = false; ; {
+		row, line, err := r.nextBytes()
 		if errors.Is(err, io.EOF) {
-			return found, nil
+			return nil
 		} else if err != nil {
-			return nil, err
+			return err
 		}
-		if size += len(row.text); size > maxTableBytes {
-			return nil, fmt.Errorf("%s: a table may be at most %d GB long", r.path, maxTableBytes>>30)
+		if size += len(row); size > maxTableBytes {
+			return fmt.Errorf("%s: a table may be at most %d GB long", r.path, maxTableBytes>>30)
 		}
-		cells, err := r.cut(row, make([]string, 0, min(width, len(row.text)+1)))
+		if take(row, line) {
+			gap = false
+			continue
+		}
+		cells, err := r.cut(rawRow{string(row), line}, make([]string, 0, min(width, len(row)+1)))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if filled(cells) == 0 {
 			gap = true
 			continue
 		}
-		found.records = append(found.records, record{cells, row.line, gap})
+		found.records = append(found.records, record{cells, line, gap})
 		width, gap = max(width, len(cells)), false
 		if width*len(found.records) > limit {
 			found.partial = true
-			return found, nil
+			return nil
 		}
 	}
 }

@@ -4,8 +4,8 @@
 // as text. A [Column] then offers typed views. Whatever could be misread is an
 // error that names the file, line, column and value.
 //
-// [ReadMatrix] is the lean way to read a large block of numbers, and [Writer]
-// writes CSV that is safe to open in a spreadsheet.
+// [ReadMatrix] and [ReadBits] are the lean ways to read many numbers, or many yes/no
+// values. [Writer] writes CSV that is safe to open in a spreadsheet.
 package table
 
 import (
@@ -50,10 +50,14 @@ func ReadAs(path string, header Header) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if found.partial {
-		return nil, fmt.Errorf("%s: a table may have at most %d cells", path, maxCells)
+	return found.wholeTable(header)
+}
+
+func (g *grid) wholeTable(header Header) (*Table, error) {
+	if g.partial {
+		return nil, fmt.Errorf("%s: a table may have at most %d cells", g.path, maxCells)
 	}
-	return found.table(header)
+	return g.table(header)
 }
 
 // Len is the number of rows, without the header.

@@ -5,6 +5,7 @@ package text
 import (
 	"io"
 	"os"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -28,4 +29,16 @@ func ReadFile(path string) (string, error) {
 	return Decode(data)
 }
 
-func decoder() transform.Transformer { return unicode.BOMOverride(unicode.UTF8.NewDecoder()) }
+func decoder() transform.Transformer {
+	return unicode.BOMOverride(quickUTF8{unicode.UTF8.NewDecoder()})
+}
+
+// quickUTF8 copies valid text whole, where the decoder would go byte by byte.
+type quickUTF8 struct{ transform.Transformer }
+
+func (q quickUTF8) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	if len(src) > len(dst) || !utf8.Valid(src) {
+		return q.Transformer.Transform(dst, src, atEOF)
+	}
+	return copy(dst, src), len(src), nil
+}
