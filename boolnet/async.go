@@ -2,6 +2,7 @@ package boolnet
 
 import (
 	"context"
+	"math"
 	"slices"
 )
 
@@ -43,6 +44,7 @@ func (n *Network) Asynchronous(ctx context.Context) ([]Attractor, error) {
 		if err != nil {
 			return nil, err
 		}
+		n.report(Progress{Share: math.Ldexp(float64(setting+1), -len(inputs))})
 		for _, states := range found {
 			attractors = append(attractors, Attractor{States: space.states(states)})
 		}

@@ -27,7 +27,7 @@ func (n *Network) Exhaustive(ctx context.Context, workers int) ([]Attractor, err
 		return nil, limitf("exhaustive search is limited to %d genes in or above feedback loops, of %d free genes; this network has %d of %d",
 			maxCounted, maxFree, len(counted), free)
 	}
-	left, err := survivors(ctx, space.network, counted, workers)
+	left, err := survivors(ctx, space.network, counted, workers, n.report)
 	if err != nil {
 		return nil, err
 	}

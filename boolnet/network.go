@@ -26,6 +26,7 @@ type Network struct {
 	// fixed genes have a constant rule, and no search visits their other value.
 	fixed    []bool
 	ruleless []string
+	watch    func(Progress)
 }
 
 // Genes returns the names in the order that states use. The caller must not change them.

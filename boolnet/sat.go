@@ -95,6 +95,7 @@ func (s *satSearch) follow(ctx context.Context, starts States, reached, steps []
 	if err := s.followAll(ctx, starts, reached, steps); err != nil {
 		return err
 	}
+	s.network.report(Progress{Attractors: len(s.attractors)})
 	if len(s.attractors) > maxSolutions {
 		return limitf("SAT search is limited to %d attractors, and there are more", maxSolutions)
 	}
@@ -104,7 +105,7 @@ func (s *satSearch) follow(ctx context.Context, starts States, reached, steps []
 // sample follows random starts until they stop finding attractors. The longest way
 // that one of them takes is the first length of path to ask for.
 func (s *satSearch) sample(ctx context.Context) error {
-	const batch = 4 * lanes
+	const batch, margin = 4 * lanes, 1.2
 	reached, steps := make([]int, batch), make([]int, batch)
 	for seed, known := uint64(0), -1; known < len(s.attractors); seed++ {
 		known = len(s.attractors)
@@ -112,6 +113,13 @@ func (s *satSearch) sample(ctx context.Context) error {
 			return err
 		}
 		s.steps = max(s.steps, slices.Max(steps)+1)
+		var seen census
+		for _, attractor := range s.attractors {
+			seen.add(attractor.Basin)
+		}
+		if seen.atLeast() > margin*maxSolutions {
+			return limitf("SAT search is limited to %d attractors, and random starts show that there are more", maxSolutions)
+		}
 	}
 	return nil
 }

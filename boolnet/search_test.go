@@ -171,6 +171,8 @@ func TestLimits(t *testing.T) {
 	refusal := func(_ []Attractor, err error) error { return err }
 	for want, err := range map[string]error{
 		"limited to 32 genes":       refusal(ring(33).Exhaustive(ctx, 1)),
+		"limited to 16,777,216":     refusal(ring(32).Exhaustive(ctx, 1)),
+		"random starts show":        refusal(ring(40).SAT(ctx)),
 		"limited to 28 genes":       refusal(ring(29).Asynchronous(ctx)),
 		"18 free inputs make":       refusal(inputsOnly(18).SAT(ctx)),
 		"40 free inputs make":       refusal(inputsOnly(40).Cycles(ctx, 1)),
@@ -190,5 +192,16 @@ func TestLimits(t *testing.T) {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("a stopped search gave %v", err)
 		}
+	}
+}
+
+func TestSearchesReportProgress(t *testing.T) {
+	var last Progress
+	watched := ring(10).Watched(func(progress Progress) { last = progress })
+	if must(watched.Exhaustive(t.Context(), 1)); last.Share != 1 {
+		t.Errorf("exhaustive search ended at %+v", last)
+	}
+	if found := must(watched.SAT(t.Context())); last.Attractors != len(found) {
+		t.Errorf("SAT search ended at %+v, and found %d", last, len(found))
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"math/rand/v2"
+	"sync/atomic"
 
 	"github.com/simkern/simkern/solvers/parallel"
 )
@@ -15,17 +17,22 @@ const (
 )
 
 // survivors counts where all settings of some genes are after a few updates.
-func survivors(ctx context.Context, n *Network, genes []int, workers int) (*tally, error) {
+func survivors(ctx context.Context, n *Network, genes []int, workers int, report func(Progress)) (*tally, error) {
 	settings := newCounter(genes)
 	jobs := (settings.blocks() + blocksPerJob - 1) / blocksPerJob
 	sieves := make([]*sieve, min(parallel.Workers(workers), jobs))
 	for i := range sieves {
 		sieves[i] = &sieve{newMachine(n), settings, NewStates(len(n.genes), settings.settings()), newTally()}
 	}
+	if 1<<len(genes) > uint64(maxTally) && sieves[0].looksCrowded() {
+		return nil, errCrowded
+	}
 	for updates := sieves[0].cheapestUpdates(); ; updates = maxUpdates {
 		total := newTally()
+		var done atomic.Int64
 		err := parallel.For(ctx, workers, jobs, func(worker, job int) error {
 			sieves[worker].count(job*blocksPerJob, blocksPerJob, updates)
+			report(Progress{Share: float64(done.Add(1)) / float64(jobs)})
 			return total.absorb(sieves[worker].recent)
 		})
 		if !errors.Is(err, errCrowded) || updates == maxUpdates {
@@ -48,21 +55,48 @@ func (s *sieve) count(first, blocks, updates int) (runs int) {
 	for number := first; number < min(first+blocks, s.settings.blocks()); number++ {
 		clear(s.state)
 		s.settings.load(s.state, number)
-		for range updates {
-			s.step()
-		}
-		s.state.store(s.unpacked)
-		state, run := s.unpacked.word(0, 0), uint64(0)
-		for rest := s.unpacked.packed; len(rest) >= 8; rest = rest[8:] {
-			if next := binary.BigEndian.Uint64(rest); next != state {
-				s.recent.add(state, run)
-				state, run, runs = next, 0, runs+1
-			}
-			run++
-		}
-		s.recent.add(state, run)
+		runs += s.sift(updates)
 	}
 	return runs
+}
+
+// sift updates the block that is loaded, and tallies its states.
+func (s *sieve) sift(updates int) (runs int) {
+	for range updates {
+		s.step()
+	}
+	s.state.store(s.unpacked)
+	state, run := s.unpacked.word(0, 0), uint64(0)
+	for rest := s.unpacked.packed; len(rest) >= 8; rest = rest[8:] {
+		if next := binary.BigEndian.Uint64(rest); next != state {
+			s.recent.add(state, run)
+			state, run, runs = next, 0, runs+1
+		}
+		run++
+	}
+	s.recent.add(state, run)
+	return runs
+}
+
+// looksCrowded judges from random starts whether far too many states will survive.
+func (s *sieve) looksCrowded() bool {
+	const blocks, margin = 128, 1.5
+	random := rand.NewPCG(1, 1)
+	s.recent.reset()
+	for range blocks {
+		clear(s.state)
+		for _, gene := range s.settings.genes {
+			for w := range vectorWords {
+				s.state[gene][w] = random.Uint64()
+			}
+		}
+		s.sift(maxUpdates)
+	}
+	var seen census
+	for _, entry := range s.recent.entries {
+		seen.add(entry.count)
+	}
+	return seen.atLeast() > margin*maxTally
 }
 
 // cheapestUpdates weighs, on a sample, the time of more updates against that of

@@ -143,6 +143,8 @@ func loadBooleanNetwork(path string, fixes []string) (*boolnet.Network, error) {
 
 func (s attractorSearch) find(ctx context.Context, network *boolnet.Network, messages io.Writer) (found foundAttractors, err error) {
 	found = foundAttractors{Genes: network.Genes(), Method: s.method}
+	network, stop := watchSearch(network, messages, s.quickerWays())
+	defer stop()
 	switch genes := len(found.Genes); {
 	case s.from != "":
 		var starts boolnet.States
