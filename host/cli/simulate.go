@@ -177,9 +177,13 @@ func (o *simulateOptions) observed(doc *sbml.Model, inputs []string) (quantities
 			quantities = append(quantities, reactions.Amount(doc, name))
 		case slices.Contains(o.concentrations, name):
 			quantities = append(quantities, reactions.Concentration(doc, name))
-		case name != "time" || slices.Contains(inputs, name): // time is always the first column
+		case name != "time" || slices.Contains(inputs, name) || hasRuleFor(doc, name): // time is always the first column
 			quantities = append(quantities, equations.Named(name))
 		}
 	}
 	return quantities, nil
+}
+
+func hasRuleFor(doc *sbml.Model, name string) bool {
+	return doc != nil && slices.ContainsFunc(doc.Rules, func(rule sbml.Rule) bool { return rule.Variable == name })
 }

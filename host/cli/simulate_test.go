@@ -26,6 +26,8 @@ func writeDecayModels(t *testing.T) {
 	t.Chdir(t.TempDir())
 	clitest.Write(t, ".", "decay.xml", decaySBML)
 	clitest.Write(t, ".", "unset.xml", strings.Replace(decaySBML, `value="0.5"`, "", 1))
+	clitest.Write(t, ".", "ruled.xml", strings.Replace(decaySBML, "</listOfParameters>",
+		`<parameter name="time"/></listOfParameters><listOfRules><parameterRule name="time" formula="2 * A"/></listOfRules>`, 1))
 	clitest.Write(t, ".", "explodes.xml", strings.Replace(decaySBML, "cell * k * A", "0 - A * A", 1))
 	clitest.Write(t, ".", "study.js", `import { sbml } from "simkern";
 		export default { model: sbml("decay.xml", { time: [0, 2] }), sim1: { times: 3 } };`)
@@ -42,6 +44,7 @@ func TestSimulatePrintsTheTimeCourse(t *testing.T) {
 		{"decay.xml --end 2 --columns time,loss,A,k --amounts A --concentrations=", "time,loss,A,k", []float64{2, 10 * left, 20 * left, 0.5}},
 		{"decay.xml --end 1 --set k=7 --set k=1 --set cell=4 --concentrations A", "time,A", []float64{1, 5 * left}},
 		{"unset.xml --set k=0.01 --amounts A", "time,A", []float64{100, 20 * left}},
+		{"ruled.xml --end 2 --columns time", "time,time", []float64{2, 20 * left}},
 		{"study.js --columns A", "time,A", []float64{2, 10 * left}},
 		{"study.js --columns A --end 4 --set A=1", "time,A", []float64{4, left * left}},
 	} {

@@ -23,9 +23,12 @@ func (l *lowering) event(e sbml.Event, rescaled []*symbol) ode.Event {
 		Delay: lower(e.Delay), Priority: lower(e.Priority), HasPriority: e.Priority != nil,
 	}
 	after := map[graph.Node]graph.Node{}
+	var assigned []*symbol
 	assign := func(s *symbol, value graph.Node) {
+		if _, set := after[l.state(s)]; !set {
+			assigned = append(assigned, s)
+		}
 		after[l.state(s)] = value
-		event.Assignments = append(event.Assignments, ode.Assignment{State: s.index, Value: value})
 	}
 	for k, a := range e.Assignments {
 		event.Values = append(event.Values, l.now(&formula{Position: a.Position, math: a.Math}))
@@ -43,9 +46,17 @@ func (l *lowering) event(e sbml.Event, rescaled []*symbol) ode.Event {
 		sizes[i] = l.value(s.home)
 	}
 	for i, newSize := range l.g.Substitute(sizes, after) {
-		if _, set := after[l.state(rescaled[i])]; !set && newSize != sizes[i] {
-			assign(rescaled[i], l.g.Mul(l.state(rescaled[i]), l.g.Div(sizes[i], newSize)))
+		// A concentration that the event sets is one in the compartment's old size.
+		concentration, set := after[l.state(rescaled[i])]
+		if !set {
+			concentration = l.state(rescaled[i])
 		}
+		if newSize != sizes[i] {
+			assign(rescaled[i], l.g.Mul(concentration, l.g.Div(sizes[i], newSize)))
+		}
+	}
+	for _, s := range assigned {
+		event.Assignments = append(event.Assignments, ode.Assignment{State: s.index, Value: after[l.state(s)]})
 	}
 	return event
 }

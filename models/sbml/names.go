@@ -82,7 +82,20 @@ func (d *decoder) prefixed(id string) string {
 	if id == "" || d.prefix == "" {
 		return strings.Clone(id)
 	}
-	return d.prefix + id
+	for id = d.prefix + id; d.takenOutside(id); {
+		id += "_"
+	}
+	return id
+}
+
+// takenOutside reports whether a model that holds this one has a name such as a__x itself.
+func (d *decoder) takenOutside(merged string) bool {
+	for outer := d.parent; outer != nil; outer = outer.parent {
+		if outer.index()[indexKey{"idRef", merged[len(outer.prefix):]}] != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // addLocal lets a reaction's parameter hide the model's name, unless it was deleted.
