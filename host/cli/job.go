@@ -88,7 +88,7 @@ func (f *jobFlags) source(command *cobra.Command, argument string) (*study.Sourc
 		}
 		return f.load(command, argument)
 	}
-	template := f.template
+	template := &f.template
 	for _, folder := range []string{f.job.Out, f.job.Data.Path} {
 		if working, found := original.Find(folder); found && folder != "" && filepath.Base(working) == external.WorkingFolder {
 			template.Folder = filepath.Dir(working)

@@ -130,6 +130,7 @@ func sim1Command() *cobra.Command {
 	cluster.add(command.Flags())
 	flags.add(command, study.Sim1)
 	flags.addFolder(command)
+	command.Flags().StringVar(&flags.project, "project", "", "the `FOLDER` with the files that a template loads (default: that of its samples)")
 	command.Flags().Var(shardOption{&flags.job.Shard}, "shard", "run only part I of N of the trials; see merge")
 	return command
 }

@@ -47,6 +47,9 @@ func (s *slurmFlags) run(command *cobra.Command, flags *jobFlags, argument strin
 		if err != nil {
 			return err
 		}
+		if project := flags.template.Folder; project != "" {
+			plan.Sim1 = append(plan.Sim1, "--project="+project) // --data no longer leads there
+		}
 		for index := 1; index <= s.shards; index++ {
 			if !finished(plan.ShardDir(index), study.Shard{Index: index, Count: s.shards}) {
 				plan.Missing = append(plan.Missing, index)
@@ -75,7 +78,7 @@ func (s *slurmFlags) plan(command *cobra.Command, argument string, folder *study
 		Sim1:  []string{program, "sim1", argument, "--data=" + folder.Dir},
 		Merge: []string{program, "merge", "--out=" + folder.Dir},
 	}
-	notForShards := []string{"slurm", "shards", "sbatch", "out", "data", "outcome", "id", "samples", "json"}
+	notForShards := []string{"slurm", "shards", "sbatch", "out", "data", "outcome", "id", "samples", "json", "project"}
 	command.Flags().Visit(func(flag *pflag.Flag) {
 		values := []string{flag.Value.String()}
 		if list, ok := flag.Value.(pflag.SliceValue); ok {

@@ -89,7 +89,9 @@ func summarise(folder *study.Folder, withTrials bool, simulated int, took time.D
 		return alike
 	})
 	const few = 20
-	if len(informative) < min(few, len(survey.Uninformative)) && info.Samples > 1 && !s.Exact {
+	if len(informative) == 0 && info.Samples > 1 {
+		s.notes = append(s.notes, "all samples responded alike in every trial, so the kernel tells none apart; do the features change the response?")
+	} else if len(informative) < min(few, len(survey.Uninformative)) && info.Samples > 1 && !s.Exact {
 		s.notes = append(s.notes, fmt.Sprintf("samples differ in only %s, so the kernel rests on few draws", text.Count(len(informative), "trial")))
 	}
 	return s, nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/simkern/simkern/scripting"
 	"github.com/simkern/simkern/scripting/stage"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // chooseSamples sets the samples, and their labels unless SIM0 is to make them.
@@ -62,6 +63,15 @@ func (r *run) drawSamples(count int) error {
 }
 
 func (r *run) readData() (err error) {
+	var earlier *samples
+	var known *labels
+	if r.Stages >= Sim1 && r.folder.manifest.Samples != nil {
+		if earlier, known, err = r.folder.readSamples(); err == nil {
+			r.Data.earlierOutcome = known.Name
+		} else if earlier = nil; !r.Overwrite {
+			return err
+		}
+	}
 	if other, openErr := Open(r.Data.Path); openErr == nil {
 		r.samples, r.labels, err = other.readSamples()
 	} else {
@@ -71,24 +81,35 @@ func (r *run) readData() (err error) {
 		return err
 	}
 	if r.Samples > r.samples.len() {
-		return fmt.Errorf("%s has %d rows, fewer than the %d samples asked for", r.Data.Path, r.samples.len(), r.Samples)
+		return fmt.Errorf("%d samples were asked for, and the table has only %d rows", r.Samples, r.samples.len())
 	} else if r.Samples > 0 {
 		truncate(r.samples, r.labels, r.Samples)
 	}
 	switch {
 	case r.Stages == Sim0:
 		r.labels = nil
+	case earlier != nil && (r.labels == nil || r.readsOwnTable()):
+		r.carryLabels(earlier, known)
 	case r.labels != nil:
 	case r.Stages == Both:
 		return fmt.Errorf("%s has no column named outcome; say which it is with --outcome (to simulate outcomes for these rows, use sim0)", r.Data.Path)
-	case r.folder.manifest.Samples == nil:
-		r.labels = &labels{Name: "outcome", Cells: make([]string, r.samples.len())}
 	default:
-		earlier, known, err := r.folder.readSamples()
-		if err != nil {
-			return err
-		}
-		r.labels = r.samples.carriedOver(earlier, known)
+		r.labels = &labels{Name: "outcome", Cells: make([]string, r.samples.len())}
 	}
 	return nil
+}
+
+func (r *run) readsOwnTable() bool { return r.Data.Path == r.folder.Path(samplesFile) }
+
+// carryLabels gives the samples the labels that they had in the folder. A row that has changed
+// is another sample, unless it was corrected in samples.csv and its label was not simulated.
+func (r *run) carryLabels(earlier *samples, known *labels) {
+	columns := earlier.Table.Names()
+	if _, simulated := r.folder.manifest.Claims["sim0"]; r.readsOwnTable() && !simulated {
+		columns = nil
+	}
+	r.labels = r.samples.carriedOver(earlier, known, columns)
+	if lost := known.count() - r.labels.count(); lost > 0 {
+		r.Console.notify(fmt.Sprintf("the rows of %s have changed or gone, so those are left out", text.Count(lost, "earlier outcome")))
+	}
 }

@@ -87,12 +87,17 @@ func (f *Folder) readSamples() (s *samples, l *labels, err error) {
 	if s, err = f.readTable(); err != nil {
 		return nil, nil, err
 	}
-	if f.edited(outcomesFile) {
-		l, err = f.matchLabels(s, &labels{Cells: make([]string, s.len())}, Data{Path: f.Path(outcomesFile)})
-	} else {
-		l, err = get[labels](f, f.manifest.Samples.Labels)
+	stored, err := get[labels](f, f.manifest.Samples.Labels)
+	if err != nil || !f.edited(outcomesFile) {
+		return s, stored, err
 	}
-	return s, l, err
+	if l, err = f.matchLabels(s, &labels{Cells: make([]string, s.len())}, Data{Path: f.Path(outcomesFile)}); err != nil {
+		return nil, nil, fmt.Errorf("%w (that file was edited: it needs the header id,outcome, or delete it to go back)", err)
+	}
+	if l.Name == "outcome" {
+		l.Name = stored.Name
+	}
+	return s, l, nil
 }
 
 func (f *Folder) readTable() (*samples, error) {

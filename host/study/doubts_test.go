@@ -42,3 +42,40 @@ func TestASecondOutcomeAmongTheFeatures(t *testing.T) {
 	write(t, "new.csv", "dose,clearance\n1,0.3\n")
 	fails(t, `features: { "months": { ignore: true } }`, "predict s.run --data new.csv")
 }
+
+// cohort is a study with no sim0, and a table whose outcome has its own name.
+func cohort(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "s.js", `import { ode } from "simkern";
+export default { model: ode({ states: { x: "dose" }, params: { dose: 1, k: 1 }, rates: { x: "-k * x" }, time: 1 }),
+  trials: 2, sim1: { set: { k: "(gene == 'mutated' ? 2 : 1) * $1$" } } };`)
+	sheet := "id,dose,gene,age,response\n"
+	for i := range 20 {
+		sheet += fmt.Sprintf("p%d,%d,%s,%d,%d\n", i, i+1, []string{"mutated", "normal"}[i%2], 50+i, i/10)
+	}
+	write(t, "known.csv", sheet)
+}
+
+func TestTheOutcomeNeverReturnsAsAFeature(t *testing.T) {
+	cohort(t)
+	for _, part := range []string{"1", "2"} {
+		simulate(t, "sim1 s.js --data known.csv --shard "+part+"/2 --out part"+part)
+	}
+	simulate(t, "merge part1 part2 --out s.run")
+	clitest.OK(t, "learn", "s.run", "--data", "known.csv", "--outcome", "response")
+	for _, line := range []string{"merge part1 part2 --out s.run", "sim1 s.js", "sim1 s.js --data known.csv --trials 3"} {
+		if line == "sim1 s.js" {
+			write(t, "s.run/samples.csv", read(t, "s.run/samples.csv"), ",55,", ",56,")
+		}
+		if got := simulate(t, line); got.Labelled != 20 || strings.Join(got.Features, " ") != "dose gene age" {
+			t.Errorf("%s: %d outcomes, and the features %v", line, got.Labelled, got.Features)
+		}
+	}
+}
+
+func TestANewSpellingInAColumnThatTheModelReads(t *testing.T) {
+	cohort(t)
+	simulate(t, "run s.js --data known.csv --outcome response")
+	write(t, "new.csv", "dose,gene,age\n1,mutatd,50\n")
+	notes(t, `did you mean "mutated"`, "predict s.run --data new.csv")
+}

@@ -87,7 +87,7 @@ func (j Job) PrepareShards(ctx context.Context) (folder *Folder, finished func(d
 		wanted.Shard = shard
 		other, err := Open(dir)
 		return err == nil && other.manifest.Trials != nil && wanted.differenceFrom(other.manifest.Trials) == "" &&
-			other.manifest.Trials.Shard.Index == shard.Index
+			other.manifest.Trials.Shard.Index == shard.Index && other.manifest.Samples.Outcomes == r.folder.manifest.Samples.Outcomes
 	}, nil
 }
 

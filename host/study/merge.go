@@ -35,7 +35,10 @@ func Merge(ctx context.Context, dirs []string, job Job, host scripting.Host) (*F
 		return nil, err
 	}
 	r.folder.Console = job.Console
-	if err = r.compile(); err == nil {
+	if err = r.keepOwnLabels(); err == nil {
+		err = r.compile()
+	}
+	if err == nil {
 		r.sim1.onlyStored = true
 		err = r.claimAndRun(ctx, func() error { return r.gather(shards) })
 	}
@@ -43,6 +46,19 @@ func Merge(ctx context.Context, dirs []string, job Job, host scripting.Host) (*F
 		return nil, errors.Join(err, r.folder.Close())
 	}
 	return r.folder, nil
+}
+
+// keepOwnLabels keeps the labels that the folder was given, if the shards bring none.
+func (r *run) keepOwnLabels() error {
+	if r.labels.count() > 0 || r.folder.manifest.Samples == nil {
+		return nil
+	}
+	earlier, known, err := r.folder.readSamples()
+	if err == nil {
+		r.carryLabels(earlier, known)
+		r.samples.dropFeature(known.Name)
+	}
+	return err
 }
 
 func (r *run) gather(shards []*Folder) error {

@@ -14,6 +14,7 @@ import (
 	"github.com/simkern/simkern/scripting"
 	"github.com/simkern/simkern/scripting/stage"
 	"github.com/simkern/simkern/solvers/kernel"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // NewRows simulates a table's rows under the stored trials, and compares each with the
@@ -146,6 +147,10 @@ func (f *Folder) readNewRows(source *Source, known *samples, data Data) (*sample
 		}
 		if err != nil {
 			return nil, err
+		}
+		if len(column.Levels) > len(stored.Levels) && len(stored.Levels) < known.len()/2 && containsFolded(f.manifest.Claims["sim1"].Columns, stored.Name) {
+			f.Console.notify(fmt.Sprintf("the simulation reads %q, in which the new rows have an %v", stored.Name,
+				text.Unknown("value", column.Levels[len(stored.Levels)], stored.Levels)))
 		}
 		column.Name = stored.Name
 		fresh.Table.Columns = append(fresh.Table.Columns, column)

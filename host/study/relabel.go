@@ -32,13 +32,17 @@ func (f *Folder) stopUsing(s *samples, name string) (err error) {
 	if needed := f.manifest.Claims["sim1"].Columns; containsFolded(needed, name) {
 		return fmt.Errorf("the simulation could read the column %q, so it cannot be the outcome; run sim1 again with --outcome %[1]q", name)
 	}
-	s.Features = slices.DeleteFunc(s.Features, func(feature string) bool { return table.Fold(feature) == table.Fold(name) })
+	s.dropFeature(name)
 	record, current := f.manifest.Samples, f.hasKernel() == nil
 	if record.Fingerprint = s.fingerprint(); current {
 		f.manifest.Trials.Samples = record.Fingerprint
 	}
 	record.Table, err = put(f, "samples", s)
 	return err
+}
+
+func (s *samples) dropFeature(name string) {
+	s.Features = slices.DeleteFunc(s.Features, func(feature string) bool { return table.Fold(feature) == table.Fold(name) })
 }
 
 func (f *Folder) matchLabels(s *samples, known *labels, data Data) (*labels, error) {

@@ -53,6 +53,11 @@ func (f Failure) Error() string {
 
 func (s *samples) len() int { return len(s.Table.IDs) }
 
+// count is how many samples have a label.
+func (l *labels) count() int {
+	return len(slices.DeleteFunc(slices.Clone(l.Cells), func(cell string) bool { return cell == "" }))
+}
+
 func (s *samples) fingerprint() string {
 	words := slices.Concat(s.Table.IDs, s.Features)
 	for _, column := range s.Table.Columns {
@@ -120,13 +125,13 @@ func failuresTable(ids []string, failures []Failure) File {
 	})
 }
 
-// carriedOver gives s the labels that its rows had in an earlier table.
-func (s *samples) carriedOver(earlier *samples, known *labels) *labels {
+// carriedOver gives s the labels that its rows had in an earlier table, if they agree in the given columns.
+func (s *samples) carriedOver(earlier *samples, known *labels, columns []string) *labels {
 	type identity struct {
 		id  string
 		key uint64
 	}
-	columns, cells := earlier.Table.Names(), map[identity]string{}
+	cells := map[identity]string{}
 	for row, key := range earlier.Table.Keys(columns) {
 		cells[identity{earlier.Table.IDs[row], key}] = known.Cells[row]
 	}

@@ -10,8 +10,14 @@ import (
 	"github.com/simkern/simkern/scripting"
 )
 
-// Data names a user's table or, for a job, a run folder whose samples to take. Outcome and ID are columns, by header or by number from 1.
-type Data struct{ Path, Outcome, ID string }
+// Data names a user's table or, for a job, a run folder whose samples to take.
+type Data struct {
+	Path string
+	// Outcome and ID are columns, by header or by number from 1.
+	Outcome, ID string
+	// earlierOutcome is the header of the run's outcomes so far. As a feature, it would give them away.
+	earlierOutcome string
+}
 
 // sheet is a user's table, whose columns are handed out one by one.
 type sheet struct {
@@ -36,6 +42,9 @@ func openSheet(data Data, features []string, console Console) (*sheet, error) {
 	s := &sheet{Table: read, rest: slices.Clone(read.Columns)}
 	if s.outcome, err = s.takeChosen(data.Outcome, "outcome", features); err != nil {
 		return nil, err
+	}
+	if column, ok := s.Find(data.earlierOutcome); ok && s.outcome == nil && data.earlierOutcome != "" && !containsFolded(features, column.Name) {
+		s.outcome = s.take(column)
 	}
 	if s.id, err = s.takeChosen(data.ID, "id", features); err != nil || s.id != nil {
 		return s, err
