@@ -9,7 +9,8 @@ local(envir = new.env(parent = baseenv()), {
 
   requests <- file("stdin", open = "r")
   attached <- search()
-  options(warn = 1) # a warning often has the cause of the error that follows
+  # A warning often has the cause of the error that follows. Looking for masked names only takes time.
+  options(warn = 1, conflicts.policy = list(warn = FALSE))
   settings <- options()
   generators <- RNGkind()
   variables <- names(Sys.getenv())

@@ -30,6 +30,13 @@ func readSamples(source *Source, data Data, console Console) (*samples, *labels,
 	if err := read.addOtherColumns(s, source, console); err != nil {
 		return nil, nil, err
 	}
+	for _, shape := range source.Learning.Features {
+		if _, err := read.Table.Column(shape.Name); err != nil && shape.Ignore {
+			if column, ok := s.Find(shape.Name); !ok || column != s.outcome && column != s.id {
+				console.notify("there is nothing to ignore: " + err.Error())
+			}
+		}
+	}
 	if s.outcome == nil {
 		return read, nil, nil
 	}

@@ -79,3 +79,9 @@ func TestANewSpellingInAColumnThatTheModelReads(t *testing.T) {
 	write(t, "new.csv", "dose,gene,age\n1,mutatd,50\n")
 	notes(t, `did you mean "mutated"`, "predict s.run --data new.csv")
 }
+
+func TestAMisspeltColumnToIgnore(t *testing.T) {
+	cohort(t)
+	write(t, "s.js", read(t, "s.js"), "trials: 2", "trials: 2, features: { ages: { ignore: true }, response: { ignore: true } }")
+	notes(t, `nothing to ignore: unknown feature "ages"; did you mean "age"?`, "sim1 s.js --data known.csv --outcome response")
+}
