@@ -2,7 +2,7 @@
 //
 // A [Problem] comes from [Parse], from [Layered], or from a literal.
 // [Problem.Solve] solves it once. A [Solver] solves it again and again under other
-// costs, each time from the last optimum, and can settle ties by a fixed rule.
+// costs, each time from an earlier optimum, and can settle ties by a fixed rule.
 //
 // All arithmetic is in whole numbers, after scaling by a power of ten. So decimals
 // are exact, no tolerance decides a pivot, and every processor gives the same bits.

@@ -13,6 +13,7 @@ type Solver struct {
 	problem *Problem
 	*amounts
 	basis *basis // nil before the first solve
+	home  *home  // nil before the second
 	flow  []int64
 
 	costs   []float64
@@ -48,6 +49,11 @@ func (s *Solver) Solve(ctx context.Context, costs []float64) (Status, error) {
 	}
 	if s.crossed {
 		return Infeasible, nil
+	}
+	if s.basis != nil {
+		if err := s.warmUp(ctx, costs); err != nil {
+			return "", err
+		}
 	}
 	s.costs = costs
 	for s.ceiling = min(least*span, most); ; s.ceiling = min(s.ceiling*growth, most) {
