@@ -18,7 +18,8 @@ const (
 //
 // A few updates bring most networks down to a small set of states. So every state
 // is updated a few times, the survivors are counted, and only they are kept in
-// memory and traced further. A gene from which no feedback loop can be reached has
+// memory and traced further. Blocks of states that are bound to be the same after
+// one update are tried once. A gene from which no feedback loop can be reached has
 // no say in the attractor: it doubles every basin, and is not tried.
 func (n *Network) Exhaustive(ctx context.Context, workers int) ([]Attractor, error) {
 	space := n.subspace(n.fixedValues())

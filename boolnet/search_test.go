@@ -144,6 +144,28 @@ func binaryCounter(genes int) *Network {
 	}))
 }
 
+func TestMergedBlocksKeepTheBasins(t *testing.T) {
+	const genes = leastMerged + 2
+	random, all, merged := rand.New(rand.NewPCG(5, 6)), NewStates(genes, 1<<genes), 0
+	for i := range all.Len() {
+		all.setWord(i, 0, uint64(i)<<(64-genes))
+	}
+	for range 8 {
+		n := randomNetwork(random, genes)
+		settings := newCounter(n.narrowestFirst(n.decidingGenes()))
+		if distinctBlocks(n, settings).length < settings.blocks() {
+			merged++
+		}
+		got, want := must(n.Exhaustive(t.Context(), 2)), must(n.Follow(t.Context(), all, nil, nil))
+		if !slices.EqualFunc(got, want, func(a, b Attractor) bool { return compareAttractors(a, b) == 0 && a.Basin == b.Basin }) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+	if merged == 0 {
+		t.Error("no network had blocks to merge")
+	}
+}
+
 func TestNetworksThatNeverShrink(t *testing.T) {
 	ctx := t.Context()
 	// The cycles of a ring are the binary necklaces.

@@ -18,11 +18,12 @@ const (
 
 // survivors counts where all settings of some genes are after a few updates.
 func survivors(ctx context.Context, n *Network, genes []int, workers int, report func(Progress)) (*tally, error) {
-	settings := newCounter(genes)
-	jobs := (settings.blocks() + blocksPerJob - 1) / blocksPerJob
+	settings := newCounter(n.narrowestFirst(genes))
+	blocks := distinctBlocks(n, settings)
+	jobs := (blocks.length + blocksPerJob - 1) / blocksPerJob
 	sieves := make([]*sieve, min(parallel.Workers(workers), jobs))
 	for i := range sieves {
-		sieves[i] = &sieve{newMachine(n), settings, NewStates(len(n.genes), settings.settings()), newTally()}
+		sieves[i] = &sieve{newMachine(n), settings, blocks, NewStates(len(n.genes), settings.settings()), newTally()}
 	}
 	if 1<<len(genes) > uint64(maxTally) && sieves[0].looksCrowded() {
 		return nil, errCrowded
@@ -45,6 +46,7 @@ func survivors(ctx context.Context, n *Network, genes []int, workers int, report
 type sieve struct {
 	*machine
 	settings *counter
+	blocks   blockList
 	unpacked States
 	recent   *tally
 }
@@ -52,16 +54,17 @@ type sieve struct {
 // count tallies some blocks afresh, and returns how many runs of equal states they had.
 func (s *sieve) count(first, blocks, updates int) (runs int) {
 	s.recent.reset()
-	for number := first; number < min(first+blocks, s.settings.blocks()); number++ {
+	for i := first; i < min(first+blocks, s.blocks.length); i++ {
+		number, weight := s.blocks.at(i)
 		clear(s.state)
 		s.settings.load(s.state, number)
-		runs += s.sift(updates)
+		runs += s.sift(updates, weight)
 	}
 	return runs
 }
 
 // sift updates the block that is loaded, and tallies its states.
-func (s *sieve) sift(updates int) (runs int) {
+func (s *sieve) sift(updates int, weight uint64) (runs int) {
 	for range updates {
 		s.step()
 	}
@@ -72,7 +75,7 @@ func (s *sieve) sift(updates int) (runs int) {
 			s.recent.add(state, run)
 			state, run, runs = next, 0, runs+1
 		}
-		run++
+		run += weight
 	}
 	s.recent.add(state, run)
 	return runs
@@ -90,7 +93,7 @@ func (s *sieve) looksCrowded() bool {
 				s.state[gene][w] = random.Uint64()
 			}
 		}
-		s.sift(maxUpdates)
+		s.sift(maxUpdates, 1)
 	}
 	var seen census
 	for _, entry := range s.recent.entries {
@@ -105,7 +108,7 @@ func (s *sieve) cheapestUpdates() (cheapest int) {
 	// In the time that one gate takes on a block:
 	const perRun, perSurvivor = 2, 25
 	const samples = 3
-	blocks := min(blocksPerJob/4, 1+s.settings.blocks()/64)
+	blocks := min(blocksPerJob/4, 1+s.blocks.length/64)
 	least := math.MaxInt
 	for updates := 1; updates <= maxUpdates; updates *= 2 {
 		cost := samples * blocks * updates * (len(s.code) + 2*len(s.state))
@@ -113,7 +116,7 @@ func (s *sieve) cheapestUpdates() (cheapest int) {
 			break
 		}
 		for sample := range samples {
-			first := s.settings.blocks() * (2*sample + 1) / (2*samples + 1)
+			first := s.blocks.length * (2*sample + 1) / (2*samples + 1)
 			cost += perRun*s.count(first, blocks, updates) + perSurvivor*len(s.recent.entries)
 		}
 		if cost < least {
