@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"unsafe"
 
@@ -33,7 +34,9 @@ func OpenKernel(paths []string, counts *kernel.Counts) (*Kernel, error) {
 
 func (k *Kernel) open(path string) error {
 	file, err := os.Open(path)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return errors.New("it is missing; repeat the command that made the folder")
+	} else if err != nil {
 		return err
 	}
 	k.files = append(k.files, file)

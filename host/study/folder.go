@@ -194,11 +194,11 @@ func put[Value any](f *Folder, kind string, value Value) (object, error) {
 
 func get[Value any](f *Folder, name object) (*Value, error) {
 	data, err := os.ReadFile(f.stored(name))
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	if _, digest, _ := bytes.Cut([]byte(name), []byte("-")); scripting.Digest(string(data)) != string(digest) {
-		return nil, fmt.Errorf("%s is damaged; repeat the command that made the folder, with --overwrite", f.stored(name))
+		return nil, fmt.Errorf("%s is missing or damaged; start again with another --out, or with `run --overwrite`", f.stored(name))
 	}
 	value := new(Value)
 	return value, gob.NewDecoder(bytes.NewReader(data)).Decode(value)

@@ -72,6 +72,8 @@ func TestTablesThatCannotWork(t *testing.T) {
 	for _, c := range [][3]string{
 		{`set: { x: "z" }`, strings.Replace(patients, "008,8", "008,", 1), `p.csv:3: sample 008 (row 2) has no value in column "z"`},
 		{`perturb: (s) => ({ x: s.z })`, strings.Replace(patients, "008,8", "008,", 1), `sample 008 (row 2) has no value in column "z"`},
+		{`perturb: (s) => { s.x = 2; return s }`, patients, `s.js:3: "x" cannot be changed`},
+		{`draw: (r) => r.normal(0, 1), perturb: (s, d) => ({ x: s.z * d })`, patients, `s.js:3: unknown distribution "normal"`},
 		{`set: { x: "stage" }`, patients, `the feature "stage" holds text`},
 		{`set: { x: "$gauss(1)$" }`, "zz,outcome\n1,a\n2,b\n", `no feature reaches the model`},
 		{`set: { x: "z" }`, "z,response\n1,a\n2,b\n", "say which it is with --outcome"},

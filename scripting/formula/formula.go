@@ -30,9 +30,9 @@ const (
 	tokenPrefix = "__token"
 )
 
-// pieces finds what expr must not see as written: tokens, and names such as cost.12,
-// whose end it would read as a number. Quoted text is matched so as to be left alone.
-var pieces = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\$[^$]*\$?|\b[A-Za-z_]\w*\.\d+\b`)
+// pieces finds what expr must not see as written: tokens, JavaScript's Math. and ===, and names
+// such as cost.12, whose end it would read as a number. Quoted text is matched so as to be left alone.
+var pieces = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\$[^$]*\$?|\b[A-Za-z_]\w*\.\d+\b|\bMath\.\w+|[=!]==`)
 
 // Parse reads a formula.
 func Parse(source string) (*Formula, error) {
@@ -42,6 +42,8 @@ func Parse(source string) (*Formula, error) {
 		switch piece[0] {
 		case '"', '\'':
 			return piece
+		case '=', '!':
+			return piece[:2]
 		case '$':
 			body, closed := strings.CutSuffix(piece[1:], "$")
 			token, err := ParseToken(body)
@@ -53,6 +55,9 @@ func Parse(source string) (*Formula, error) {
 			}
 			f.Tokens = append(f.Tokens, token)
 			return " " + tokenPrefix + strconv.Itoa(len(f.Tokens)-1) + " "
+		}
+		if name, ok := strings.CutPrefix(piece, "Math."); ok {
+			return cmp.Or(map[string]string{"PI": "pi", "E": "exp(1)"}[name], name)
 		}
 		return "input(" + strconv.Quote(piece) + ")"
 	})

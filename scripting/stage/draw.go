@@ -144,7 +144,7 @@ func randomObject(r *script.Runtime, stream *random.Stream) *goja.Object {
 			return value
 		}))
 	}
-	return methods
+	return (&view{runtime: r, kind: "distribution", keys: random.Names(), get: methods.Get}).object()
 }
 
 func drawFor(r *script.Runtime, name string, arguments []goja.Value, stream *random.Stream) (goja.Value, error) {

@@ -96,6 +96,11 @@ func (v *view) Get(name string) goja.Value {
 	return found
 }
 
+func (v *view) Set(name string, _ goja.Value) bool {
+	v.runtime.Throw(fmt.Errorf("%q cannot be changed, as the argument is read-only; return a new object with the values to set", name))
+	return false
+}
+
 func (v *view) object() *goja.Object { return v.runtime.VM.NewDynamicObject(v) }
 
 // cell gives a script one feature of one sample.
