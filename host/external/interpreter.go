@@ -19,8 +19,10 @@ import (
 var driverR []byte
 
 // matlabRequest is one line for both Octave and MATLAB. `clear all` makes the workspace clean,
-// and rehash lets it see the new key file.
-const matlabRequest = `clear all; fclose('all'); format; cd(getenv('SIMKERN_HOME')); rehash; rand('state',%[2]d); randn('state',%[2]d); ` +
+// and rehash lets it see the new key file. Octave has a generator for each distribution.
+const matlabRequest = `clear all; fclose('all'); format; cd(getenv('SIMKERN_HOME')); rehash; ` +
+	`if exist('OCTAVE_VERSION','builtin'), rand('state',[%[2]d 1]); randn('state',[%[2]d 2]); rande('state',[%[2]d 3]); ` +
+	`randg('state',[%[2]d 4]); randp('state',[%[2]d 5]); else, rng(%[2]d,'twister'); end; ` +
 	`fprintf('%[1]s begin\n'); try, %[3]s; fprintf('\n%[1]s output\n'); ` +
 	`if exist('output','var') && (isnumeric(output) || islogical(output)) && isreal(output) && ismatrix(output) && ~isempty(output), ` +
 	`fprintf('%%.17g ', builtin('size',output), double(output).'); end; fprintf('\n%[1]s ok\n'); ` +

@@ -271,3 +271,13 @@ func TestRAsPeopleWriteIt(t *testing.T) {
 	ok(t, "sim1 a.R.u --trials 2 --response list --workers 1")
 	clitest.Fails(t, 1, "'helpers.R'", "sim0", "lost.R.t", "--samples", "1")
 }
+
+func TestAllOfOctavesGeneratorsRepeat(t *testing.T) {
+	clitest.Needs(t, "octave")
+	project(t, map[string]string{"a.m.t": "output = $1$ + rand + randn + rande + randg(2) + randp(1000);\n"})
+	ok(t, "sim0 a.m.t --samples 4 --workers 1 --out one")
+	ok(t, "sim0 a.m.t --samples 4 --workers 2 --out two")
+	if one, two := read(t, "one/outcomes.csv"), read(t, "two/outcomes.csv"); one != two {
+		t.Errorf("one worker gave %s and two gave %s", one, two)
+	}
+}
