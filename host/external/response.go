@@ -97,7 +97,8 @@ const listMark = "%avg%"
 
 // printedVector is R's first printed vector: the line that starts [1], and those that carry it on.
 var (
-	printedVector = regexp.MustCompile(`(?m)\[1\].*(\n *\[([2-9]|\d\d+)\].*)*`)
+	printedVector = regexp.MustCompile(`(?m)\[1\] .*(\n *\[([2-9]|\d\d+)\].*)*`)
+	printedRow    = regexp.MustCompile(`(?m)^ *\[(\d+),\](.*)`)
 	printedIndex  = regexp.MustCompile(`\[\d+\]`)
 )
 
@@ -108,10 +109,9 @@ func readR(printed, kind string) (reading, error) {
 		}
 		return reading{}, fmt.Errorf("the program printed no number between %s marks", listMark)
 	}
-	// With names or in a matrix, the value follows another index than [1].
 	vector := printedVector.FindString(printed)
-	if _, after, indexed := strings.Cut(printed, "]"); vector == "" && indexed {
-		vector, _, _ = strings.Cut(after, "\n")
+	if rows := printedRow.FindAllStringSubmatch(printed, -1); vector == "" && rows != nil {
+		return readMatrix(rows)
 	} else if vector == "" {
 		return readNamed(printed)
 	}
@@ -123,6 +123,26 @@ func readR(printed, kind string) (reading, error) {
 		return reading{class: class}, nil
 	}
 	return readWords(strings.Join(words, " "))
+}
+
+// readMatrix reads the rows that R prints as [1,] and so on. A wide matrix comes in parts, each with all the rows.
+func readMatrix(printed [][]string) (reading, error) {
+	var rows [][]float64
+	for _, match := range printed {
+		index, _ := strconv.Atoi(match[1])
+		if index == len(rows)+1 {
+			rows = append(rows, nil)
+		}
+		values, all := numbers(strings.Fields(match[2]))
+		if !all || index < 1 || index > len(rows) {
+			return reading{}, fmt.Errorf("the program printed %.80q, which is not a row of a matrix of numbers", match[0])
+		}
+		rows[index-1] = append(rows[index-1], values...)
+	}
+	if slices.ContainsFunc(rows, func(row []float64) bool { return len(row) == 0 || len(row) != len(rows[0]) }) {
+		return reading{}, errors.New("the program printed a matrix whose rows differ in length")
+	}
+	return reading{values: slices.Concat(rows...), times: len(rows), entities: len(rows[0])}, nil
 }
 
 // readNamed reads a vector that R prints as lines of names over lines of numbers, or else bare words.

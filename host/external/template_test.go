@@ -77,6 +77,11 @@ func TestResponses(t *testing.T) {
 		{r, "float", failed, output{printed: "[1] 1 2"}},
 		{r, "list", "[0.5 1] by 2", output{printed: `[1] "%avg%0.5%avg%1%avg%"`}},
 		{r, "list", "[1 2 3] by 3", output{printed: " [1] 1 2\n [3] 3\n"}},
+		{r, "", "0.3", output{printed: "[[1]]\n[1] 0.3\n\n"}},
+		{r, "", "7", output{printed: "     [,1]\n[1,]    7\n"}},
+		{r, "", "[1 2 3 4 5 6] by 2", output{printed: "     [,1] [,2]\n[1,] 1 3\n[2,] 2 4\n     [,3]\n[1,] 5\n[2,] 6\n"}},
+		{r, "", failed, output{printed: "     [,1]\n[1,] \"a\"\n"}},
+		{r, "", "[1 2] by 2", output{printed: "a b \n1 2 \n"}},
 		{r, "", "cell death", output{printed: `[1] "cell death"`}},
 	} {
 		response, err := c.left.read(c.language, c.kind)
