@@ -105,8 +105,8 @@ func (s *sieve) looksCrowded() bool {
 // cheapestUpdates weighs, on a sample, the time of more updates against that of
 // counting more survivors. The result of the search does not depend on it.
 func (s *sieve) cheapestUpdates() (cheapest int) {
-	// In the time that one gate takes on a block:
-	const perRun, perSurvivor = 2, 25
+	// In the time that one gate takes on a block. A survivor misses the cache several times.
+	const perRun, perSurvivor = 2, 120
 	const samples = 3
 	blocks := min(blocksPerJob/4, 1+s.blocks.length/64)
 	least := math.MaxInt
