@@ -2,6 +2,7 @@ package boolnet
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -36,6 +37,14 @@ func (n *Network) SAT(ctx context.Context) ([]Attractor, error) {
 // Cycles returns the synchronous attractors of up to maxLength states, by SAT and
 // without basins. Those of one state are the fixed points, in any order of updates.
 func (n *Network) Cycles(ctx context.Context, maxLength int) ([]Attractor, error) {
+	// There is a search for each of half the lengths, so with many, one for all is quicker.
+	const manyLengths = 64
+	if maxLength > manyLengths {
+		all, err := n.SAT(ctx)
+		if _, tooLarge := errors.AsType[*LimitError](err); !tooLarge {
+			return slices.DeleteFunc(all, func(a Attractor) bool { return a.States.Len() > maxLength }), err
+		}
+	}
 	s := newSATSearch(n)
 	s.closed = true
 	// Each shorter length divides one of these.

@@ -176,6 +176,8 @@ func TestNetworksThatNeverShrink(t *testing.T) {
 		"exhaustive": {must(ring(18).Exhaustive(ctx, 2)), 14602},
 		"sat":        {must(ring(13).SAT(ctx)), 632},
 		"cycles":     {must(ring(14).Cycles(ctx, 14)), 1182},
+		"any length": {must(ring(10).Cycles(ctx, 1<<40)), 108},
+		"too long":   {must(binaryCounter(7).Cycles(ctx, 127)), 0},
 		"fixed":      {must(inputsOnly(12).Cycles(ctx, 1)), 4096},
 		"async":      {must(ring(20).Asynchronous(ctx)), 2},
 	} {
@@ -198,7 +200,7 @@ func TestLimits(t *testing.T) {
 		"limited to 28 genes":       refusal(ring(29).Asynchronous(ctx)),
 		"18 free inputs make":       refusal(inputsOnly(18).SAT(ctx)),
 		"40 free inputs make":       refusal(inputsOnly(40).Cycles(ctx, 1)),
-		"limited to paths":          refusal(ring(10).Cycles(ctx, 1<<40)),
+		"limited to paths":          refusal(ring(40).Cycles(ctx, 1<<40)),
 		"limited to 18 free inputs": refusal(inputsOnly(19).Asynchronous(ctx)),
 	} {
 		if _, ok := errors.AsType[*LimitError](err); !ok || !strings.Contains(err.Error(), want) {
