@@ -266,3 +266,9 @@ func TestBadRequests(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAbsurdSpanIsRefused(t *testing.T) {
+	if long, absurd := CheckSpan(0, 1e20), CheckSpan(0, 1e300); long != nil || absurd == nil {
+		t.Errorf("1e20 gives %v, and 1e300 gives %v", long, absurd)
+	}
+}

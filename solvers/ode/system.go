@@ -99,6 +99,11 @@ func CheckSpan(start, end float64) error {
 	if !finite(end-start) || end <= start {
 		return fmt.Errorf("time must run from a start to a later end, not from %g to %g", start, end)
 	}
+	// Far beyond this, even the shortest step passes over all that happens at the start.
+	const longest = 1e21
+	if end-start > longest {
+		return fmt.Errorf("time spans %g, and the limit is %g; use larger units of time", end-start, longest)
+	}
 	return nil
 }
 
