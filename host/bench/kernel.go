@@ -19,7 +19,7 @@ type kernelShape struct{ trials, samples, entities, times int }
 
 func kernelSuite(b *bench) {
 	python := b.conda("bin/python")
-	shapes := []kernelShape{{8, 4000, 29, 10}, {20, 1000, 29, 10}, {20, 4000, 3, 10}, {20, 2000, 100, 1}, {4, 600, 5, 500}}
+	shapes := []kernelShape{{20, 4000, 29, 10}, {8, 4000, 29, 10}, {20, 1000, 29, 10}, {20, 4000, 3, 10}, {20, 2000, 100, 1}, {4, 600, 5, 500}}
 	for i, shape := range shapes {
 		file := b.path("levels.npy")
 		b.exec(python, b.shared("peers/kernel/make_levels.py"), file,

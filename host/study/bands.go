@@ -87,7 +87,7 @@ func (b *bandBuilder) build(ctx context.Context, region kernel.Region, advance f
 		return bands[0], nil
 	}
 	if cap(b.buffer) < region.Len() {
-		b.buffer = make([]int64, region.Len())
+		b.buffer = kernel.NewSums(region, b.total).Values
 	} else {
 		clear(b.buffer)
 	}

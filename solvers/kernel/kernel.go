@@ -84,13 +84,13 @@ func (p *Prepared) Values(pairs []Pair) ([]float64, error) {
 		return scattered.ComparePairs(pairs)
 	}
 	values := make([]float64, len(pairs))
-	z := make([]float64, TileRows*TileColumns)
+	z, tile := make([]float64, TileRows*TileColumns), new(Tile)
 	for k, pair := range pairs {
 		values[k] = math.NaN()
 		if p.trial.Usable(pair.I) && p.trial.Usable(pair.J) {
 			row := max(pair.I, pair.J)
-			tile := Tile{Column: min(pair.I, pair.J), Columns: 1, Row: row, Z: z, end: row + 1}
-			if err := p.comparison.Compare(&tile); err != nil {
+			*tile = Tile{Column: min(pair.I, pair.J), Columns: 1, Row: row, Z: z, end: row + 1}
+			if err := p.comparison.Compare(tile); err != nil {
 				return nil, err
 			}
 			values[k] = z[0]

@@ -46,7 +46,9 @@ type Sums struct {
 
 // NewSums returns zeros for a region of a kernel that will have so many trials in all.
 func NewSums(region Region, trials int) *Sums {
-	return &Sums{region, make([]int64, region.Len()), trials}
+	sums := &Sums{region, make([]int64, region.Len()), trials}
+	preferHugePages(sums.Values)
+	return sums
 }
 
 // Row returns the sums of a sample, from column 0.
