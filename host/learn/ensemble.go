@@ -16,6 +16,7 @@ type ensemble struct {
 	Basis   []point
 	Members []member
 	Weights sides[[]float64] // for each answer of each member
+	Novelty novelty
 }
 
 // sides holds something for the learner with the kernel, and for the one without.
@@ -66,8 +67,15 @@ func (s *Space) fit(ctx context.Context, target target, rows []int, seed uint64)
 		}
 		e.Members, leftOut = append(e.Members, m), append(leftOut, predictions...)
 	}
+	if target.classes == 0 {
+		e.Novelty.Counts = countLevels(t)
+	}
 	for side, prior := range l.priors(s, target.classes > 0) {
-		e.Weights[side] = l.stack(leftOut, t.targets, prior)
+		if side == withKernel && e.Novelty.Counts != nil {
+			e.Weights[side] = e.Novelty.stackApart(l, t, leftOut, prior)
+		} else {
+			e.Weights[side] = l.stack(leftOut, t.targets, prior)
+		}
 	}
 	return e, nil
 }
@@ -99,8 +107,12 @@ func (e *ensemble) predict(p *placer, points []point) (guesses sides[[]guess]) {
 				answers = append(answers, member.Process.predict(apart))
 			}
 		}
-		for side, weights := range e.Weights {
-			for i := range block {
+		for side := range e.Weights {
+			for i, row := range block {
+				weights := e.Weights[side]
+				if side == withKernel && e.Novelty.rarer(row, 1) {
+					weights = e.Novelty.Weights
+				}
 				guesses[side] = append(guesses[side], blend(answers, weights, i))
 			}
 		}

@@ -12,7 +12,12 @@ import (
 
 // Thirty plants lack several of the twenty mutants, so new rows fall outside all that is known.
 // The paper's kernel SVM, with its best settings, has an R² of about 0.87 here.
-func TestPublishedFloweringFromThirtyRowsAndNoOthers(t *testing.T) {
+func TestPublishedFloweringFromThirtyRowsAndNoOthers(t *testing.T) { publishedFlowering(t, 30, 0.87) }
+
+// With seventy-five, most of the error lies in the few mutants that are still unknown.
+func TestPublishedFloweringFromSeventyFiveRows(t *testing.T) { publishedFlowering(t, 75, 0.974) }
+
+func publishedFlowering(t *testing.T, size int, least float64) {
 	_, features := reftest.Numbers(t, "simkern/flowering/Sim0GenomesMatrix.csv")
 	_, outcomes := reftest.Numbers(t, "simkern/flowering/Sim0Output.csv")
 	_, kernel := reftest.Numbers(t, "simkern/flowering/Sim1SimilarityMatrixfinal.csv.gz")
@@ -27,12 +32,12 @@ func TestPublishedFloweringFromThirtyRowsAndNoOthers(t *testing.T) {
 		}
 	}
 	var scores []float64
-	for first := 0; first < 300; first += 30 {
+	for first := 0; first+size <= 300; first += 30 {
 		var rows []int
-		data := &dataset.Dataset{Outcomes: dataset.Outcomes{Task: dataset.Regress, Values: outcomes[0][first : first+30]}}
+		data := &dataset.Dataset{Outcomes: dataset.Outcomes{Task: dataset.Regress, Values: outcomes[0][first : first+size]}}
 		var among dataset.Dense
-		for row := first; row < first+30; row++ {
-			rows, among = append(rows, row), append(among, kernel[row][first:first+30])
+		for row := first; row < first+size; row++ {
+			rows, among = append(rows, row), append(among, kernel[row][first:first+size])
 		}
 		known := all.Select(rows)
 		data.IDs, data.Features, data.Kernel = known.IDs, known.Features, among
@@ -47,7 +52,7 @@ func TestPublishedFloweringFromThirtyRowsAndNoOthers(t *testing.T) {
 		}
 		scores = append(scores, stat.RSquaredFrom(values, outcomes[0][300:], nil))
 	}
-	if mean := stat.Mean(scores, nil); mean < 0.87 {
-		t.Errorf("R² %.3f, from %.2f", mean, scores)
+	if mean := stat.Mean(scores, nil); mean < least {
+		t.Errorf("R² %.4f, from %.2f", mean, scores)
 	}
 }
