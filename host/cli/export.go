@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,6 +20,7 @@ func exportCommand() *cobra.Command {
 	var (
 		out       string
 		eachTrial bool
+		workers   int
 	)
 	command := &cobra.Command{
 		Use:   "export DIR kernel|responses|simkern --out PATH",
@@ -34,6 +36,7 @@ func exportCommand() *cobra.Command {
 			if out == "" {
 				return usage("export needs --out")
 			}
+			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(workers)) // 0 changes nothing
 			folder, err := openRun(command, args[0], false)
 			if err != nil {
 				return err
@@ -47,6 +50,7 @@ func exportCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&out, "out", "", "the `PATH` to write")
 	command.Flags().BoolVar(&eachTrial, "each-trial", false, "with simkern: also write the matrix after each trial")
+	workersFlag(command.Flags(), &workers)
 	return command
 }
 

@@ -37,6 +37,11 @@ func workersFlag(flags *pflag.FlagSet, workers *int) {
 	countFlag(flags, workers, "workers", 1, "cores to use (default: all)")
 }
 
+// oneWorkerFlag lets a command that works on one core be given the same options as the others.
+func oneWorkerFlag(flags *pflag.FlagSet) {
+	countFlag(flags, new(int), "workers", 1, "most cores to use; this command needs only one")
+}
+
 func seedFlag(flags *pflag.FlagSet, seed *int) {
 	*seed = 1
 	countFlag(flags, seed, "seed", 0, "seed of every random draw")

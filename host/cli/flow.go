@@ -47,6 +47,7 @@ infeasible or unbounded. Each of these is an answer, and exits with 0.`,
 		},
 	}
 	jsonFlag(command.Flags(), &asJSON)
+	oneWorkerFlag(command.Flags())
 	return command
 }
 

@@ -96,6 +96,7 @@ func sim0Command() *cobra.Command {
 		RunE: flags.simulateOnly,
 	}
 	flags.add(command, study.Sim0)
+	countFlag(command.Flags(), new(int), "trials", 1, "has no effect here, so that sim0 and sim1 can be given the same options")
 	flags.addFolder(command)
 	return command
 }

@@ -54,6 +54,7 @@ func simulateCommand() *cobra.Command {
 	flags.StringArrayVar(&o.set, "set", nil, "change a parameter or an initial value: `NAME=VALUE`; may be repeated")
 	accuracyFlags(flags, &o.accuracy)
 	o.study.add(command)
+	oneWorkerFlag(flags)
 	flags.StringVar(&o.out, "out", "", "write the CSV to `FILE`, not to standard output")
 	flags.StringVar(&o.plot, "plot", "", "also draw the curves in `FILE` (.svg or .png)")
 	return command
