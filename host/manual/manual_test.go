@@ -1,6 +1,6 @@
 //go:build unix
 
-// The manual's examples are its tests.
+// Package manual runs the examples in the README and docs.
 package manual
 
 import (

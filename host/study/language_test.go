@@ -26,6 +26,7 @@ func TestEveryWayToSetAnInput(t *testing.T) {
 		`set: { y: "y * z" }`:                                                     {4, 8, 2},
 		`set: { x: "1 + feature('TP53 status')" }`:                                {2, 1, 1},
 		`set: { x: "feature('tp53 status') == 'yes' ? 3 : 1" }`:                   {3, 1, 1},
+		`set: { x: "feature('TP53 status') == 'F' ? 3 : 1" }`:                     {1, 3, 3},
 		`set: { x: "stage == 'LATE' ? 5 : 1" }`:                                   {1, 5, 5},
 		`scaleRates: "z"`:                                                         {4, 8, 2},
 		`perturb: (s) => ({ x: s.z + s.x })`:                                      {5, 9, 3},

@@ -69,17 +69,6 @@ func isSheetError(cell string) bool {
 		spelledAs(cell, uncalculated, "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!")
 }
 
-// yesNo reads the usual spellings of 1 and 0.
-func yesNo(cell string) (value float64, ok bool) {
-	switch Fold(cell) {
-	case "yes", "y", "true", "t", "1":
-		return 1, true
-	case "no", "n", "false", "f", "0":
-		return 0, true
-	}
-	return 0, false
-}
-
 // notation is what a number's spelling says about its decimal mark.
 type notation int
 

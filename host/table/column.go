@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // Column is one column's cells, without spaces at their ends.
@@ -83,7 +85,7 @@ func (c *Column) kind() Kind {
 			if numbers++; value == 0 || value == 1 {
 				bits++
 			}
-		} else if _, ok := yesNo(cell); ok {
+		} else if _, ok := text.YesNo(Fold(cell)); ok {
 			answers++
 			spellings[Fold(cell)] = true
 		} else if !isMissingNumber(cell) {
@@ -145,7 +147,7 @@ func (c *Column) Numbers() ([]float64, error) {
 			if value != 0 && value != 1 {
 				measurement = row
 			}
-		} else if bit, ok := yesNo(cell); ok {
+		} else if bit, ok := text.YesNo(Fold(cell)); ok {
 			numbers[row], answer = bit, row
 		} else if isMissingNumber(cell) {
 			numbers[row] = math.NaN()

@@ -81,16 +81,13 @@ func (f *featureScope) number(name string) (graph.Node, error) {
 	return f.variable(column, "", column.Values), nil
 }
 
-// answers are the words that a table's reader turns into 1 and 0.
-var answers = map[string]float64{"yes": 1, "y": 1, "true": 1, "no": 0, "n": 0, "false": 0}
-
 func (f *featureScope) is(name, level string) (graph.Node, error) {
 	column, err := f.table.Column(name)
 	if err != nil {
 		return 0, err
 	}
 	folded := strings.ToLower(strings.TrimSpace(level))
-	wanted, known := answers[folded]
+	wanted, known := text.YesNo(folded)
 	if column.Levels != nil {
 		wanted = float64(slices.IndexFunc(column.Levels, func(other string) bool { return strings.EqualFold(other, folded) }))
 		if wanted < 0 {

@@ -1,5 +1,5 @@
-// Package text holds what every reader of users' files shares: decoding, and
-// the nearest spelling of a name that was not found.
+// Package text holds what every reader of users' files shares: decoding, yes and no,
+// and the wording of messages, such as the nearest spelling of a name that was not found.
 package text
 
 import (
@@ -41,4 +41,15 @@ func (q quickUTF8) Transform(dst, src []byte, atEOF bool) (written, read int, er
 		return q.Transformer.Transform(dst, src, atEOF)
 	}
 	return copy(dst, src), len(src), nil
+}
+
+// YesNo reads the usual spellings of 1 and 0, given in lower case.
+func YesNo(word string) (value float64, ok bool) {
+	switch word {
+	case "yes", "y", "true", "t", "1":
+		return 1, true
+	case "no", "n", "false", "f", "0":
+		return 0, true
+	}
+	return 0, false
 }
