@@ -177,9 +177,8 @@ func checkSemanticOutputs(inputs, files []string, pictures ...string) error {
 		}
 	}
 	for _, output := range append(files, pictures...) {
-		written, err := os.Stat(output)
 		for _, input := range inputs {
-			if read, inputErr := os.Stat(input); err == nil && inputErr == nil && os.SameFile(read, written) {
+			if sameFile(input, output) {
 				return usage(output + " is an input, and would be overwritten")
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/simkern/simkern/host/dataset"
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/svm"
 	"github.com/simkern/simkern/solvers/text"
 )
@@ -76,7 +77,7 @@ func chooseAlgorithms(names []string, data *dataset.Dataset) ([]algorithm, error
 }
 
 func (r *run) nearestByFeatures(context.Context) ([]float64, error) {
-	return r.nearest(svm.SquaredDistances(pick(r.coded, r.Test), pick(r.coded, r.Train)), slices.Min), nil
+	return r.nearest(svm.SquaredDistances(arrays.Pick(r.coded, r.Test), arrays.Pick(r.coded, r.Train)), slices.Min), nil
 }
 
 func (r *run) nearestByKernel(context.Context) ([]float64, error) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/simkern/simkern/host/dataset"
 	"github.com/simkern/simkern/host/learn"
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/parallel"
 )
 
@@ -166,7 +167,7 @@ func (e *experiment) measure(ctx context.Context, algorithm algorithm, score *Sc
 
 func (e *experiment) classify() bool { return e.Outcomes.Task == dataset.Classify }
 
-func (e *experiment) outcomes(rows []int) []float64 { return pick(e.Outcomes.Values, rows) }
+func (e *experiment) outcomes(rows []int) []float64 { return arrays.Pick(e.Outcomes.Values, rows) }
 
 // loss is the count of wrong classes, or the sum of squared errors.
 func (e *experiment) loss(truth, predicted []float64) (sum float64) {
@@ -200,12 +201,4 @@ func mean(values []float64) (sum float64) {
 		sum += value
 	}
 	return sum / float64(max(len(values), 1))
-}
-
-func pick[Value any](values []Value, rows []int) []Value {
-	picked := make([]Value, len(rows))
-	for i, row := range rows {
-		picked[i] = values[row]
-	}
-	return picked
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/simkern/simkern/host/dataset"
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/reftest"
 )
 
@@ -128,7 +129,7 @@ func TestSplitsFollowThePaper(t *testing.T) {
 	if want := []int{10, 10, 18, 18, 25, 25, 33, 33, 40, 40}; !slices.Equal(sizes, want) {
 		t.Errorf("sizes %v, want %v", sizes, want)
 	}
-	if got := pick(values, splits[0].Train); !slices.Equal(got, []float64{1, 1, 1, 1, 1, 1, 2, 2, 3, 3}) {
+	if got := arrays.Pick(values, splits[0].Train); !slices.Equal(got, []float64{1, 1, 1, 1, 1, 1, 2, 2, 3, 3}) {
 		t.Errorf("the training classes are %v", got)
 	}
 	if !slices.Equal(splits[0].Test, splits[2].Test) || slices.Equal(splits[0].Test, splits[1].Test) {

@@ -9,6 +9,7 @@ import (
 	"github.com/simkern/simkern/host/dataset"
 	"github.com/simkern/simkern/host/study"
 	"github.com/simkern/simkern/host/table"
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 // Files names the three tables that the original SimKern writes. Features or Kernel may be empty.
@@ -97,7 +98,7 @@ func (r *reader) readFeatures() error {
 		if err != nil {
 			return err
 		}
-		feature.Values = pick(feature.Values, order)
+		feature.Values = arrays.Pick(feature.Values, order)
 		r.data.Features = append(r.data.Features, feature)
 	}
 	if file.Named { // forests draw columns by position, which must not follow the file's layout

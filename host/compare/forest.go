@@ -5,11 +5,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/forest"
 )
 
 func (r *run) featureForest(ctx context.Context) ([]float64, error) {
-	return r.tuneForest(ctx, r.categorical, func(rows []int) [][]float64 { return pick(r.scaled, rows) })
+	return r.tuneForest(ctx, r.categorical, func(rows []int) [][]float64 { return arrays.Pick(r.scaled, rows) })
 }
 
 func (r *run) kernelForest(ctx context.Context) ([]float64, error) {

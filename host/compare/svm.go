@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/svm"
 )
 
@@ -37,7 +38,7 @@ func plainFamily(block func(training, others []int) [][]float64) family {
 
 func (r *run) linearSVM(ctx context.Context) ([]float64, error) {
 	return r.tuneSVM(ctx, plainFamily(func(training, others []int) [][]float64 {
-		return svm.Linear(pick(r.coded, training), pick(r.coded, others))
+		return svm.Linear(arrays.Pick(r.coded, training), arrays.Pick(r.coded, others))
 	}))
 }
 
@@ -49,7 +50,7 @@ func (r *run) rbfSVM(ctx context.Context) ([]float64, error) {
 	return r.tuneSVM(ctx, family{
 		settings: gammas,
 		block: func(training, others []int) [][]float64 {
-			return svm.SquaredDistances(pick(r.coded, training), pick(r.coded, others))
+			return svm.SquaredDistances(arrays.Pick(r.coded, training), arrays.Pick(r.coded, others))
 		},
 		apply: func(spare, distances [][]float64, gamma int) [][]float64 {
 			return svm.RBF(spare, distances, math.Pow10(leastGamma+gamma))

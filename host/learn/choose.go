@@ -3,6 +3,8 @@ package learn
 import (
 	"math"
 	"slices"
+
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 const (
@@ -35,7 +37,7 @@ func (s *Space) Choose(pool, labelled []int, count int) []int {
 			chosen = append(chosen, i)
 		}
 	}
-	return pick(pool, chosen)
+	return arrays.Pick(pool, chosen)
 }
 
 // medoids holds the distances between the candidates, and from each to its nearest labelled row.

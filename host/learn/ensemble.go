@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/simkern/simkern/host/dataset"
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/forest"
-	"github.com/simkern/simkern/solvers/gp"
 )
 
 // ensemble is a fitted learner. Its outputs are a score for each class, or one scaled value.
@@ -53,7 +53,7 @@ func trainingOrder(rows []int, seed uint64) []int { return shuffled(rows, newRan
 
 func (s *Space) fit(ctx context.Context, target target, rows []int, seed uint64) (*ensemble, error) {
 	rows = trainingOrder(rows, seed)
-	t := &training{placer: s.placer, points: pick(s.points, rows), classes: target.classes, values: pick(target.values, rows), seed: seed}
+	t := &training{placer: s.placer, points: arrays.Pick(s.points, rows), classes: target.classes, values: arrays.Pick(target.values, rows), seed: seed}
 	e := &ensemble{Basis: head(t.points, basisSize(len(rows)))}
 	t.apart = s.placer.apartAll(t.points, e.Basis)
 	t.targets = target.outputs(t.values)
@@ -155,7 +155,7 @@ func (u units) of(scaled float64) float64 { return u.Centre + u.Scale*scaled }
 func newTarget(outcomes dataset.Outcomes, rows []int) target {
 	t := target{len(outcomes.Classes), slices.Clone(outcomes.Values), units{0, 1}}
 	if outcomes.Task == dataset.Regress {
-		known := pick(t.values, rows)
+		known := arrays.Pick(t.values, rows)
 		low, high := slices.Min(known)/2, slices.Max(known)/2
 		t.units = units{low + high, high - low}
 		for i, value := range t.values {
@@ -166,7 +166,7 @@ func newTarget(outcomes dataset.Outcomes, rows []int) target {
 }
 
 func (t target) outputs(values []float64) [][]float64 {
-	outputs := gp.NewMatrix(len(values), max(t.classes, 1))
+	outputs := arrays.Matrix(len(values), max(t.classes, 1))
 	for i, value := range values {
 		if t.classes > 0 {
 			outputs[i][int(value)] = 1
@@ -186,7 +186,7 @@ func (s *Space) Predict(ctx context.Context, outcomes dataset.Outcomes, train, t
 		return nil, err
 	}
 	values := make([]float64, len(test))
-	for i, guess := range e.predict(s.placer, pick(s.points, test))[withKernel] {
+	for i, guess := range e.predict(s.placer, arrays.Pick(s.points, test))[withKernel] {
 		values[i] = target.units.of(guess.value())
 	}
 	return values, nil

@@ -3,6 +3,8 @@ package learn
 import (
 	"cmp"
 	"slices"
+
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 const mostPermuted = 100 // columns
@@ -37,7 +39,7 @@ func (s *Space) Map() Map {
 // first forest, for the columns that it splits most often.
 func (s *Space) rankFeatures(e *ensemble, target target, labelled []int, seed uint64) []Feature {
 	grown, labelled := e.Members[0].Forest, trainingOrder(labelled, seed)
-	targets, rows := target.outputs(pick(target.values, labelled)), make([][]float64, len(labelled))
+	targets, rows := target.outputs(arrays.Pick(target.values, labelled)), make([][]float64, len(labelled))
 	for i, row := range labelled {
 		rows[i] = slices.Clone(s.points[row].Features)
 	}

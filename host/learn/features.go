@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/simkern/simkern/host/dataset"
-	"github.com/simkern/simkern/solvers/gp"
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 const (
@@ -74,7 +74,7 @@ func (c *coding) coder(column dataset.Column) func(float64) float64 {
 }
 
 func (p *placer) encode(columns []dataset.Column, rows int) [][]float64 {
-	features := gp.NewMatrix(rows, len(columns))
+	features := arrays.Matrix(rows, len(columns))
 	for j, column := range columns {
 		code := p.Columns[j].coder(column)
 		for i, value := range column.Values {
@@ -177,7 +177,7 @@ func distinct(values []float64) []float64 {
 
 func groupMeans(groups []int, rows [][]float64) (means [][]float64, counts []float64) {
 	counts = make([]float64, slices.Max(groups)+1)
-	means = gp.NewMatrix(len(counts), len(rows[0]))
+	means = arrays.Matrix(len(counts), len(rows[0]))
 	for i, group := range groups {
 		counts[group]++
 		floats.Add(means[group], rows[i])

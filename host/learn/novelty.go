@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 // novelty weighs the members apart for rows that have a level, such as a mutation, which no
@@ -63,9 +65,9 @@ func (n *novelty) stackApart(l lineup, t *training, leftOut [][][]float64, prior
 		}
 		answers := make([][][]float64, len(leftOut))
 		for m := range answers {
-			answers[m] = pick(leftOut[m], rows)
+			answers[m] = arrays.Pick(leftOut[m], rows)
 		}
-		return l.stack(answers, pick(t.targets, rows), prior)
+		return l.stack(answers, arrays.Pick(t.targets, rows), prior)
 	}
 	n.Weights = stackOn(alone, l.doubtProcesses(prior))
 	return stackOn(familiar, prior)

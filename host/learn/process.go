@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/gp"
 	"github.com/simkern/simkern/solvers/graph"
 )
@@ -52,7 +53,7 @@ func fitProcess(shapes []shape, t *training) (process, [][]float64, error) {
 		return nil, nil, err
 	}
 	var p process
-	leftOut := gp.NewMatrix(len(t.targets), len(t.targets[0]))
+	leftOut := arrays.Matrix(len(t.targets), len(t.targets[0]))
 	for i, weight := range t.weigh(settings) {
 		p.add(weight, settings[i].shape, settings[i].posterior.Predictor())
 		addScaled(leftOut, weight, settings[i].posterior.LeftOut())
@@ -64,7 +65,7 @@ func fitProcess(shapes []shape, t *training) (process, [][]float64, error) {
 func (t *training) solveAll(shapes []shape, rows int) ([]setting, error) {
 	var settings []setting
 	for _, shape := range shapes {
-		kernel := gp.NewMatrix(rows, min(rows, len(t.apart[0])))
+		kernel := arrays.Matrix(rows, min(rows, len(t.apart[0])))
 		for i, row := range kernel {
 			shape.fill(row, t.apart[i])
 		}
@@ -102,7 +103,7 @@ func (p *process) add(weight float64, s shape, predictor gp.Predictor) {
 	i := slices.IndexFunc(*p, func(t term) bool { return t.Shape == s })
 	if i < 0 {
 		outputs := len(predictor.Offsets)
-		empty := gp.Predictor{Weights: gp.NewMatrix(outputs, len(predictor.Weights[0])), Offsets: make([]float64, outputs)}
+		empty := gp.Predictor{Weights: arrays.Matrix(outputs, len(predictor.Weights[0])), Offsets: make([]float64, outputs)}
 		i, *p = len(*p), append(*p, term{s, empty})
 	}
 	addScaled((*p)[i].Predictor.Weights, weight, predictor.Weights)
@@ -110,7 +111,7 @@ func (p *process) add(weight float64, s shape, predictor gp.Predictor) {
 }
 
 func (p process) predict(apart [][]distances) [][]float64 {
-	outputs, kernel := gp.NewMatrix(len(apart), len(p[0].Predictor.Offsets)), make([]float64, len(apart[0]))
+	outputs, kernel := arrays.Matrix(len(apart), len(p[0].Predictor.Offsets)), make([]float64, len(apart[0]))
 	for i, row := range apart {
 		for _, term := range p {
 			term.Shape.fill(kernel, row)

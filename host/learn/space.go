@@ -17,6 +17,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/simkern/simkern/host/dataset"
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/gp"
 	"github.com/simkern/simkern/solvers/parallel"
 )
@@ -90,7 +91,7 @@ func NewSpace(ctx context.Context, data *dataset.Dataset, workers int) (*Space, 
 			s.switches += p.Columns[j].Share
 		}
 	}
-	smoothed, err := p.fitSmoother(pick(s.points, head(order, mostSmoothed)))
+	smoothed, err := p.fitSmoother(arrays.Pick(s.points, head(order, mostSmoothed)))
 	if err != nil {
 		return nil, err
 	}
@@ -206,14 +207,6 @@ func ratio(a, b float64) float64 {
 
 func head[T any](items []T, most int) []T { return items[:min(len(items), most)] }
 
-func pick[T any](items []T, positions []int) []T {
-	picked := make([]T, len(positions))
-	for i, position := range positions {
-		picked[i] = items[position]
-	}
-	return picked
-}
-
 func newRandom(seed uint64, use int) *rand.Rand { return rand.New(rand.NewPCG(seed, uint64(use))) }
 
-func shuffled(rows []int, random *rand.Rand) []int { return pick(rows, random.Perm(len(rows))) }
+func shuffled(rows []int, random *rand.Rand) []int { return arrays.Pick(rows, random.Perm(len(rows))) }

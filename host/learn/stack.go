@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/gp"
 	"github.com/simkern/simkern/solvers/graph"
 )
@@ -25,7 +26,7 @@ func (l lineup) stack(leftOut [][][]float64, targets [][]float64, prior []float6
 		errors[m] = slices.Concat(predictions...)
 		floats.Sub(errors[m], flat)
 	}
-	products := gp.NewMatrix(len(errors), len(errors))
+	products := arrays.Matrix(len(errors), len(errors))
 	for m := range products {
 		gp.Multiply(products[m], errors, errors[m])
 	}

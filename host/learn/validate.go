@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 const (
@@ -26,9 +28,9 @@ func (f *fold) run(ctx context.Context, space *Space, target target, seed uint64
 	if err != nil {
 		return err
 	}
-	f.guesses = e.predict(space.placer, pick(space.points, f.test))
+	f.guesses = e.predict(space.placer, arrays.Pick(space.points, f.test))
 	f.guessing.outputs = make([]float64, max(target.classes, 1))
-	for _, outputs := range target.outputs(pick(target.values, f.train)) {
+	for _, outputs := range target.outputs(arrays.Pick(target.values, f.train)) {
 		floats.AddScaled(f.guessing.outputs, 1/float64(len(f.train)), outputs)
 	}
 	return nil
@@ -56,7 +58,7 @@ func plan(rows int) (parts, repeats, curveFits int) {
 }
 
 func newValidation(target target, rows []int, seed uint64) *validation {
-	v := &validation{target: target, rows: rows, variance: stat.PopVariance(pick(target.values, rows), nil)}
+	v := &validation{target: target, rows: rows, variance: stat.PopVariance(arrays.Pick(target.values, rows), nil)}
 	var curveFits int
 	v.parts, v.repeats, curveFits = plan(len(rows))
 	random := newRandom(seed, 1)
@@ -91,7 +93,7 @@ func newValidation(target target, rows []int, seed uint64) *validation {
 // pooled returns every cross-validated guess of one side, with the truth.
 func (v *validation) pooled(side int) (guesses []guess, truths []float64) {
 	for _, f := range v.folds {
-		guesses, truths = append(guesses, f.guesses[side]...), append(truths, pick(v.target.values, f.test)...)
+		guesses, truths = append(guesses, f.guesses[side]...), append(truths, arrays.Pick(v.target.values, f.test)...)
 	}
 	return guesses, truths
 }

@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/forest"
-	"github.com/simkern/simkern/solvers/gp"
 )
 
 const (
@@ -35,7 +35,7 @@ func (p *placer) rowsOf(v view, points []point, apart [][]distances) [][]float64
 	case guidedView:
 		columns := head(p.Relevant, mostGuided)
 		for _, point := range points {
-			row := pick(point.Features, columns)
+			row := arrays.Pick(point.Features, columns)
 			for i, j := range columns {
 				if c := &p.Columns[j]; c.Categorical {
 					row[i] = p.placeOfLevel(c, point, int(row[i]))
@@ -44,7 +44,7 @@ func (p *placer) rowsOf(v view, points []point, apart [][]distances) [][]float64
 			rows = append(rows, row)
 		}
 	case nearView:
-		rows = gp.NewMatrix(len(points), min(len(apart[0]), mostAnchors))
+		rows = arrays.Matrix(len(points), min(len(apart[0]), mostAnchors))
 		for i, row := range rows {
 			for j := range row {
 				row[j] = apart[i][j].simulated() + points[i].Beyond

@@ -3,6 +3,8 @@ package report
 import (
 	"math"
 
+	"github.com/simkern/simkern/solvers/text"
+
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/simkern/simkern/host/figure"
@@ -25,7 +27,7 @@ func (r *report) addConvergence() {
 		advice = "The noise is not small beside those differences, so more trials (--trials) may help. Four times as many would halve it."
 	}
 	r.say("Each similarity is a mean over %s, and has a standard error of about %.2g. Similarities differ from pair to pair by "+
-		"about %.2g (their standard deviation). %s", plural(len(r.survey.Trials), "trial"), standardError, deviation, advice)
+		"about %.2g (their standard deviation). %s", text.Count(len(r.survey.Trials), "trial"), standardError, deviation, advice)
 	along := func(values []float64) (trials, picked []float64) {
 		for _, i := range spread(upTo(len(values)), 200) {
 			trials, picked = append(trials, float64(i+1)), append(picked, values[i])

@@ -96,13 +96,6 @@ func score(value float64) string {
 	return strings.Replace(fmt.Sprintf("%.3f", value), "-0.000", "0.000", 1)
 }
 
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}
-
 // spread picks at most count of the items, evenly spaced, with both ends.
 func spread[Item any](items []Item, count int) []Item {
 	if len(items) <= count {

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/simkern/simkern/solvers/text"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/simkern/simkern/host/compare"
@@ -74,7 +76,7 @@ func gather(ctx context.Context, folder *study.Folder, workers int) (r *report, 
 	}
 	r.Title, r.Facts, r.shown = r.info.Study, r.facts(), r.sampleKernel()
 	if failed := len(r.sim0.Failures) + len(r.survey.Failures); failed > 0 {
-		r.Failed = plural(failed, "simulation run") + " failed, and the results are without them."
+		r.Failed = text.Count(failed, "simulation run") + " failed, and the results are without them."
 	}
 	r.examples, err = r.readExamples(folder)
 	return r, err
@@ -134,11 +136,11 @@ func (r *report) knownOutcomes() []float64 {
 }
 
 func (r *report) facts() []string {
-	facts := []string{plural(len(r.IDs), "sample")}
+	facts := []string{text.Count(len(r.IDs), "sample")}
 	if labelled := len(r.Outcomes.Labelled()); labelled < len(r.IDs) {
 		facts[0] += fmt.Sprintf(", %d with an outcome", labelled)
 	}
-	facts = append(facts, plural(len(r.Features), "feature"), plural(r.info.Trials, "trial"),
+	facts = append(facts, text.Count(len(r.Features), "feature"), text.Count(r.info.Trials, "trial"),
 		"similarity: "+r.survey.Similarity, fmt.Sprint("seed ", r.info.Seed))
 	for _, key := range slices.Sorted(maps.Keys(r.info.Options)) {
 		facts = append(facts, key+" = "+r.info.Options[key])

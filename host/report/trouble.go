@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/simkern/simkern/host/study"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 const mostListed = 10
@@ -20,23 +21,23 @@ func (r *report) addTrouble() {
 		r.say("%d of the trials' %d runs failed. A failed run is left out of that sample's similarities only.", len(r.survey.Failures), runs)
 	}
 	if len(r.sim0.Failures) > 0 {
-		r.say("%s got no outcome, because the simulation that makes outcomes (sim0) failed.", plural(len(r.sim0.Failures), "sample"))
+		r.say("%s got no outcome, because the simulation that makes outcomes (sim0) failed.", text.Count(len(r.sim0.Failures), "sample"))
 	}
 	r.listFailures(slices.Concat(r.sim0.Failures, r.survey.Failures))
 	if alike := r.survey.Uninformative; len(alike) == 0 {
 		r.say("No trial gave all samples the same response.")
 	} else {
-		r.say("In %d of %s all samples gave the same response, which tells nothing about them: %s.", len(alike), plural(r.info.Trials, "trial"), listTrials(alike))
+		r.say("In %d of %s all samples gave the same response, which tells nothing about them: %s.", len(alike), text.Count(r.info.Trials, "trial"), listTrials(alike))
 	}
 	for _, stage := range []struct {
 		name  string
 		tally study.Tally
 	}{{"Making the outcomes", r.sim0}, {"In the trials", r.survey.Tally}} {
 		if stage.tally.Censored > 0 {
-			r.say("%s, %s never reached a crossing, and got the end time in its place.", stage.name, plural(stage.tally.Censored, "run"))
+			r.say("%s, %s never reached a crossing, and got the end time in its place.", stage.name, text.Count(stage.tally.Censored, "run"))
 		}
 		if stage.tally.Tied > 0 {
-			r.say("%s, %s had several equally good answers, and the model's rule chose one.", stage.name, plural(stage.tally.Tied, "run"))
+			r.say("%s, %s had several equally good answers, and the model's rule chose one.", stage.name, text.Count(stage.tally.Tied, "run"))
 		}
 	}
 }

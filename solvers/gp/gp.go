@@ -13,6 +13,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/graph"
 )
 
@@ -53,7 +54,7 @@ func New(kernel, targets [][]float64) (*Problem, error) {
 	centred := clone(targets)
 	p.targetMeans = centre(centred)
 	columns := transpose(p.features)
-	p.products = NewMatrix(size, size)
+	p.products = arrays.Matrix(size, size)
 	for j, column := range columns {
 		Multiply(p.products[j], columns[:j+1], column)
 	}
@@ -114,7 +115,7 @@ func (s *Posterior) LeftOut() [][]float64 {
 	p := s.problem
 	whitened := clone(p.features)
 	solveRows(s.factor, whitened)
-	leftOut := NewMatrix(len(whitened), len(p.targetMeans))
+	leftOut := arrays.Matrix(len(whitened), len(p.targetMeans))
 	for i, row := range whitened {
 		leverage := 1/float64(len(whitened)) + dot(row, row)
 		for k, target := range p.targets[i] {

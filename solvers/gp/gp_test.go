@@ -11,11 +11,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/gp"
 )
 
 func gram(rows, basis []float64) [][]float64 {
-	kernel := gp.NewMatrix(len(rows), len(basis))
+	kernel := arrays.Matrix(len(rows), len(basis))
 	for i, x := range rows {
 		for j, y := range basis {
 			kernel[i][j] = 1 / (1 + (x-y)*(x-y))

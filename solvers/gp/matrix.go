@@ -3,6 +3,8 @@ package gp
 import (
 	"math"
 	"slices"
+
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 // All the cubic work is done by dot4. Four sums in flight keep the processor busy,
@@ -25,15 +27,6 @@ func dot(x, y []float64) (sum float64) {
 		sum += value * y[i]
 	}
 	return sum
-}
-
-// NewMatrix returns rows of zeros that share one allocation.
-func NewMatrix(rows, columns int) [][]float64 {
-	matrix, cells := make([][]float64, rows), make([]float64, rows*columns)
-	for i := range matrix {
-		matrix[i], cells = cells[:columns:columns], cells[columns:]
-	}
-	return matrix
 }
 
 // Multiply sets the start of out to the product of matrix and x.
@@ -105,7 +98,7 @@ func clone(matrix [][]float64) [][]float64 {
 	if len(matrix) == 0 {
 		return nil
 	}
-	copied := NewMatrix(len(matrix), len(matrix[0]))
+	copied := arrays.Matrix(len(matrix), len(matrix[0]))
 	for i, row := range matrix {
 		copy(copied[i], row)
 	}
@@ -113,7 +106,7 @@ func clone(matrix [][]float64) [][]float64 {
 }
 
 func transpose(matrix [][]float64) [][]float64 {
-	columns := NewMatrix(len(matrix[0]), len(matrix))
+	columns := arrays.Matrix(len(matrix[0]), len(matrix))
 	for i, row := range matrix {
 		for j, value := range row {
 			columns[j][i] = value

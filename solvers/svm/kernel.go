@@ -1,8 +1,7 @@
 package svm
 
 import (
-	"slices"
-
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/graph"
 )
 
@@ -26,7 +25,7 @@ func SquaredDistances(training, others [][]float64) [][]float64 {
 // zero, and without the 1 a small gamma keeps its digits.
 func RBF(kernel, distances [][]float64, gamma float64) [][]float64 {
 	if kernel == nil {
-		kernel = newMatrix(len(distances), len(distances[0]))
+		kernel = arrays.Matrix(len(distances), len(distances[0]))
 	}
 	for i, row := range distances {
 		values := kernel[i][:len(row)]
@@ -42,18 +41,11 @@ func RBF(kernel, distances [][]float64, gamma float64) [][]float64 {
 }
 
 func pairwise(rows, columns [][]float64, measure func(a, b []float64) float64) [][]float64 {
-	matrix := newMatrix(len(rows), len(columns))
+	matrix := arrays.Matrix(len(rows), len(columns))
 	for i, a := range rows {
 		for j, b := range columns {
 			matrix[i][j] = measure(a, b)
 		}
 	}
 	return matrix
-}
-
-func newMatrix(rows, columns int) [][]float64 {
-	if columns == 0 {
-		return make([][]float64, rows)
-	}
-	return slices.Collect(slices.Chunk(make([]float64, rows*columns), columns))
 }

@@ -14,6 +14,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 // Options state the problem. The zero value is regression.
@@ -38,7 +40,7 @@ type Machine struct {
 
 // Decide returns the decision for each column of kernel, whose rows are the training samples.
 func (m Machine) Decide(kernel [][]float64) []float64 {
-	decisions := newProduct(pick(kernel, m.Rows))
+	decisions := newProduct(arrays.Pick(kernel, m.Rows))
 	decisions.update(m.Coefficients)
 	for i := range decisions.sums {
 		decisions.sums[i] += m.Bias
@@ -80,10 +82,10 @@ func NewPath(kernel [][]float64, outcomes []float64, options Options) (*Path, er
 	for a, first := range path.classes {
 		for _, second := range path.classes[a+1:] {
 			rows := rowsWhere(outcomes, func(y float64) bool { return y == first || y == second })
-			block, signs := pick(kernel, rows), make([]float64, len(rows))
+			block, signs := arrays.Pick(kernel, rows), make([]float64, len(rows))
 			for i, row := range rows {
 				if len(rows) < len(outcomes) {
-					block[i] = pick(block[i], rows)
+					block[i] = arrays.Pick(block[i], rows)
 				}
 				if signs[i] = -1; outcomes[row] == first {
 					signs[i] = 1
@@ -145,7 +147,7 @@ func (p *Path) Model() Model {
 // Watch names held-out samples, as the columns of a kernel whose rows are the training samples.
 func (p *Path) Watch(kernel [][]float64) {
 	for m, dual := range p.duals {
-		dual.watched = newProduct(pick(kernel, p.rows[m]))
+		dual.watched = newProduct(arrays.Pick(kernel, p.rows[m]))
 	}
 	p.poll = newPoll(p.classes, len(kernel[0]))
 }
@@ -168,12 +170,4 @@ func rowsWhere(outcomes []float64, wanted func(float64) bool) []int {
 		}
 	}
 	return rows
-}
-
-func pick[Value any](values []Value, positions []int) []Value {
-	picked := make([]Value, len(positions))
-	for i, position := range positions {
-		picked[i] = values[position]
-	}
-	return picked
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/reftest"
 )
 
@@ -30,7 +31,7 @@ func (c referenceCase) kernels() (training, test [][]float64) {
 	case "rbf":
 		return RBF(nil, SquaredDistances(c.Train, c.Train), c.Gamma), RBF(nil, SquaredDistances(c.Train, c.Test), c.Gamma)
 	}
-	test = newMatrix(len(c.Train), len(c.Test))
+	test = arrays.Matrix(len(c.Train), len(c.Test))
 	for j, row := range c.Test {
 		for i, value := range row {
 			test[i][j] = value
@@ -110,7 +111,7 @@ func awkwardProblem(seed uint64, classify bool) (kernel [][]float64, outcomes []
 	case 2, 3:
 		return pairwise(rows, rows, func(a, b []float64) float64 { return math.Sin(dot(a, b)) }), outcomes
 	case 4:
-		return newMatrix(len(rows), len(rows)), outcomes
+		return arrays.Matrix(len(rows), len(rows)), outcomes
 	}
 	return RBF(nil, SquaredDistances(rows, rows), math.Pow(10, float64(1-random.IntN(10)))), outcomes
 }

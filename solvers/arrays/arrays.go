@@ -1,0 +1,20 @@
+// Package arrays holds the two ways of making slices that all the learners share.
+package arrays
+
+// Pick returns the items at the given positions, in that order.
+func Pick[T any](items []T, positions []int) []T {
+	picked := make([]T, len(positions))
+	for i, position := range positions {
+		picked[i] = items[position]
+	}
+	return picked
+}
+
+// Matrix returns rows of zeros that share one allocation.
+func Matrix(rows, columns int) [][]float64 {
+	matrix, cells := make([][]float64, rows), make([]float64, rows*columns)
+	for i := range matrix {
+		matrix[i], cells = cells[:columns:columns], cells[columns:]
+	}
+	return matrix
+}
