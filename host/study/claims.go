@@ -85,14 +85,12 @@ func (r *run) keeps(stageName string, held claim) error {
 
 // release lets the next job replace what a failed one began, so that mending a study
 // needs no --overwrite. After trouble with the disk, the work is still worth guarding.
-func (f *Folder) release(before manifest, cause error) {
+func (f *Folder) release(own map[string]claim, cause error) {
 	if _, diskTrouble := errors.AsType[*fs.PathError](cause); diskTrouble || f.readManifest() != nil {
 		return
 	}
-	for name, c := range before.Pending {
-		if f.manifest.Pending[name].Responses == c.Responses {
-			delete(f.manifest.Pending, name)
-		}
+	for name := range own {
+		delete(f.manifest.Pending, name)
 	}
 	_ = f.writeManifest() // the job's own error is the one to report
 }

@@ -164,7 +164,6 @@ func (r *run) claimAndRun(ctx context.Context, gather func() error) (err error) 
 	if err := r.claim(); err != nil {
 		return err
 	}
-	before := r.folder.manifest
 	if err = gather(); err == nil {
 		err = r.runStages(ctx)
 	}
@@ -172,7 +171,7 @@ func (r *run) claimAndRun(ctx context.Context, gather func() error) (err error) 
 		return fmt.Errorf("stopped; what was finished is kept in %s, and the same command goes on from there", r.Out)
 	}
 	if err != nil {
-		r.folder.release(before, err)
+		r.folder.release(r.claims, err)
 	}
 	return err
 }

@@ -1,7 +1,9 @@
 package study_test
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -10,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/simkern/simkern/host/cli"
 	"github.com/simkern/simkern/host/cli/clitest"
 	"github.com/simkern/simkern/host/study"
 	"github.com/simkern/simkern/scripting"
@@ -199,6 +202,20 @@ func TestMendingAFailedFirstRunNeedsNoOverwrite(t *testing.T) {
 	fails(t, "every run of sim1 failed", "sim1 s.js")
 	write(t, "s.js", tumour, "grow: 0.1", "grow: 0.12")
 	simulate(t, "sim1 s.js")
+}
+
+func TestAFailedSim0LeavesAStoppedSim1Guarded(t *testing.T) {
+	inEmptyFolder(t)
+	simulate(t, "sim0 s.js")
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	if code := cli.Run(stopped, []string{"sim1", "s.js"}, io.Discard, io.Discard); code != 1 {
+		t.Fatalf("the stopped run exits with %d", code)
+	}
+	write(t, "s.js", tumour, "run.end.tumour", "run.end.tumor")
+	fails(t, "unknown name", "sim0 s.js")
+	write(t, "s.js", tumour, "lognormal(0, 0.2)", "lognormal(0, 0.3)")
+	fails(t, "--overwrite", "sim1 s.js")
 }
 
 func TestFailedRunsAreRecordedAndLeftOutPairByPair(t *testing.T) {
