@@ -13,14 +13,20 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 )
+
+// coarsestFileTime is the step of FAT's clock.
+const coarsestFileTime = 2 * time.Second
 
 //go:embed driver.R
 var driverR []byte
 
 // matlabRequest is one line for both Octave and MATLAB. `clear all` makes the workspace clean,
-// and rehash lets it see the new key file. Octave has a generator for each distribution.
-const matlabRequest = `clear all; fclose('all'); format; cd(getenv('SIMKERN_HOME')); rehash; ` +
+// and rehash lets it see the new key file. A cd costs as much as the rest, so it is made only
+// if the last run left. Octave has a generator for each distribution.
+const matlabRequest = `clear all; fclose('all'); format; ` +
+	`if ~strcmp(pwd, getenv('SIMKERN_HOME')), cd(getenv('SIMKERN_HOME')); end; rehash; ` +
 	`if exist('OCTAVE_VERSION','builtin'), rand('state',[%[2]d 1]); randn('state',[%[2]d 2]); rande('state',[%[2]d 3]); ` +
 	`randg('state',[%[2]d 4]); randp('state',[%[2]d 5]); else, rng(%[2]d,'twister'); end; ` +
 	`fprintf('%[1]s begin\n'); try, %[3]s; fprintf('\n%[1]s output\n'); ` +
@@ -112,6 +118,11 @@ func (in *interpreter) run(ctx context.Context, next job) (output, error) {
 	process, marker := in.process, rand.Text()
 	defer context.AfterFunc(ctx, func() { killGroup(process) })()
 	if err := in.stderr.Truncate(0); err != nil {
+		return output{}, err
+	}
+	// Octave lists a folder again only if it changed in the second of the last listing, or later.
+	// File times lag the clock, so without this a new key file is now and then not seen.
+	if err := os.Chtimes(in.space.working(), time.Time{}, time.Now().Add(coarsestFileTime)); err != nil {
 		return output{}, err
 	}
 	_, _ = io.WriteString(in.requests, in.request(marker, next)) // if it has ended, so has the reply
