@@ -139,6 +139,8 @@ const (
 	Censored Remarks = 1 << iota
 	// Tied means that several outcomes were optimal, and the model's rule chose one.
 	Tied
+	// Unsettled means that the solution still changed when the solver tightened its tolerance.
+	Unsettled
 )
 
 // Failure is why a run has no result.

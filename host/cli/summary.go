@@ -51,9 +51,10 @@ type classCount struct {
 }
 
 type runCounts struct {
-	Failed   int `json:"failed"`
-	Censored int `json:"censored"`
-	Tied     int `json:"tied"`
+	Failed    int `json:"failed"`
+	Censored  int `json:"censored"`
+	Tied      int `json:"tied"`
+	Unsettled int `json:"unsettled"`
 }
 
 func summarise(folder *study.Folder, withTrials bool, simulated int, took time.Duration) (*runSummary, error) {
@@ -120,7 +121,7 @@ func (s *runSummary) count(tally study.Tally, ids []string, where string) runCou
 		s.notes = append(s.notes, fmt.Sprintf("%s failed %s; see failures.csv. The first is %s: %v",
 			text.Count(len(tally.Failures), "run"), where, stage.Name(ids[first.Row], first.Trial), first))
 	}
-	return runCounts{len(tally.Failures), tally.Censored, tally.Tied}
+	return runCounts{len(tally.Failures), tally.Censored, tally.Tied, tally.Unsettled}
 }
 
 func (s *runSummary) printNotes(command *cobra.Command) {
@@ -183,9 +184,9 @@ func (s *runSummary) kernelWords() string {
 }
 
 func (c runCounts) words() (words string) {
-	for i, count := range []int{c.Failed, c.Censored, c.Tied} {
+	for i, count := range []int{c.Failed, c.Censored, c.Tied, c.Unsettled} {
 		if count > 0 {
-			words += fmt.Sprintf("; %s %s", text.Count(count, "run"), []string{"failed", "censored at the end time", "tied between exits"}[i])
+			words += fmt.Sprintf("; %s %s", text.Count(count, "run"), []string{"failed", "censored at the end time", "tied between exits", "unsettled at the tightest tolerance"}[i])
 		}
 	}
 	return words

@@ -39,6 +39,9 @@ func (r *report) addTrouble() {
 		if stage.tally.Tied > 0 {
 			r.say("%s, %s had several equally good answers, and the model's rule chose one.", stage.name, text.Count(stage.tally.Tied, "run"))
 		}
+		if stage.tally.Unsettled > 0 {
+			r.say("%s, %s still changed at the solver's tightest tolerance, so the model may be chaotic.", stage.name, text.Count(stage.tally.Unsettled, "run"))
+		}
 	}
 }
 

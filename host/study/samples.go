@@ -32,8 +32,8 @@ type labels struct {
 
 // Tally counts what is remarkable among some runs.
 type Tally struct {
-	Failures       []Failure
-	Censored, Tied int
+	Failures                  []Failure
+	Censored, Tied, Unsettled int
 }
 
 // Failure is a run with no response. SIM0 is trial 0. Time is NaN if there is none.

@@ -183,6 +183,9 @@ func (t *Tally) add(trial int, responses *stage.Responses) {
 		if remarks&models.Tied != 0 {
 			t.Tied++
 		}
+		if remarks&models.Unsettled != 0 {
+			t.Unsettled++
+		}
 	}
 }
 

@@ -98,7 +98,7 @@ func glanceAt(trial int, responses *stage.Responses) (seen glance) {
 
 func (s *Survey) add(trial int, seen glance, watched *watchedPairs, dropUninformative bool) {
 	s.Failures = append(s.Failures, seen.tally.Failures...)
-	s.Censored, s.Tied = s.Censored+seen.tally.Censored, s.Tied+seen.tally.Tied
+	s.Censored, s.Tied, s.Unsettled = s.Censored+seen.tally.Censored, s.Tied+seen.tally.Tied, s.Unsettled+seen.tally.Unsettled
 	if seen.alike {
 		if s.Uninformative = append(s.Uninformative, trial); dropUninformative && s.Shape.Values() == 0 {
 			return

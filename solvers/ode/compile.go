@@ -72,7 +72,7 @@ func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan
 
 func (c *compiler) layOut(system System, outputs Outputs) {
 	for _, s := range []*slot{&c.before, &c.t, &c.accepted, &c.nextStep, &c.idealBefore, &c.stop, &c.wake, &c.tries, &c.review, &c.passes,
-		&c.stuck, &c.calls, &c.cut, &c.stalled, &c.spoilt, &c.reach, &c.x, &c.when, &c.jump} {
+		&c.stuck, &c.calls, &c.cut, &c.stalled, &c.spoilt, &c.reach, &c.x, &c.when, &c.jump, &c.tightened} {
 		*s = c.slot()
 	}
 	c.since, c.after = c.fixedSlots(1)[0], c.fixedSlots(1)[0]

@@ -30,6 +30,7 @@ type job struct {
 	result     *Result
 	mostSteps  int
 	earlier    *Failure // by another variant of the plan
+	trace      *trace   // nil, unless the run is being checked
 }
 
 // lane is one column of the frame, and the Go side of the run in it.

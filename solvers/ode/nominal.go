@@ -28,7 +28,7 @@ func (s *Solver) runNominal(parameters []float64) (err error) {
 		f.largest, f.noisy = make([]float64, len(s.plan.y)), make([]bool, len(s.plan.y))
 		from.share, runner.sizes, runner.scout = share, &from, f.note
 		if err == nil {
-			err = runner.integrate(context.Background(), []job{{parameters, &f.Result, min(steps, nominalSteps), nil}})
+			err = runner.integrate(context.Background(), []job{{parameters: parameters, result: &f.Result, mostSteps: min(steps, nominalSteps)}})
 		}
 		if slices.Max(append(f.largest, 0)) > 0 {
 			f.typical = typicalSize(f.largest)

@@ -36,6 +36,7 @@ func ParseMethod(name string) (Method, error) {
 // Options tune a solver. A zero value takes the default.
 type Options struct {
 	Method Method
+	// RelTol bounds the error of each step. The default is tightened for runs that prove to need it.
 	RelTol float64
 	// AbsTol is a share of each state's own size, so it has no units.
 	AbsTol float64

@@ -30,8 +30,9 @@ type plan struct {
 	before, t, accepted slot
 	yBefore, y          []slot
 	k                   [][]slot
-	// A state's tolerance is RelTol·|y| + absTol·largest + leeway.
+	// A state's tolerance is (RelTol·|y| + absTol·largest + leeway) / tightened.
 	largest, leeway       []slot
+	tightened             slot
 	nextStep, idealBefore slot
 	stop, wake            slot // the next stop, and the next output time
 	tries, review         slot // steps so far, rejected ones included, and their number at the next review

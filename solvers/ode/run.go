@@ -10,7 +10,7 @@ func (l *lane) refill() {
 	for len(l.waiting) > 0 {
 		l.job, l.waiting = l.waiting[0], l.waiting[1:]
 		l.forgetSizes(l.mostSteps)
-		l.result.Steps = 0
+		l.result.Steps, l.result.Unsettled = 0, false
 		if l.result.Failure = l.launch(); l.result.Failure == nil {
 			l.busy++
 			return
@@ -56,6 +56,7 @@ func (l *lane) launch() *Failure {
 	l.recorded = 0
 	l.setWake()
 	l.openAgenda()
+	l.openTrace()
 	return l.settle()
 }
 
@@ -175,7 +176,7 @@ func (l *lane) settle() *Failure {
 		}
 	}
 	l.run(p.reswitch)
-	l.set(p.stop, min(l.get(p.jump), l.nextDue()))
+	l.set(p.stop, min(l.get(p.jump), l.nextDue(), l.passProbes(now)))
 	if l.scout != nil {
 		l.scout(l)
 	}
@@ -184,6 +185,7 @@ func (l *lane) settle() *Failure {
 
 func (l *lane) conclude() {
 	p, result := l.plan, l.result
+	l.closeTrace()
 	l.run(p.conclude)
 	result.Finals, result.Peaks = l.getAll(result.Finals, p.finals), l.getAll(result.Peaks, p.peaks)
 	for i, peak := range result.Peaks {

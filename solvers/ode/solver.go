@@ -17,6 +17,7 @@ package ode
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 )
@@ -34,6 +35,8 @@ type Solver struct {
 	plan   *plan                           // the first
 	sizes  *sizes
 	scales []float64
+	// trustedSteps is the most steps of a run that is not checked at a tighter tolerance.
+	trustedSteps int
 }
 
 // A run that fails passes to a later variant of the plan.
@@ -46,6 +49,7 @@ const (
 // Compile prepares to record the outputs of runs of a system, and makes the nominal
 // run. Nothing may be added to the system's graph while the solver is in use.
 func Compile(system System, outputs Outputs, options Options) (*Solver, error) {
+	chosen := options.RelTol != 0
 	options, err := options.withDefaults()
 	if err != nil {
 		return nil, err
@@ -53,7 +57,7 @@ func Compile(system System, outputs Outputs, options Options) (*Solver, error) {
 	if err := check(system, outputs); err != nil {
 		return nil, err
 	}
-	s := &Solver{}
+	s := &Solver{trustedSteps: math.MaxInt}
 	for variant := range s.plans {
 		options := options
 		if variant&pivoting != 0 {
@@ -66,7 +70,10 @@ func Compile(system System, outputs Outputs, options Options) (*Solver, error) {
 	if s.plan, err = s.plans[0](); err != nil {
 		return nil, err
 	}
-	return s, s.runNominal(system.Nominal)
+	if err = s.runNominal(system.Nominal); err == nil && !chosen {
+		s.trustedSteps, err = s.runPilots(system.Nominal)
+	}
+	return s, err
 }
 
 func check(system System, outputs Outputs) error {
@@ -113,9 +120,9 @@ func (r *Runner) Run(ctx context.Context, parameters []float64, results []Result
 	}
 	r.jobs = r.jobs[:0]
 	for i := range results {
-		r.jobs = append(r.jobs, job{parameters[i*columns : (i+1)*columns], &results[i], r.mostSteps, nil})
+		r.jobs = append(r.jobs, job{parameters: parameters[i*columns : (i+1)*columns], result: &results[i], mostSteps: r.mostSteps})
 	}
-	return r.integrate(ctx, r.jobs)
+	return r.integrateChecked(ctx, r.jobs)
 }
 
 func (r *Runner) integrate(ctx context.Context, jobs []job) error {

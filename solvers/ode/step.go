@@ -181,7 +181,7 @@ func (c *compiler) writeControl(w *writer, step interval, ratio graph.Node) {
 	g, h, number := c.g, step.length, c.g.Const
 	now := g.Abs(step.from)
 	relief := number(min(1, c.options.RelTol/coarseRelTol))
-	ratio = g.Mul(ratio, g.Select(g.Lt(h, g.Scale(nearlyFinest, now)), relief, graph.One))
+	ratio = g.Mul(ratio, g.Select(g.Lt(h, g.Scale(nearlyFinest, now)), relief, c.tightened.Node))
 	accepted := g.Le(ratio, graph.One)
 
 	// The power -3/16 stands in for -1/5, as it needs only square roots.

@@ -92,6 +92,8 @@ type Result struct {
 	Crossings []float64
 	// Steps counts rejected steps too.
 	Steps int
+	// Unsettled marks a run that no two tolerances were seen to agree on, as in chaos.
+	Unsettled bool
 }
 
 // CheckSpan refuses a start and an end that cannot be integrated between.

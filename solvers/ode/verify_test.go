@@ -1,0 +1,39 @@
+package ode
+
+import (
+	"math"
+	"testing"
+)
+
+func TestTheDefaultKeepsThePhaseOfLongOscillations(t *testing.T) {
+	const end, fast = 100, 10.0
+	// With a slow nominal run the pilots see no trouble, and only the steps of the run itself show it.
+	for _, nominal := range []string{"w = 10", "w = 0.01"} {
+		s := newSketch(t, end, nominal, "a = 0 : w*b*(a*a + b*b)", "b = 1 : -w*a*(a*a + b*b)")
+		errorWith := func(options Options) float64 {
+			result := s.run(Outputs{Finals: s.allStates()}, options, []float64{fast})
+			if result.Unsettled {
+				t.Errorf("%s: the run is unsettled", nominal)
+			}
+			return math.Hypot(result.Finals[0]-math.Sin(fast*end), result.Finals[1]-math.Cos(fast*end))
+		}
+		if checked, chosen := errorWith(Options{}), errorWith(Options{RelTol: defaultRelTol}); checked > 1e-3 || chosen < 2e-2 {
+			t.Errorf("%s: the error is %.2g by default, and %.2g with the same tolerance chosen", nominal, checked, chosen)
+		}
+	}
+}
+
+func TestChaosIsUnsettled(t *testing.T) {
+	lorenz := newSketch(t, 60, "r = 28", "x = 1 : 10*(y - x)", "y = 1 : x*(r - z) - y", "z = 1 : x*y - 8*z/3")
+	results := lorenz.runRows(Outputs{Finals: lorenz.nodes("z")}, Options{}, []float64{28}, []float64{10})
+	if !results[0].Unsettled || results[1].Unsettled {
+		t.Errorf("unsettled is %v in chaos, and %v at a stable point", results[0].Unsettled, results[1].Unsettled)
+	}
+	expectClose(t, "the stable point", results[1].Finals, []float64{9}, 1e-5)
+}
+
+func TestAnEasySystemIsRunOnce(t *testing.T) {
+	s := newSketch(t, 20, "k = 0.3", "a = 1 : -k*a", "b = 1 : 0.1*b - 0.4*a*b")
+	outputs := Outputs{Finals: s.allStates()}
+	expectClose(t, "finals", s.run(outputs, Options{}).Finals, s.run(outputs, Options{RelTol: defaultRelTol}).Finals, 0)
+}
