@@ -31,10 +31,10 @@ func (b *Band) Region() kernel.Region {
 // Regions cuts the kernel of n samples into bands that fit in memory. A band starts at
 // the same row whatever n is, so that it can be reused when rows are added.
 func Regions(n int) []kernel.Region {
-	const mostEntries = 1 << 25
+	const mostEntries, rowsAtATime = 1 << 25, 128
 	var regions []kernel.Region
 	for first, entries, row := 0, 0, 0; row < n; row++ {
-		if entries += row + 1; row == n-1 || entries >= mostEntries && (row+1)%kernel.TileColumns == 0 {
+		if entries += row + 1; row == n-1 || entries >= mostEntries && (row+1)%rowsAtATime == 0 {
 			regions = append(regions, kernel.Region{First: first, End: row + 1, Columns: row + 1})
 			first, entries = row+1, 0
 		}

@@ -21,11 +21,13 @@ const (
 
 func (m method) rows() int { return [methods]int{TileRows, blockRows, 1, 1}[m] }
 
-// The banks of those programs. The first three are uniform.
+// The banks of those programs. The first five are uniform.
 const (
 	rowCurves = iota
 	rowSummaries
 	entityWeights
+	curvesAhead
+	summariesAhead
 	columnCurves
 	columnSummaries
 	similarities
@@ -35,6 +37,7 @@ const (
 const (
 	blockRows  = 6
 	blockLanes = 2 * lanes.Vector
+	tileBlocks = TileColumns / blockLanes
 	unrolled   = 16 // times in a turn of the innermost loop
 )
 
@@ -51,19 +54,19 @@ func (t *Trajectory) compile(m method) (*lanes.Program, error) {
 	d := distance{t, g, lanes.NewBuilder(g), m == rescaledRow}
 	if m == wholeTile {
 		d.b.Loop(lanes.At(TileRows/blockRows), nil, func(block lanes.Index, _ []graph.Node) []graph.Node {
-			d.rows(block.Times(blockRows), blockRows)
+			d.rows(block, blockRows)
 			return nil
 		})
 	} else {
 		d.rows(lanes.At(0), m.rows())
 	}
-	return d.b.Compile(lanes.Options{Lanes: blockLanes, Uniform: []int{rowCurves, rowSummaries, entityWeights}})
+	return d.b.Compile(lanes.Options{Lanes: blockLanes, Uniform: []int{rowCurves, rowSummaries, entityWeights, curvesAhead, summariesAhead}})
 }
 
 // rows uses |a − b|²/2 = |a|²/2 + |b|²/2 − a·b, which takes half the operations. What
 // cancels is small beside the peak by which it is divided.
-func (d distance) rows(first lanes.Index, count int) {
-	g, b := d.g, d.b
+func (d distance) rows(block lanes.Index, count int) {
+	g, b, first := d.g, d.b, block.Times(count)
 	totals := b.Loop(lanes.At(d.entities), make([]graph.Node, count), func(e lanes.Index, totals []graph.Node) []graph.Node {
 		pair := func(r int) (factor, energy, scale graph.Node) {
 			own, other := d.summary(rowSummaries, first.Add(r).Times(d.entities).Plus(e)), d.summary(columnSummaries, e)
@@ -73,7 +76,7 @@ func (d distance) rows(first lanes.Index, count int) {
 			return g.Lesser(other.factor, own.factor), g.Add(own.energy, other.energy), graph.One
 		}
 		if count == blockRows {
-			d.fetchNextTile(first, e)
+			d.fetchNextTile(block, e)
 		}
 		scale := graph.One
 		if d.rescaled {
@@ -97,11 +100,12 @@ func (d distance) rows(first lanes.Index, count int) {
 }
 
 // fetchNextTile asks for an entity's share of the rows that are a tile further on.
-func (d distance) fetchNextTile(first, e lanes.Index) {
-	share := first.Add(TileRows).Times(d.entities).Plus(e.Times(blockRows))
-	for bank, length := range [...]int{rowCurves: d.times, rowSummaries: summaryLength} {
-		for at := 0; at < blockRows*length && length <= unrolled; at += lanes.Vector {
-			d.b.Prefetch(bank, share.Times(length).Add(at))
+// Each block of columns fetches its own part of them.
+func (d distance) fetchNextTile(block, e lanes.Index) {
+	for bank, length := range [...]int{curvesAhead: d.times, summariesAhead: summaryLength} {
+		share := (blockRows*length + tileBlocks - 1) / tileBlocks
+		for at := 0; at < share && length <= unrolled; at += lanes.Vector {
+			d.b.Prefetch(bank, block.Times(d.entities).Plus(e).Times(share).Add(at))
 		}
 	}
 }

@@ -102,7 +102,7 @@ func (p *Prepared) Values(pairs []Pair) ([]float64, error) {
 // The greatest size of a Tile.
 const (
 	TileRows    = 48
-	TileColumns = 64
+	TileColumns = 128
 )
 
 // Tile asks for z between some fixed samples, its columns, and many others, its rows,

@@ -76,7 +76,12 @@ func (s *Sums) Add(ctx context.Context, workers int, group []*Prepared) error {
 	if err := s.addMatches(ctx, workers, matches); err != nil || len(others) == 0 {
 		return err
 	}
-	strips := s.strips()
+	// Short strips keep many workers busy on a small kernel.
+	const jobsEach = 4
+	strips := s.strips(stripRows)
+	for rows := stripRows / 2; rows >= TileRows && len(strips) < jobsEach*(parallel.Workers(workers)-1); rows /= 2 {
+		strips = s.strips(rows)
+	}
 	adders := make([]*adder, parallel.Workers(workers))
 	return parallel.For(ctx, workers, len(strips), func(worker, job int) (err error) {
 		if adders[worker] == nil {
@@ -90,13 +95,13 @@ func (s *Sums) Add(ctx context.Context, workers int, group []*Prepared) error {
 
 // stripRows is enough rows to repay laying out a tile's columns, and few enough for
 // their sums to stay in cache.
-const stripRows = 48 * TileRows
+const stripRows = 32 * TileRows
 
 // strips divides the region into jobs of one Tile each.
-func (r Region) strips() []Tile {
+func (r Region) strips(rows int) []Tile {
 	var strips []Tile
-	for first := r.First; first < r.End; first += stripRows {
-		end := min(first+stripRows, r.End)
+	for first := r.First; first < r.End; first += rows {
+		end := min(first+rows, r.End)
 		for column, columns := 0, min(r.Columns, end); column < columns; column += TileColumns {
 			strips = append(strips, Tile{Column: column, Columns: min(TileColumns, columns-column), Row: max(first, column), end: end})
 		}

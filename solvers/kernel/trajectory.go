@@ -160,6 +160,7 @@ func (c *curves) Compare(tile *Tile) error {
 	}
 	for tile.Next() {
 		for first := 0; first < tile.Columns; first += blockLanes {
+			ahead := tile.Row + TileRows + first*TileRows/TileColumns
 			for r := max(0, tile.Column+first-tile.Row); r < tile.Rows; {
 				m := c.methodFor(tile.Rows - r)
 				if w.machines[m] == nil {
@@ -170,13 +171,16 @@ func (c *curves) Compare(tile *Tile) error {
 					w.machines[m] = program.NewMachine()
 				}
 				w.machines[m].Run(c.trial.Responses[(tile.Row+r)*width:], c.summaries[(tile.Row+r)*brief:], c.weights,
-					w.curves[first*width:], w.summaries[first*brief:], tile.Z[r*TileColumns+first:])
+					from(c.trial.Responses, ahead*width), from(c.summaries, ahead*brief), w.curves[first*width:], w.summaries[first*brief:], tile.Z[r*TileColumns+first:])
 				r += m.rows()
 			}
 		}
 	}
 	return nil
 }
+
+// from is never empty, so that the last tile can ask for rows that are not there.
+func from(values []float64, at int) []float64 { return values[min(at, len(values)-1):] }
 
 func (c *curves) methodFor(rows int) method {
 	if c.extreme {

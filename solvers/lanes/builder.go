@@ -85,8 +85,10 @@ func (b *Builder) Store(bank int, i Index, value graph.Node) {
 	b.add(statement{op: opStore, at: at, node: value})
 }
 
-// Prefetch asks for an item to be brought into cache. It may lie beyond its bank's end.
+// Prefetch asks for an item to be brought into cache. It may lie beyond its bank's end,
+// but the bank may not be empty.
 func (b *Builder) Prefetch(bank int, i Index) {
+	b.items[bank] = max(b.items[bank], 1)
 	b.add(statement{op: opPrefetch, at: b.address(bank, i)})
 }
 
