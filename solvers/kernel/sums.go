@@ -94,8 +94,8 @@ func (s *Sums) Add(ctx context.Context, workers int, group []*Prepared) error {
 }
 
 // stripRows is enough rows to repay laying out a tile's columns, and few enough for
-// their sums to stay in cache.
-const stripRows = 32 * TileRows
+// their sums to stay in the last cache.
+const stripRows = 96 * TileRows
 
 // strips divides the region into jobs of one Tile each.
 func (r Region) strips(rows int) []Tile {

@@ -161,7 +161,7 @@ func (c *curves) Compare(tile *Tile) error {
 	for tile.Next() {
 		for first := 0; first < tile.Columns; first += blockLanes {
 			ahead := tile.Row + TileRows + first*TileRows/TileColumns
-			for r := max(0, tile.Column+first-tile.Row); r < tile.Rows; {
+			for r := max(0, tile.Column+first-tile.Row) / blockRows * blockRows; r < tile.Rows; {
 				m := c.methodFor(tile.Rows - r)
 				if w.machines[m] == nil {
 					program, err := c.programs[m]()
