@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strconv"
 
 	"codeberg.org/sbinet/npyio"
@@ -13,6 +14,8 @@ import (
 )
 
 func init() { suites["kernel"] = kernelSuite }
+
+const kernelTries = 5
 
 // kernelShape is the size of a set of responses, in the order of the peer's array.
 type kernelShape struct{ trials, samples, entities, times int }
@@ -24,10 +27,13 @@ func kernelSuite(b *bench) {
 		file := b.path("levels.npy")
 		b.exec(python, b.shared("peers/kernel/make_levels.py"), file,
 			strconv.Itoa(shape.trials), strconv.Itoa(shape.samples), strconv.Itoa(shape.entities), strconv.Itoa(shape.times))
-		peer := b.exec(python, b.shared("peers/kernel/kernel_bench.py"), file, "numba-tiled")
+		peer := b.exec(python, b.shared("peers/kernel/kernel_bench.py"), file, "numba-tiled", "--repeats", strconv.Itoa(kernelTries))
 		levels := b.kernelLevels(file)
 		build := func(workers int) usage {
-			return best(3, func() usage { return inProcess(func() { b.trajectoryKernel(shape, levels, workers) }) })
+			return best(kernelTries, func() usage {
+				debug.FreeOSMemory() // the peer, too, hands its arrays back between tries
+				return inProcess(func() { b.trajectoryKernel(shape, levels, workers) })
+			})
 		}
 		job := fmt.Sprintf("trajectory kernel, %d samples × %d trials, %d curves of %d", shape.samples, shape.trials, shape.entities, shape.times)
 		alone := build(1)
