@@ -32,7 +32,7 @@ func ReadFeature(given *table.Column, categorical bool) (dataset.Column, error) 
 // ReadOutcomes reads a column as outcomes. The task may be empty.
 func ReadOutcomes(given *table.Column, task dataset.Task) (dataset.Outcomes, error) {
 	learning := scripting.Learning{Task: string(task)}
-	read, err := readLabels(given, learning)
+	read, err := readLabels(given, learning, Console{})
 	if err != nil {
 		return dataset.Outcomes{}, err
 	}

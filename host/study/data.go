@@ -1,19 +1,18 @@
 package study
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/simkern/simkern/host/dataset"
 	"github.com/simkern/simkern/host/table"
 	"github.com/simkern/simkern/scripting"
 )
 
 // readSamples reads a study's samples from a user's table. The labels are nil if it has none.
 func readSamples(source *Source, data Data, console Console) (*samples, *labels, error) {
-	s, err := openSheet(data, slices.Concat(source.TokenNames(), source.Sim1.Model.InputNames()), console)
+	modelNames := slices.Concat(source.TokenNames(), source.Sim1.Model.InputNames())
+	s, err := openSheet(data, modelNames, console)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -40,30 +39,11 @@ func readSamples(source *Source, data Data, console Console) (*samples, *labels,
 	if s.outcome == nil {
 		return read, nil, nil
 	}
-	outcomes, err := readLabels(s.outcome, source.Learning)
+	outcomes, err := readLabels(s.outcome, source.Learning, console)
 	if err == nil {
-		read.noteLateFeatures(outcomes, console)
+		read.leaveOutResults(outcomes, source.Learning, modelNames, console)
 	}
 	return read, outcomes, err
-}
-
-// noteLateFeatures names the features that are known only where the outcome is. Those are
-// likely to be outcomes themselves, and then the scores mean nothing.
-func (read *samples) noteLateFeatures(outcomes *labels, console Console) {
-	if !slices.Contains(outcomes.Cells, "") {
-		return
-	}
-	for _, name := range read.Features {
-		column, _ := read.Table.Find(name)
-		if slices.EqualFunc(column.Values, outcomes.Cells, func(value float64, outcome string) bool { return math.IsNaN(value) == (outcome == "") }) {
-			console.notify(fmt.Sprintf("the feature %q is blank in just the rows that have no outcome; if it is a result too, "+
-				"it flatters the scores: %s", name, howToIgnore(name)))
-		}
-	}
-}
-
-func howToIgnore(name string) string {
-	return fmt.Sprintf("to learn without it, add features: { %q: { ignore: true } } to the study and run it again", name)
 }
 
 // tokenColumns are SIM0's features. A token that is an input's whole formula may also come
@@ -154,28 +134,6 @@ func textColumn(given *table.Column) (scripting.Column, error) {
 		}
 	}
 	return column, err
-}
-
-// readLabels spells each class one way, and numbers with a point.
-func readLabels(given *table.Column, learning scripting.Learning) (*labels, error) {
-	values, err := given.Values()
-	column := scripting.Column{Values: values.Numbers}
-	if err == nil && values.Kind != table.Number || err != nil && learning.Task == string(dataset.Classify) {
-		column, err = textColumn(given)
-	}
-	if err != nil {
-		return nil, err
-	}
-	read := &labels{Name: given.Name, Cells: make([]string, len(column.Values))}
-	for row := range read.Cells {
-		read.Cells[row] = column.Text(row)
-	}
-	_, err = read.parse(learning)
-	return read, err
-}
-
-func (l *labels) parse(learning scripting.Learning) (dataset.Outcomes, error) {
-	return dataset.ParseOutcomes(l.Name, l.Cells, dataset.Task(learning.Task), learning.Classes)
 }
 
 // truncate keeps the first count rows.

@@ -54,7 +54,7 @@ func (f *Folder) matchLabels(s *samples, known *labels, data Data) (*labels, err
 	if err != nil {
 		return nil, err
 	}
-	read, err := readLabels(column, f.manifest.Learning)
+	read, err := readLabels(column, f.manifest.Learning, f.Console)
 	if err != nil {
 		return nil, err
 	}
