@@ -97,6 +97,12 @@ func TestLearnThenPredictQuantities(t *testing.T) {
 	}
 	clitest.Fails(t, 1, "dose", "predict", run, "--data", clinicTable(t, "x,,0.5,east,\n"))
 	clitest.Fails(t, 2, "--data", "predict", run)
+	given, saved := clinicTable(t, rows[30:]...), filepath.Join(t.TempDir(), "predictions.csv")
+	clitest.OK(t, "predict", run, "--data", given, "--out", saved)
+	if stored, _ := os.ReadFile(saved); string(stored) != clitest.OK(t, "predict", run, "--data", given).Stdout {
+		t.Errorf("--out stored %s", stored)
+	}
+	clitest.Fails(t, 2, "would be overwritten", "predict", run, "--data", given, "--out", given)
 }
 
 func TestSuggestLabelAndPredictTheRest(t *testing.T) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,7 @@ type predictFlags struct {
 	scriptFlags
 	data    study.Data
 	workers int
+	out     string
 	asJSON  bool
 }
 
@@ -40,6 +42,7 @@ values, and the three most similar samples whose outcomes are known.`,
 	f.add(flags)
 	dataFlags(flags, &f.data, "a `TABLE` of new rows, with the run's columns")
 	workersFlag(flags, &f.workers)
+	flags.StringVar(&f.out, "out", "", "write to `FILE`, not to standard output")
 	jsonFlag(flags, &f.asJSON)
 	return command
 }
@@ -47,6 +50,9 @@ values, and the three most similar samples whose outcomes are known.`,
 func (f *predictFlags) run(command *cobra.Command, args []string) (err error) {
 	if err := checkDataFlags(f.data); err != nil {
 		return err
+	}
+	if sameFile(f.out, f.data.Path) {
+		return usage(f.out + " is the table to predict, and would be overwritten")
 	}
 	folder, err := openRun(command, args[0], false)
 	if err != nil {
@@ -85,9 +91,9 @@ func (f *predictFlags) run(command *cobra.Command, args []string) (err error) {
 	}
 	results.remark(folder.Console.Notify)
 	if f.asJSON {
-		return printJSON(command.OutOrStdout(), results)
+		return printOrSave(command, f.out, func(out io.Writer) error { return printJSON(out, results) })
 	}
-	return results.writeCSV(command.OutOrStdout())
+	return printOrSave(command, f.out, results.writeCSV)
 }
 
 // model reads the saved learner. Predicting changes no folder, so one that is fitted here is not kept.

@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/simkern/simkern/host/atomicfile"
 	"github.com/simkern/simkern/host/figure"
 	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/models/equations"
@@ -30,6 +29,7 @@ type simulateOptions struct {
 	set                              []string
 	accuracy                         models.Accuracy
 	out, plot                        string
+	asJSON                           bool
 }
 
 func simulateCommand() *cobra.Command {
@@ -55,7 +55,8 @@ func simulateCommand() *cobra.Command {
 	accuracyFlags(flags, &o.accuracy)
 	o.study.add(command)
 	oneWorkerFlag(flags)
-	flags.StringVar(&o.out, "out", "", "write the CSV to `FILE`, not to standard output")
+	flags.StringVar(&o.out, "out", "", "write to `FILE`, not to standard output")
+	jsonFlag(flags, &o.asJSON)
 	flags.StringVar(&o.plot, "plot", "", "also draw the curves in `FILE` (.svg or .png)")
 	return command
 }
@@ -81,10 +82,10 @@ func (o *simulateOptions) run(command *cobra.Command, name string) error {
 	if at := slices.IndexFunc(course.values, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }); at >= 0 {
 		fmt.Fprintf(command.ErrOrStderr(), "note: %s is %g at time %g\n", course.Entities[at/len(course.Times)], course.values[at], course.Times[at%len(course.Times)])
 	}
-	if o.out != "" {
-		return atomicfile.Write(o.out, course.writeCSV)
+	if o.asJSON {
+		return printOrSave(command, o.out, course.writeJSON)
 	}
-	return course.writeCSV(command.OutOrStdout())
+	return printOrSave(command, o.out, course.writeCSV)
 }
 
 // inputSetting is one --set.

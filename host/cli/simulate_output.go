@@ -39,6 +39,26 @@ func (c timeCourse) writeCSV(out io.Writer) error {
 	return w.Flush()
 }
 
+func (c timeCourse) writeJSON(out io.Writer) error {
+	type curve struct {
+		Name   string     `json:"name"`
+		Values []*float64 `json:"values"` // null where JSON has no such number
+	}
+	curves := make([]curve, len(c.Entities))
+	for e, name := range c.Entities {
+		curves[e] = curve{name, make([]*float64, len(c.Times))}
+		for k, value := range c.curve(e) {
+			if !math.IsNaN(value) && !math.IsInf(value, 0) {
+				curves[e].Values[k] = &value
+			}
+		}
+	}
+	return printJSON(out, struct {
+		Times  []float64 `json:"times"`
+		Curves []curve   `json:"curves"`
+	}{c.Times, curves})
+}
+
 func (c timeCourse) figure(model string) *figure.Figure {
 	f := figure.New(filepath.Base(model), "time", "")
 	for e, name := range c.Entities {

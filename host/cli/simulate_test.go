@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"encoding/csv"
+	"encoding/json"
 	"math"
 	"os"
 	"slices"
@@ -60,6 +61,27 @@ func TestSimulatePrintsTheTimeCourse(t *testing.T) {
 		if !strings.Contains(result.Stderr, "start at 0: B") {
 			t.Errorf("%s does not say what it assumed: %s", c.args, result.Stderr)
 		}
+	}
+}
+
+func TestSimulatePrintsJSON(t *testing.T) {
+	writeDecayModels(t)
+	clitest.Write(t, ".", "ratio.xml", strings.Replace(decaySBML, "</listOfParameters>",
+		`<parameter name="ratio"/></listOfParameters><listOfRules><parameterRule name="ratio" formula="A / B"/></listOfRules>`, 1))
+	var got struct {
+		Times  []float64
+		Curves []struct {
+			Name   string
+			Values []*float64
+		}
+	}
+	printed := clitest.OK(t, strings.Fields("simulate ratio.xml --end 2 --steps 1 --columns ratio --json")...).Stdout
+	if err := json.Unmarshal([]byte(printed), &got); err != nil {
+		t.Fatal(err)
+	}
+	ratio := got.Curves[0]
+	if !slices.Equal(got.Times, []float64{0, 2}) || ratio.Name != "ratio" || ratio.Values[0] != nil || math.Abs(*ratio.Values[1]-1/(math.E-1)) > 1e-7 {
+		t.Error(printed)
 	}
 }
 
