@@ -108,6 +108,29 @@ func ProgramName(trial, row int) string {
 // functionLine matches `function y = name(x)`, and captures its indent and the name.
 var functionLine = regexp.MustCompile(`(?m)^([ \t]*)function[ \t\[](?:[^=(%\n]*=)?(?:\s|\.\.\.)*([A-Za-z]\w*)`)
 
+var (
+	// firstFunction matches a file that starts with a function, and captures what precedes it, its results and its name.
+	firstFunction = regexp.MustCompile(`\A((?:\s|[%#].*\n)*)function\b([^=(%\n]*=)?\s*([A-Za-z]\w*)`)
+	wordOrComment = regexp.MustCompile(`\w+|[%#].*`)
+)
+
+// asScript returns a call in place of a function file, whose first result becomes `output`.
+// Octave lets a script start with a function too, but then the script goes on to call it.
+func (l Language) asScript(program string) string {
+	first := firstFunction.FindStringSubmatch(program)
+	if l != MATLAB && l != octave || first == nil {
+		return program
+	}
+	switch before, results, name := first[1], first[2], first[3]; {
+	case slices.Contains(wordOrComment.FindAllString(program[len(first[0]):], -1), name):
+		return before + "1; " + program[len(before):] // a first statement marks it as a script
+	case results == "":
+		return name + "();"
+	default:
+		return "output = " + name + "();"
+	}
+}
+
 // localFunctions gives each function in a script a file of its own, with its lines where they
 // were. MATLAB has them after the code that calls them, where Octave would not yet know them.
 func (l Language) localFunctions(script string) map[string]string {

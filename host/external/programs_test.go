@@ -260,6 +260,25 @@ end
 	}
 }
 
+func TestFunctionFiles(t *testing.T) {
+	clitest.Needs(t, "octave")
+	const twice = "function y = twice(x)\n  y = 2 * x;\nend\n"
+	for _, template := range []string{
+		"% a model\nfunction [y, z] = model()\n  y = twice($uniform(1,2)$); z = 0; % of the model\nend\n" + twice,
+		"function model\n  fprintf('%.17g', 2 * $uniform(1,2)$)\n",
+		twice + "output = twice($uniform(1,2)$);\n",
+	} {
+		project(t, map[string]string{"a.m.t": template})
+		ok(t, "0 a.m.t 3 float .")
+		outcomes := numbers(t, "GenomeFiles/SimulationOutputs/Sim0Output.csv")[0]
+		for i, row := range numbers(t, "GenomeFiles/Sim0GenomesMatrix.csv") {
+			if outcomes[i] != 2*row[0] {
+				t.Errorf("%s: %v gave %v", template, row, outcomes[i])
+			}
+		}
+	}
+}
+
 func TestRAsPeopleWriteIt(t *testing.T) {
 	clitest.Needs(t, "Rscript")
 	project(t, map[string]string{

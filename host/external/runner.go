@@ -52,7 +52,7 @@ func (r *runner) Run(ctx context.Context, trial, row int, tokens []float64) (scr
 	}
 	filled := r.program.Fill(row, tokens)
 	files := language.localFunctions(filled)
-	files[next.file], files[next.key] = filled, language.KeyFile(r.table, row, r.program.DrawsFloat)
+	files[next.file], files[next.key] = language.asScript(filled), language.KeyFile(r.table, row, r.program.DrawsFloat)
 	for name, content := range files {
 		path := filepath.Join(r.space.working(), name)
 		_ = os.Remove(path)                                                // a link to a user's file of that name must not be written through
