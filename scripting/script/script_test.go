@@ -101,7 +101,9 @@ func TestMemoryKeptBetweenCallsIsLimited(t *testing.T) {
 	callable, _ := goja.AssertFunction(value)
 	for call := 0; call < 400 && err == nil; call++ {
 		_, err = r.Call(callable)
-		time.Sleep(time.Millisecond)
+		if call > 150 { // now past the limit, so give a busy machine's watchdog time to see it
+			time.Sleep(tick)
+		}
 	}
 	if err == nil || !strings.Contains(err.Error(), "p.js:2: the script has kept over 1024 MB") {
 		t.Fatalf("got %v", err)
