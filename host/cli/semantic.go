@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/simkern/simkern/host/atomicfile"
 	"github.com/simkern/simkern/host/figure"
 	"github.com/simkern/simkern/host/table"
 	"github.com/simkern/simkern/models/semantic"
@@ -158,15 +157,11 @@ func (l listing) row(cells ...string) {
 
 // writeSemanticTable writes CSV to a file, or to standard output if there is no path.
 func writeSemanticTable(command *cobra.Command, path string, fill func(*table.Writer)) error {
-	write := func(out io.Writer) error {
+	return printOrSave(command, path, func(out io.Writer) error {
 		w := table.NewWriter(out)
 		fill(w)
 		return w.Flush()
-	}
-	if path == "" {
-		return write(command.OutOrStdout())
-	}
-	return atomicfile.Write(path, write)
+	})
 }
 
 // checkSemanticOutputs refuses, before any work, to write over an input, or a picture of an unknown kind.
