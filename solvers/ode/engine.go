@@ -17,7 +17,8 @@ type engine struct {
 	calling []*lane
 	sizes   *sizes
 	// scout, if not nil, is called after every step and stop.
-	scout func(*lane)
+	scout    func(*lane)
+	loosened float64
 
 	ctx     context.Context
 	waiting []job
@@ -52,7 +53,7 @@ type lane struct {
 }
 
 func newEngine(p *plan) *engine {
-	e := &engine{plan: p, frame: lanes.NewBank(p.depth * p.width), lanes: make([]lane, p.width)}
+	e := &engine{plan: p, loosened: 1, frame: lanes.NewBank(p.depth * p.width), lanes: make([]lane, p.width)}
 	banks := [][]float64{frameBank: e.frame}
 	for _, a := range p.actions {
 		if a.direct != nil {

@@ -9,6 +9,8 @@ import (
 // nominalSteps bounds the nominal run, which cannot be cancelled.
 const nominalSteps = mostSteps / 10
 
+const exploringRelTol = 1e-6
+
 // findings are what a run of the nominal parameters showed.
 type findings struct {
 	Result
@@ -22,7 +24,9 @@ type findings struct {
 // errors in a state that is still far below its size can grow, as those in the seed of
 // an epidemic do, by comparing a run with cautious guesses and one without.
 func (s *Solver) runNominal(parameters []float64) (err error) {
-	runner := s.NewRunner()
+	// Sizes need few digits, and these runs would otherwise cost a lone precise run several times over.
+	runner, relTol := s.NewRunner(), max(s.plan.options.RelTol, exploringRelTol)
+	runner.loosened = relTol / s.plan.options.RelTol
 	explore := func(from sizes, share float64, steps int) *findings {
 		f := &findings{scales: make([]float64, len(s.plan.curves))}
 		f.largest, f.noisy = make([]float64, len(s.plan.y)), make([]bool, len(s.plan.y))
@@ -44,7 +48,7 @@ func (s *Solver) runNominal(parameters []float64) (err error) {
 			known = unknown
 		}
 		if cautious := explore(known, cautiousShare, furtherSteps(found.Steps)); cautious.Failure == nil {
-			if found = explore(cautious.sizes, 1, furtherSteps(cautious.Steps)); !found.agrees(cautious, s.plan.options.RelTol) {
+			if found = explore(cautious.sizes, 1, furtherSteps(cautious.Steps)); !found.agrees(cautious, relTol) {
 				found = cautious
 			}
 		}

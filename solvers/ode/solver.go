@@ -103,12 +103,15 @@ type Runner struct {
 	sizes     *sizes
 	mostSteps int
 	scout     func(*lane)
+	loosened  float64 // times the tolerance, for the nominal run
 	engines   [variants]*engine
 	jobs      []job
 }
 
 // NewRunner returns a runner with working memory of its own.
-func (s *Solver) NewRunner() *Runner { return &Runner{solver: s, sizes: s.sizes, mostSteps: mostSteps} }
+func (s *Solver) NewRunner() *Runner {
+	return &Runner{solver: s, sizes: s.sizes, mostSteps: mostSteps, loosened: 1}
+}
 
 // Run fills results[i] from row i of parameters, reusing the slices that it holds. A
 // run that fails says so in its result. Lanes fall idle at the end of a batch, so give
@@ -174,6 +177,6 @@ func (r *Runner) engine(variant int) (*engine, error) {
 		r.engines[variant] = newEngine(p)
 	}
 	e := r.engines[variant]
-	e.sizes, e.scout = r.sizes, r.scout
+	e.sizes, e.scout, e.loosened = r.sizes, r.scout, r.loosened
 	return e, nil
 }

@@ -19,6 +19,8 @@ const (
 	// Gaps are shares of a state's peak. The tighter of two runs has about 1/tightening of theirs as its error.
 	settledGap = 1e-2
 	trustedGap = 1e-4
+	// A state below faintShare of the greatest, such as the far end of a long chain, is nothing in any units.
+	faintShare = 1e-30
 	// probes is the number of times at which runs are compared.
 	probes = 12
 	// pilots is the number of pilot runs. All but the nominal one are perturbed by pilotSpread.
@@ -55,7 +57,7 @@ func (l *lane) passProbes(now float64) float64 {
 }
 
 func (l *lane) openTrace() {
-	l.set(l.plan.tightened, 1)
+	l.set(l.plan.tightened, 1/l.loosened)
 	if t := l.trace; t != nil {
 		l.set(l.plan.tightened, t.tightened)
 		t.states, t.passed = t.states[:0], 0
@@ -75,8 +77,9 @@ func (l *lane) closeTrace() {
 func (t *trace) gap(other *trace) (largest float64) {
 	n := len(t.noisy)
 	peaks, otherPeaks := t.states[probes*n:], other.states[probes*n:]
+	least := faintShare * slices.Max(append([]float64{0}, peaks...))
 	for at, value := range t.states[:probes*n] {
-		if i := at % n; value != other.states[at] && !t.noisy[i] && !other.noisy[i] {
+		if i := at % n; peaks[i] > least && !t.noisy[i] && !other.noisy[i] {
 			largest = max(largest, math.Abs(value-other.states[at])/max(peaks[i], otherPeaks[i]))
 		}
 	}

@@ -1,6 +1,7 @@
 package ode
 
 import (
+	"fmt"
 	"math"
 	"testing"
 )
@@ -30,6 +31,18 @@ func TestChaosIsUnsettled(t *testing.T) {
 		t.Errorf("unsettled is %v in chaos, and %v at a stable point", results[0].Unsettled, results[1].Unsettled)
 	}
 	expectClose(t, "the stable point", results[1].Finals, []float64{9}, 1e-5)
+}
+
+func TestTheFarEndOfAChainIsNotChased(t *testing.T) {
+	chain := []string{"y0 = 1 : -y0"}
+	for i := 1; i < 500; i++ {
+		chain = append(chain, fmt.Sprintf("y%d = 0 : y%d - y%[1]d", i, i-1))
+	}
+	s := newSketch(t, 30, chain...)
+	result := s.run(Outputs{Finals: s.nodes("y30")}, Options{})
+	if expectClose(t, "y30", result.Finals, []float64{math.Pow(30, 30) * math.Exp(-30) / math.Gamma(31)}, 1e-4); result.Unsettled {
+		t.Error("the run is unsettled")
+	}
 }
 
 func TestAnEasySystemIsRunOnce(t *testing.T) {
