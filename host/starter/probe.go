@@ -73,6 +73,7 @@ func rank(layout models.Layout, results []models.Result, inputOf func(run int) s
 			byEntity[entity] += change(run, e)
 		}
 	}
+	dropFaint(byEntity, layout)
 	found := effects{entities: strongest(byEntity)}
 	if len(found.entities) == 0 {
 		return found, errors.New("no single input changes how the model ends, so there is no study to suggest; start from `simkern new NAME`")
@@ -88,6 +89,23 @@ func rank(layout models.Layout, results []models.Result, inputOf func(run int) s
 	}
 	found.inputs = strongest(byInput)
 	return found, nil
+}
+
+// dropFaint leaves out the entities that hardly appear beside others that change. Such a one,
+// at the far end of a chain, changes most for its size.
+func dropFaint(effect map[string]float64, layout models.Layout) {
+	const faintShare = 1e-6
+	greatest := 0.0
+	for e, entity := range layout.Entities {
+		if effect[entity] > 0 {
+			greatest = max(greatest, layout.Scales[e])
+		}
+	}
+	for e, entity := range layout.Entities {
+		if scale := layout.Scales[e]; scale > 0 && scale < faintShare*greatest {
+			delete(effect, entity)
+		}
+	}
 }
 
 func strongest(effect map[string]float64) (names []string) {

@@ -2,6 +2,7 @@ package starter_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"regexp"
 	"strconv"
@@ -43,6 +44,25 @@ func TestNewStudiesRunAsTheyAre(t *testing.T) {
 	}
 	clitest.Fails(t, 1, "is already there", "new", "my studies/s0")
 	clitest.Fails(t, 1, `did you mean "flowering"?`, "new", "x", "--from", "flowerng")
+}
+
+func TestTheOutcomeOfANewStudyIsNoTrace(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const length = 60
+	var species, reactions string
+	for i := range length {
+		species += fmt.Sprintf(`<species name="s%d" compartment="c" initialAmount="%d"/>`, i, max(0, 1-i))
+		reactions += fmt.Sprintf(`<reaction name="r%d"><listOfReactants><speciesReference species="s%[1]d"/></listOfReactants>
+<listOfProducts><speciesReference species="s%d"/></listOfProducts><kineticLaw formula="k * s%[1]d"/></reaction>`, i, (i+1)%length)
+	}
+	clitest.Write(t, ".", "chain.xml", `<sbml level="1" version="2"><model><listOfCompartments><compartment name="c"/></listOfCompartments><listOfSpecies>`+
+		species+`</listOfSpecies><listOfParameters><parameter name="k" value="0.05"/></listOfParameters><listOfReactions>`+reactions+`</listOfReactions></model></sbml>`)
+	clitest.OK(t, "new", "chain", "--from", "chain.xml")
+	source, _ := os.ReadFile("chain.js")
+	// At time 100 the levels are Poisson with mean 5, and fall below a millionth at s19.
+	if !regexp.MustCompile(`run.end\["s1?\d"\]`).Match(source) {
+		t.Errorf("%s", source)
+	}
 }
 
 func TestLessonsShowWhatTheyClaim(t *testing.T) {
