@@ -40,7 +40,7 @@ func (r *report) addTrouble() {
 			r.say("%s, %s had several equally good answers, and the model's rule chose one.", stage.name, text.Count(stage.tally.Tied, "run"))
 		}
 		if stage.tally.Unsettled > 0 {
-			r.say("%s, %s still changed at the solver's tightest tolerance, so the model may be chaotic.", stage.name, text.Count(stage.tally.Unsettled, "run"))
+			r.say("%s, %s still changed at the solver's tightest tolerance, as chaotic runs and those near a blow-up do.", stage.name, text.Count(stage.tally.Unsettled, "run"))
 		}
 	}
 }
