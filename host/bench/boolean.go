@@ -55,12 +55,14 @@ func (b *bench) chosenStarts() {
 	b.speed("100,000 chosen starts of the Cohen network, in memory", library.cpu, "BoolNet table", theirs, 20)
 	b.speed("`attractors --random 100000`", b.attractors(peer, file, "--random", strconv.Itoa(count)).cpu, "BoolNet table", theirs, 20)
 
-	rows := []string{"id," + strings.Join(genes, ",")}
-	for i := range count {
-		rows = append(rows, fmt.Sprint("p", i, ",", strings.Join(strings.Split(starts.Text(i), ""), ",")))
+	for _, words := range [][2]string{{"0", "1"}, {"FALSE", "TRUE"}} {
+		spell, rows := strings.NewReplacer("0", ","+words[0], "1", ","+words[1]), []string{"id," + strings.Join(genes, ",")}
+		for i := range count {
+			rows = append(rows, fmt.Sprint("p", i, spell.Replace(starts.Text(i))))
+		}
+		from := b.attractors(peer, file, "--from", b.write("starts.csv", strings.Join(rows, "\n")))
+		b.speed(fmt.Sprintf("`attractors --from`, with reading 100,000 rows of %s and %s", words[0], words[1]), from.cpu, "BoolNet table", theirs, 20)
 	}
-	from := b.attractors(peer, file, "--from", b.write("starts.csv", strings.Join(rows, "\n")))
-	b.speed("`attractors --from`, with reading 100,000 rows", from.cpu, "BoolNet table", theirs, 20)
 
 	tries := 0
 	study := best(3, func() usage {

@@ -2,7 +2,9 @@ package table
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
+	"strings"
 )
 
 // plainRows takes the rows that need no judgement, and leaves the others to the table.
@@ -11,6 +13,7 @@ type plainRows struct {
 	places    []int // for each cell of a row, its place among the bits, or -1
 	spelt     bool  // one cell spells the whole row
 	spellings []spelling
+	byInitial [256]shortSpelling
 	// afterOdd leaves one more row to the table, lest the odd one pass for a footnote.
 	afterOdd bool
 
@@ -23,6 +26,20 @@ type plainRows struct {
 type spelling struct {
 	cell string
 	bit  byte
+}
+
+// shortSpelling is one that fits a word with its separator. Telling TRUE from FALSE by a
+// branch would be guessed wrong half the time.
+type shortSpelling struct {
+	word, mask uint64
+	length     int // 0 if there is none
+	bit        byte
+}
+
+func (s spelling) short(separator byte) shortSpelling {
+	var word [8]byte
+	length := copy(word[:], s.cell+string(separator))
+	return shortSpelling{binary.LittleEndian.Uint64(word[:]), 1<<(8*length) - 1, length, s.bit}
 }
 
 // newPlainRows learns the layout from the first rows. If they show none it takes no
@@ -57,6 +74,11 @@ func newPlainRows(head grid, width int, pick Picker) *plainRows {
 			}
 		}
 	}
+	for _, s := range p.spellings {
+		if len(s.cell) < 8 && !p.spelt && strings.IndexByte(s.cell, p.separator) < 0 {
+			p.byInitial[s.cell[0]] = s.short(p.separator)
+		}
+	}
 	return p
 }
 
@@ -76,6 +98,12 @@ func (p *plainRows) read(row []byte) bool {
 		if at+1 < len(row) && row[at+1] == separator && row[at]|1 == '1' && place >= 0 && !spelt {
 			bits[place], at = row[at]&1, at+2
 			continue
+		}
+		if at+8 <= len(row) && place >= 0 {
+			if s := &p.byInitial[row[at]]; s.length > 0 && binary.LittleEndian.Uint64(row[at:])&s.mask == s.word {
+				bits[place], at = s.bit, at+s.length
+				continue
+			}
 		}
 		end := at
 		for end < len(row) && row[end] != separator {
