@@ -46,6 +46,7 @@ func (b *Bundle) cut(paths []string) string {
 		}
 	})
 	shaken := api.Transform(string(source), api.TransformOptions{
+		Target: api.ES2022, Supported: unsupported, // as in Load, so that esbuild parses its helpers once
 		Format: api.FormatESModule, TreeShaking: api.TreeShakingTrue, MinifyWhitespace: true, LogLevel: api.LogLevelSilent,
 	})
 	if len(shaken.Errors) > 0 {
