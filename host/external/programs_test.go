@@ -235,6 +235,18 @@ func TestAStudyRunsAnyProgramAndPredictsFromItsOwnCopies(t *testing.T) {
 	}
 }
 
+func TestATemplateMayBeTheCommandOnManyWorkers(t *testing.T) {
+	project(t, map[string]string{
+		"m.sh": "#!/bin/sh\necho $uniform(0, 1, name='a')$\n",
+		"s.js": `import { external } from "simkern";
+			export default { model: external({ command: ["./{file}"], template: "m.sh" }), sim0: {}, sim1: { set: { a: "a * $1$" } } }`,
+	})
+	ok(t, "sim0 s.js --samples 1500 --workers 16 --allow-external")
+	if _, got, _ := strings.Cut(read(t, "s.run/outcomes.csv"), "\n"); "id,a\n"+got != read(t, "s.run/samples.csv") {
+		t.Errorf("the outcomes are not the draws: %.200s", got)
+	}
+}
+
 func TestLocalFunctionsUnderOctave(t *testing.T) {
 	clitest.Needs(t, "octave")
 	const theirs = "function y = twice(x)\ny = 0;\nend\n"

@@ -55,8 +55,8 @@ func (r *runner) Run(ctx context.Context, trial, row int, tokens []float64) (scr
 	files[next.file], files[next.key] = language.asScript(filled), language.KeyFile(r.table, row, r.program.DrawsFloat)
 	for name, content := range files {
 		path := filepath.Join(r.space.working(), name)
-		_ = os.Remove(path)                                                // a link to a user's file of that name must not be written through
-		if err := os.WriteFile(path, []byte(content), 0o700); err != nil { // it may be the command
+		_ = os.Remove(path) // a link to a user's file of that name must not be written through
+		if err := writeRunnable(path, []byte(content)); err != nil {
 			return scripting.Response{}, err
 		}
 		defer os.Remove(path)

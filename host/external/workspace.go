@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"unicode/utf8"
 
 	"github.com/simkern/simkern/scripting"
@@ -134,7 +135,7 @@ func (p *projectFiles) newWorkspace() (w workspace, err error) {
 	err = os.MkdirAll(w.working(), 0o700)
 	for place, data := range p.named {
 		target := filepath.Join(project, filepath.FromSlash(place))
-		err = errors.Join(err, os.MkdirAll(filepath.Dir(target), 0o700), os.WriteFile(target, data, 0o700)) // it may be the command
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(target), 0o700), writeRunnable(target, data))
 	}
 	if err != nil {
 		return w, errors.Join(err, w.remove())
@@ -144,6 +145,14 @@ func (p *projectFiles) newWorkspace() (w workspace, err error) {
 		p.linkOthers(project, ".")
 	}
 	return w, nil
+}
+
+// writeRunnable writes a file that may be the command. A process that another worker started
+// meanwhile would hold it open for writing, and the system would refuse to run it.
+func writeRunnable(path string, data []byte) error {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return os.WriteFile(path, data, 0o700)
 }
 
 // linkOthers links what the template does not name, as it may build a name while it runs.
