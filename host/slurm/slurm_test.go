@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -73,12 +74,25 @@ func TestOnAOneNodeCluster(t *testing.T) {
 	if log, _ := os.ReadFile(filepath.Join(out, "slurm", "merge-"+first.MergeJob+".log")); !strings.Contains(string(log), "shard-of-3-2") {
 		t.Errorf("the merge's log does not name the lost shard: %s", log)
 	}
-	if again := submit(); !slices.Equal(again.Submitted, []int{2}) {
-		t.Errorf("with one shard lost: %+v", again)
+	second := submit("--hold")
+	if !slices.Equal(second.Submitted, []int{2}) {
+		t.Errorf("with one shard lost: %+v", second)
+	}
+	output(t, exec.Command("scancel", second.MergeJob, second.ArrayJob))
+	waitForQueue(t)
+	const edit = "\n1,12.5\n"
+	outcomes := filepath.Join(out, "outcomes.csv")
+	labelled, _ := os.ReadFile(outcomes)
+	clitest.Write(t, ".", outcomes, regexp.MustCompile(`\n1,.*\n`).ReplaceAllString(string(labelled), edit))
+	if again := submit(); len(again.Submitted) != 3 {
+		t.Errorf("with an outcome edited: %+v", again)
 	}
 	waitForQueue(t)
 	if again := submit(); again.MergeJob != "" {
 		t.Errorf("with all done: %+v", again)
+	}
+	if merged, _ := os.ReadFile(outcomes); !strings.Contains(string(merged), edit) {
+		t.Errorf("the shards' older outcomes replaced the edited ones: %.80s", merged)
 	}
 	clitest.OK(t, append(study, "--out", "here")...)
 	var kernels []string

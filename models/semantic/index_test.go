@@ -67,6 +67,19 @@ func TestAddingGivesTheSameAsBuildingAtOnce(t *testing.T) {
 	}
 }
 
+// The file stands for what users have stored, so never make it anew: add another.
+func TestAnIndexOfFormat1OpensWhole(t *testing.T) {
+	x := must(semantic.Open("testdata/format1.index"))
+	defer x.Close()
+	got := ""
+	for _, hit := range search(t, x, "idf-mutual", semantic.Query{Model: x.Model(3)}).Hits {
+		got += fmt.Sprintf("%s %.3f, ", hit.Model, hit.Score)
+	}
+	if want := "p53-pulses 1.000, mitotic-arrest 0.811, erk-cascade 0.103, glycolysis 0.003, "; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestOpenRefusesOtherFiles(t *testing.T) {
 	good := encoded(lessonIndex(t.Context()))
 	changed := func(at int, to byte) []byte {
