@@ -3,6 +3,7 @@ package script
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -97,6 +98,7 @@ func TestMemoryKeptBetweenCallsIsLimited(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	runtime.GC() // the limit counts from the heap as it is, with the garbage of other tests
 	r, value, err := function.Open()
 	callable, _ := goja.AssertFunction(value)
 	for call := 0; call < 400 && err == nil; call++ {
