@@ -46,9 +46,7 @@ type Sums struct {
 
 // NewSums returns zeros for a region of a kernel that will have so many trials in all.
 func NewSums(region Region, trials int) *Sums {
-	sums := &Sums{region, make([]int64, region.Len()), trials}
-	preferHugePages(sums.Values)
-	return sums
+	return &Sums{region, make([]int64, region.Len()), trials}
 }
 
 // Row returns the sums of a sample, from column 0.
