@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"slices"
 
 	"github.com/simkern/simkern/solvers/text"
@@ -31,15 +32,25 @@ func main() {
 			os.Exit(2)
 		}
 	}
-	failed := false
-	for _, name := range names {
-		fmt.Printf("\n## %s\n\n| Job | simkern | Peer | Ratio | Target | |\n|---|---|---|---|---|---|\n", name)
-		if err := runSuite(suites[name]); err != nil {
-			fmt.Fprintf(os.Stderr, "bench: %s: %v\n", name, err)
-			failed = true
-		}
+	if len(names) > 1 {
+		os.Exit(runApart(names))
 	}
-	if failed {
+	fmt.Printf("\n## %s\n\n| Job | simkern | Peer | Ratio | Target | |\n|---|---|---|---|---|---|\n", names[0])
+	if err := runSuite(suites[names[0]]); err != nil {
+		fmt.Fprintf(os.Stderr, "bench: %s: %v\n", names[0], err)
 		os.Exit(1)
 	}
+}
+
+// runApart gives each suite a process, since Linux counts a parent's peak memory as its children's too.
+func runApart(names []string) (exitCode int) {
+	for _, name := range names {
+		suite := exec.Command(os.Args[0], name)
+		suite.Stdout, suite.Stderr = os.Stdout, os.Stderr
+		if err := suite.Run(); err != nil {
+			fmt.Fprintf(os.Stderr, "bench: %s: %v\n", name, err)
+			exitCode = 1
+		}
+	}
+	return exitCode
 }
