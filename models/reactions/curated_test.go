@@ -25,7 +25,7 @@ var illConditioned = map[string]string{
 }
 
 // TestCuratedModels takes 600 models of BioModels to time 100. With no outside
-// answers, it compares two tolerances, and the lane solver with the pivoting one.
+// answers, it compares three tolerances, a study's default among them, and the lane solver with the pivoting one.
 func TestCuratedModels(t *testing.T) {
 	files := reftest.Archive(t, "semantic/biomodels.tar.gz")
 	var started, finished atomic.Int64
@@ -62,10 +62,15 @@ func checkCurated(t *testing.T, doc *sbml.Model, mustAgree bool) {
 	if err != nil {
 		t.Skip(err)
 	}
-	for _, request.Accuracy = range []models.Accuracy{{RelTol: 1e-7}, {RelTol: 1e-7, Method: "pivoting"}} {
+	precise, err := model.Prepare(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for accuracy, share := range map[models.Accuracy]float64{{}: 1e-2, {RelTol: 1e-7}: 1e-3, {RelTol: 1e-7, Method: "pivoting"}: 1e-3} {
+		request.Accuracy = accuracy
 		got, err := simulate(t, model, request)
 		if err == nil && mustAgree {
-			err = agree(got, want)
+			err = agree(got, want, precise.Layout().Scales, share)
 		}
 		if err != nil {
 			t.Errorf("%+v: %v", request.Accuracy, err)
@@ -73,8 +78,8 @@ func checkCurated(t *testing.T, doc *sbml.Model, mustAgree bool) {
 	}
 }
 
-// agree allows a thousandth of each curve's peak, and rounding noise from the largest curve.
-func agree(got, want []float64) error {
+// agree allows a share of each curve's peak, floored as in the kernel, and rounding noise from the largest curve.
+func agree(got, want, scales []float64, share float64) error {
 	peak := func(values []float64) (largest float64) {
 		for _, value := range values {
 			if math.Abs(value) > largest {
@@ -86,7 +91,7 @@ func agree(got, want []float64) error {
 	noise := 1e-12 * peak(want)
 	for i := range want {
 		curve := want[i-i%curatedTimes:][:curatedTimes]
-		if math.Abs(got[i]-want[i]) > 1e-3*peak(curve)+noise || math.IsNaN(got[i]) != math.IsNaN(want[i]) {
+		if math.Abs(got[i]-want[i]) > share*max(peak(curve), 1e-8*scales[i/curatedTimes])+noise || math.IsNaN(got[i]) != math.IsNaN(want[i]) {
 			return fmt.Errorf("curve %d at point %d is %g, and %g when precise (peak %g)", i/curatedTimes, i%curatedTimes, got[i], want[i], peak(curve))
 		}
 	}
