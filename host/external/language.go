@@ -111,7 +111,8 @@ var functionLine = regexp.MustCompile(`(?m)^([ \t]*)function[ \t\[](?:[^=(%\n]*=
 var (
 	// firstFunction matches a file that starts with a function, and captures what precedes it, its results and its name.
 	firstFunction = regexp.MustCompile(`\A((?:\s|[%#].*\n)*)function\b([^=(%\n]*=)?\s*([A-Za-z]\w*)`)
-	wordOrComment = regexp.MustCompile(`\w+|[%#].*`)
+	// codeWord matches quoted text and comments whole, so that no word in them counts.
+	codeWord = regexp.MustCompile(`\w+'?|'[^'\n]*'|"[^"\n]*"|[%#].*`)
 )
 
 // asScript returns a call in place of a function file, whose first result becomes `output`.
@@ -122,7 +123,7 @@ func (l Language) asScript(program string) string {
 		return program
 	}
 	switch before, results, name := first[1], first[2], first[3]; {
-	case slices.Contains(wordOrComment.FindAllString(program[len(first[0]):], -1), name):
+	case slices.Contains(codeWord.FindAllString(program[len(first[0]):], -1), name):
 		return before + "1; " + program[len(before):] // a first statement marks it as a script
 	case results == "":
 		return name + "();"

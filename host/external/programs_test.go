@@ -279,6 +279,7 @@ func TestFunctionFiles(t *testing.T) {
 		"% a model\nfunction [y, z] = model()\n  y = twice($uniform(1,2)$); z = 0; % of the model\nend\n" + twice,
 		"function model\n  fprintf('%.17g', 2 * $uniform(1,2)$)\n",
 		twice + "output = twice($uniform(1,2)$);\n",
+		twice + "k = $uniform(1,2)$; k = k'; fprintf('%.17g', twice(k))\n",
 	} {
 		project(t, map[string]string{"a.m.t": template})
 		ok(t, "0 a.m.t 3 float .")

@@ -9,6 +9,7 @@ import (
 // nominalSteps bounds the nominal run, which cannot be cancelled.
 const nominalSteps = mostSteps / 10
 
+// exploringRelTol is the tightest tolerance of the nominal run.
 const exploringRelTol = 1e-6
 
 // findings are what a run of the nominal parameters showed.

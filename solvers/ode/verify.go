@@ -39,14 +39,15 @@ type trace struct {
 }
 
 // probeTime steps by an irrational share of the span, so as not to keep time with the model.
+// The last probe is exactly at the end.
 func (p *plan) probeTime(probe int) float64 {
-	return p.start + float64((p.end-p.start)*(float64(probe)+math.Phi-1)/(probes+math.Phi-2))
+	return p.end - float64((p.end-p.start)*float64(probes-1-probe)/(probes+math.Phi-2))
 }
 
 // passProbes is called at a stop. It returns the time of the next probe.
 func (l *lane) passProbes(now float64) float64 {
 	for t := l.trace; t != nil && t.passed < probes; t.passed++ {
-		if next := min(l.plan.probeTime(t.passed), l.plan.end); next > now+instant(now) {
+		if next := l.plan.probeTime(t.passed); next > now+instant(now) {
 			return next
 		}
 		for _, y := range l.plan.y {

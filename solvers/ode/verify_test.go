@@ -24,6 +24,14 @@ func TestTheDefaultKeepsThePhaseOfLongOscillations(t *testing.T) {
 	}
 }
 
+func TestACheckedRunMeetsAnEventAtItsEnd(t *testing.T) {
+	for _, end := range []float64{70, 99.9, 100, 123.456} {
+		s := newSketch(t, end, "a = 0 : 3*b*(a*a + b*b)", "b = 1 : -3*a*(a*a + b*b)", "n = 0 : 0")
+		s.on(fmt.Sprint("t >= ", end), "n = t")
+		expectClose(t, end, s.run(Outputs{Finals: s.nodes("n")}, Options{}).Finals, []float64{end}, 0)
+	}
+}
+
 func TestChaosIsUnsettled(t *testing.T) {
 	lorenz := newSketch(t, 60, "r = 28", "x = 1 : 10*(y - x)", "y = 1 : x*(r - z) - y", "z = 1 : x*y - 8*z/3")
 	results := lorenz.runRows(Outputs{Finals: lorenz.nodes("z")}, Options{}, []float64{28}, []float64{10})
