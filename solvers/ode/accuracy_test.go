@@ -85,7 +85,7 @@ func TestOrders(t *testing.T) {
 	errorAt := func(method Method, h float64, steps int, x float64) float64 {
 		solver := s.compile(Outputs{Curves: s.allStates()}, Options{Method: method, RelTol: 0.1})
 		p, e := solver.plan, newEngine(solver.plan)
-		e.sizes, e.waiting = solver.sizes, []job{{result: &Result{}}}
+		e.sizes, e.waiting = solver.sizes, []job{{result: &Result{}, tightened: 1}}
 		l := &e.lanes[0]
 		l.refill()
 		for range steps {

@@ -52,10 +52,7 @@ func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan
 	if blend {
 		rates = c.blendSwitches(rates, guards)
 	}
-	c.writeWatching(system, outputs, guards, jumps)
-	if c.of(rates...)&onTime != 0 {
-		c.longestStep = (c.end - c.start) / timeVaryingSteps
-	}
+	c.writeWatching(system, outputs, rates, guards, jumps)
 	if err := c.writeStepping(rates); err != nil {
 		return nil, err
 	}
@@ -77,8 +74,7 @@ func (c *compiler) layOut(system System, outputs Outputs) {
 	}
 	c.since, c.after = c.fixedSlots(1)[0], c.fixedSlots(1)[0]
 	c.parameters = c.fixedSlots(len(system.Nominal))
-	c.states = system.States
-	c.moving = slices.DeleteFunc(slices.Clone(c.states), system.isHeld)
+	c.moving = slices.DeleteFunc(slices.Clone(system.States), system.isHeld)
 	n := len(c.moving)
 	c.y, c.yBefore, c.largest, c.leeway = c.slots(n), c.slots(n), c.slots(n), c.slots(n)
 	for range c.method.c {
@@ -86,7 +82,7 @@ func (c *compiler) layOut(system System, outputs Outputs) {
 	}
 	c.inputs = map[graph.Node]trait{c.t.Node: onTime}
 	unused := c.y
-	for _, state := range c.states {
+	for _, state := range system.States {
 		if system.isHeld(state) {
 			c.homes = append(c.homes, c.fixedSlots(1)...)
 		} else {
@@ -132,7 +128,7 @@ func (c *compiler) ratesOf(system System) (rates []graph.Node) {
 }
 
 // writeWatching writes all that follows triggers, crossings and peaks, besides the rates' guards.
-func (c *compiler) writeWatching(system System, outputs Outputs, guards []guard, jumps *schedule) {
+func (c *compiler) writeWatching(system System, outputs Outputs, rates []graph.Node, guards []guard, jumps *schedule) {
 	g := c.g
 	var conditions []graph.Node
 	for _, e := range system.Events {
@@ -163,7 +159,7 @@ func (c *compiler) writeWatching(system System, outputs Outputs, guards []guard,
 	c.survey = c.writeSurvey(system.Events, c.hoist(conditions...))
 
 	c.longestStep = c.end - c.start
-	if c.of(watched...)&onTime != 0 {
+	if (c.of(watched...)|c.of(rates...))&onTime != 0 {
 		c.longestStep /= timeVaryingSteps
 	}
 }

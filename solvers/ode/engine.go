@@ -17,8 +17,7 @@ type engine struct {
 	calling []*lane
 	sizes   *sizes
 	// scout, if not nil, is called after every step and stop.
-	scout    func(*lane)
-	loosened float64
+	scout func(*lane)
 
 	ctx     context.Context
 	waiting []job
@@ -30,6 +29,7 @@ type job struct {
 	parameters []float64
 	result     *Result
 	mostSteps  int
+	tightened  float64  // what the tolerance is divided by
 	earlier    *Failure // by another variant of the plan
 	trace      *trace   // nil, unless the run is being checked
 }
@@ -53,7 +53,7 @@ type lane struct {
 }
 
 func newEngine(p *plan) *engine {
-	e := &engine{plan: p, loosened: 1, frame: lanes.NewBank(p.depth * p.width), lanes: make([]lane, p.width)}
+	e := &engine{plan: p, frame: lanes.NewBank(p.depth * p.width), lanes: make([]lane, p.width)}
 	banks := [][]float64{frameBank: e.frame}
 	for _, a := range p.actions {
 		if a.direct != nil {

@@ -27,13 +27,13 @@ type findings struct {
 func (s *Solver) runNominal(parameters []float64) (err error) {
 	// Sizes need few digits, and these runs would otherwise cost a lone precise run several times over.
 	runner, relTol := s.NewRunner(), max(s.plan.options.RelTol, exploringRelTol)
-	runner.loosened = relTol / s.plan.options.RelTol
+	loosened := relTol / s.plan.options.RelTol
 	explore := func(from sizes, share float64, steps int) *findings {
 		f := &findings{scales: make([]float64, len(s.plan.curves))}
 		f.largest, f.noisy = make([]float64, len(s.plan.y)), make([]bool, len(s.plan.y))
 		from.share, runner.sizes, runner.scout = share, &from, f.note
 		if err == nil {
-			err = runner.integrate(context.Background(), []job{{parameters: parameters, result: &f.Result, mostSteps: min(steps, nominalSteps)}})
+			err = runner.integrate(context.Background(), []job{{parameters: parameters, result: &f.Result, mostSteps: min(steps, nominalSteps), tightened: 1 / loosened}})
 		}
 		if slices.Max(append(f.largest, 0)) > 0 {
 			f.typical = typicalSize(f.largest)

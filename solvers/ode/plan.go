@@ -16,7 +16,6 @@ type plan struct {
 	width, depth int // lanes, and slots in each
 	actions      []action
 
-	states  []State
 	moving  []State   // those with a rate, in the order of y
 	absTol  []float64 // by moving state
 	pattern *pattern

@@ -38,6 +38,7 @@ func (l *lane) launch() *Failure {
 	l.set(p.t, p.start)
 	l.set(p.accepted, 1)
 	l.set(p.reach, 1)
+	l.set(p.tightened, l.tightened)
 	l.set(p.stalled, 0)
 	l.set(p.spoilt, 0)
 	l.fill(p.sliding, 0)

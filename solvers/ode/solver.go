@@ -103,15 +103,12 @@ type Runner struct {
 	sizes     *sizes
 	mostSteps int
 	scout     func(*lane)
-	loosened  float64 // times the tolerance, for the nominal run
 	engines   [variants]*engine
 	jobs      []job
 }
 
 // NewRunner returns a runner with working memory of its own.
-func (s *Solver) NewRunner() *Runner {
-	return &Runner{solver: s, sizes: s.sizes, mostSteps: mostSteps, loosened: 1}
-}
+func (s *Solver) NewRunner() *Runner { return &Runner{solver: s, sizes: s.sizes, mostSteps: mostSteps} }
 
 // Run fills results[i] from row i of parameters, reusing the slices that it holds. A
 // run that fails says so in its result. Lanes fall idle at the end of a batch, so give
@@ -123,7 +120,7 @@ func (r *Runner) Run(ctx context.Context, parameters []float64, results []Result
 	}
 	r.jobs = r.jobs[:0]
 	for i := range results {
-		r.jobs = append(r.jobs, job{parameters: parameters[i*columns : (i+1)*columns], result: &results[i], mostSteps: r.mostSteps})
+		r.jobs = append(r.jobs, job{parameters: parameters[i*columns : (i+1)*columns], result: &results[i], mostSteps: r.mostSteps, tightened: 1})
 	}
 	return r.integrateChecked(ctx, r.jobs)
 }
@@ -177,6 +174,6 @@ func (r *Runner) engine(variant int) (*engine, error) {
 		r.engines[variant] = newEngine(p)
 	}
 	e := r.engines[variant]
-	e.sizes, e.scout, e.loosened = r.sizes, r.scout, r.loosened
+	e.sizes, e.scout = r.sizes, r.scout
 	return e, nil
 }

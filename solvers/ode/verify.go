@@ -32,10 +32,9 @@ const (
 // trace is what a run leaves for comparison with the same run at another tolerance. It
 // does not depend on the outputs, and so neither does the tolerance.
 type trace struct {
-	tightened float64
-	states    []float64 // at each probe, and then their peaks
-	passed    int       // probes
-	noisy     []bool
+	states []float64 // at each probe, and then their peaks
+	passed int       // probes
+	noisy  []bool
 }
 
 // probeTime steps by an irrational share of the span, so as not to keep time with the model.
@@ -58,9 +57,7 @@ func (l *lane) passProbes(now float64) float64 {
 }
 
 func (l *lane) openTrace() {
-	l.set(l.plan.tightened, 1/l.loosened)
 	if t := l.trace; t != nil {
-		l.set(l.plan.tightened, t.tightened)
 		t.states, t.passed = t.states[:0], 0
 	}
 }
@@ -89,7 +86,7 @@ func (t *trace) gap(other *trace) (largest float64) {
 
 // traced returns the same run at a tighter tolerance, with a result of its own.
 func (j job) traced(tightened float64) job {
-	return job{parameters: j.parameters, result: &Result{}, mostSteps: j.mostSteps, trace: &trace{tightened: tightened}}
+	return job{parameters: j.parameters, result: &Result{}, mostSteps: j.mostSteps, tightened: tightened, trace: &trace{}}
 }
 
 // runPilots returns the most steps of a run that needs no check, which is 0 if all do.
@@ -127,7 +124,7 @@ func (r *Runner) integrateChecked(ctx context.Context, jobs []job) error {
 		jobs = slices.DeleteFunc(jobs, func(j job) bool { return j.result.Failure != nil || j.result.Steps <= trusted })
 	}
 	for i := range jobs {
-		jobs[i].trace = &trace{tightened: 1}
+		jobs[i].trace = &trace{}
 	}
 	if err := r.integrate(ctx, jobs); err != nil {
 		return err
@@ -143,12 +140,13 @@ func (r *Runner) integrateChecked(ctx context.Context, jobs []job) error {
 		}
 		doubtful := jobs[:0]
 		for i, j := range jobs {
-			if j.result.Unsettled = true; tighter[i].result.Failure != nil {
+			if tighter[i].result.Failure != nil {
+				j.result.Unsettled = true
 				continue
 			}
 			*j.result = *tighter[i].result
-			if j.result.Unsettled = j.trace.gap(tighter[i].trace) > settledGap; j.result.Unsettled {
-				j.trace = tighter[i].trace
+			if j.trace.gap(tighter[i].trace) > settledGap {
+				j.result.Unsettled, j.trace = true, tighter[i].trace
 				doubtful = append(doubtful, j)
 			}
 		}
