@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	defaultTimes = 10
+	// DefaultTimes is the number of output times where a study gives none.
+	DefaultTimes = 10
 	maxTimes     = 100_000
 )
 
@@ -44,7 +45,7 @@ func (l *loader) stages(study *Study, top value) {
 		sim1.get("draw").check(errors.New("nothing uses what is drawn; add sim1.perturb(sample, drawn)"))
 	}
 	observed := readObservations(trials, sim1)
-	if study.Similarity.Name == "match" && sim1.get("outcome").absent() && observed == nil && !ownModel {
+	if study.Similarity.Name == Match && sim1.get("outcome").absent() && observed == nil && !ownModel {
 		l.readOutcome(trials, sim0, "sim1") // to match is to have the same outcome
 	} else {
 		l.readOutcome(trials, sim1, "sim0.outcome")
@@ -134,7 +135,7 @@ func readObservations(stage *Stage, sim1 value) (words []string) {
 		stage.Times = times.numbers()
 		times.require(len(stage.Times) > 0 && len(stage.Times) <= maxTimes && slices.IsSorted(stage.Times), "times in rising order")
 	} else {
-		stage.TimeCount = times.whole(2, maxTimes, defaultTimes)
+		stage.TimeCount = times.whole(2, maxTimes, DefaultTimes)
 	}
 	return append(words, fmt.Sprint(stage.Times, stage.TimeCount))
 }

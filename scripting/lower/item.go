@@ -179,5 +179,10 @@ func (m *machine) integer(v value) number {
 	} else if n.line != nil {
 		return n
 	}
+	return m.truncated(n)
+}
+
+// truncated is neither NaN nor -0.
+func (m *machine) truncated(n number) number {
 	return number{node: m.g.Select(n.node, m.g.Add(m.g.Trunc(n.node), graph.Zero), graph.Zero)}
 }

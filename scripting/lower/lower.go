@@ -210,7 +210,7 @@ func (m *machine) result(returned value) Result {
 
 func (m *machine) resultField(o *object, key string) Value {
 	field := m.get(o.fields[key])
-	present := m.split(field, func(v value) value { return truthOf(v != absent) })
+	present := m.isPresent(field)
 	amount := m.split(field, func(v value) value {
 		if _, ok := v.(number); ok {
 			return v

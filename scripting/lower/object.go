@@ -160,7 +160,7 @@ func (m *machine) has(base, key value, inherited bool) value {
 	default:
 		m.refuse("a test for a property of something that is not an object")
 	}
-	return m.split(found, func(v value) value { return truthOf(v != absent) })
+	return m.isPresent(found)
 }
 
 // property is base[key].

@@ -182,7 +182,7 @@ func (m *machine) bitwise(operator token.Token, a, b value) value {
 func (m *machine) toInt32(n number) number {
 	g := m.g
 	m.branch(g.Ge(g.Abs(n.node), g.Const(1<<31)), func() { m.throw("a bit operation beyond 32 bits") }, nil)
-	return number{node: g.Select(n.node, g.Add(g.Trunc(n.node), graph.Zero), graph.Zero)} // neither NaN nor -0
+	return m.truncated(n)
 }
 
 func (m *machine) unary(operator token.Token, v value) value {

@@ -60,6 +60,10 @@ func (m *machine) sifted(a *array) value {
 
 // presence says where a value is not absent, and what it is there.
 func (m *machine) presence(v value) (present, content value) {
-	present = m.split(v, func(v value) value { return truthOf(v != absent) })
+	present = m.isPresent(v)
 	return present, m.replace(v, func(v value) bool { return v == absent }, func() value { return unset })
+}
+
+func (m *machine) isPresent(v value) value {
+	return m.split(v, func(v value) value { return truthOf(v != absent) })
 }

@@ -76,7 +76,7 @@ func (r *ranked) interpret(row, column int) (z float64, err error) {
 		a, b = b, a
 	}
 	key := pairKey{outcomes: [2]outcome{r.outcome(a), r.outcome(b)}}
-	if r.shape.values() > 0 {
+	if r.shape.Values() > 0 {
 		key = pairKey{ranks: [2]float64{r.ranks[a], r.ranks[b]}, trial: r.serial}
 	}
 	check := len(r.repeated) <= checkAllUpTo || int(r.ranks[a]+r.ranks[b])%checkEvery == 1
@@ -171,7 +171,7 @@ func (in *interpreter) call(r *ranked, a, b int) (float64, error) {
 	}
 	return 0, in.Guard(func() error {
 		hint := ""
-		if goja.IsNumber(result) && r.shape.values() > 0 {
+		if goja.IsNumber(result) && r.shape.Values() > 0 {
 			hint = "; does it divide by zero where a curve is flat?"
 		}
 		return fmt.Errorf("%s: the similarity must return a finite number, not %s%s", r.function.Where, script.Describe(result), hint)

@@ -34,7 +34,7 @@ func (c *lowered) workspace() *workspace {
 		return w
 	}
 	return &workspace{
-		machine: c.program.NewMachine(), curves: lanes.NewBank(c.shape.values() * kernel.TileColumns),
+		machine: c.program.NewMachine(), curves: lanes.NewBank(c.shape.Values() * kernel.TileColumns),
 		tags: lanes.NewBank(2 * tagLength * kernel.TileColumns), scratch: lanes.NewBank(c.program.Len(scratch)),
 		reversedZs: lanes.NewBank(c.program.Lanes()),
 	}
@@ -92,7 +92,7 @@ func (c *lowered) ComparePairs(pairs []kernel.Pair) ([]float64, error) {
 
 // layOut gives each column a lane. A second set of tags, with the ranks negated, swaps the arguments.
 func (c *lowered) layOut(w *workspace, columns []int) {
-	width, values := c.program.Lanes(), c.shape.values()
+	width, values := c.program.Lanes(), c.shape.Values()
 	for i, column := range columns {
 		first, lane := i-i%width, i%width
 		curves, tags := w.curves[first*values:], w.tags[first*tagLength:]
@@ -114,7 +114,7 @@ func (c *lowered) compareBlock(w *workspace, row int, columns []int, first int, 
 	if !c.usable(row) {
 		return nil
 	}
-	curves, tags := w.curves[first*c.shape.values():], w.tags[first*tagLength:]
+	curves, tags := w.curves[first*c.shape.Values():], w.tags[first*tagLength:]
 	w.machine.Run(c.curves(row), c.tags[row*tagLength:], c.program.constants, curves, tags, w.scratch, z)
 	for i, value := range z[:len(columns)] {
 		// goja either explains what went wrong, or copes with what lanes could not.

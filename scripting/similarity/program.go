@@ -94,7 +94,7 @@ func (p *Plugin) lanesFor(routine *lower.Routine) int {
 	switch {
 	case routine.Scratch > 1<<16:
 		return lanes.Vector
-	case p.shape.values()+routine.Scratch > 128:
+	case p.shape.Values()+routine.Scratch > 128:
 		return 2 * lanes.Vector
 	}
 	return 4 * lanes.Vector

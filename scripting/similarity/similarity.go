@@ -16,20 +16,11 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/simkern/simkern/scripting"
 	"github.com/simkern/simkern/scripting/lower"
 	"github.com/simkern/simkern/scripting/script"
 	"github.com/simkern/simkern/solvers/kernel"
 )
-
-// Shape is what all responses have in common.
-type Shape struct {
-	HasOutcome bool
-	Entities   []string
-	Times      []float64
-	Scales     []float64 // each entity's usual size; nil counts as zeros
-}
-
-func (s Shape) values() int { return len(s.Entities) * len(s.Times) }
 
 // Trial holds every sample's response in one trial.
 type Trial struct {
@@ -55,7 +46,7 @@ func (e *PairError) Unwrap() error { return e.Err }
 // Plugin is a function fitted to a shape. It is safe for concurrent use.
 type Plugin struct {
 	function script.Function
-	shape    Shape
+	shape    scripting.Shape
 	notify   func(string)
 
 	mutex    sync.Mutex
@@ -67,8 +58,8 @@ type Plugin struct {
 }
 
 // New returns a plugin. If the function turns out to need goja, notify, unless it is
-// nil, is told why in one line.
-func New(function script.Function, shape Shape, notify func(string)) *Plugin {
+// nil, is told why in one line. A shape with no scales counts them as zeros.
+func New(function script.Function, shape scripting.Shape, notify func(string)) *Plugin {
 	if shape.Scales == nil {
 		shape.Scales = make([]float64, len(shape.Entities))
 	}
@@ -115,7 +106,7 @@ type ranked struct {
 func (r *ranked) usable(sample int) bool { return r.Failed == nil || !r.Failed[sample] }
 
 func (r *ranked) curves(sample int) []float64 {
-	return r.Curves[sample*r.shape.values():][:r.shape.values()]
+	return r.Curves[sample*r.shape.Values():][:r.shape.Values()]
 }
 
 func (r *ranked) outcome(sample int) outcome {
@@ -178,7 +169,7 @@ func (r *ranked) classes() (classes []string, uniform bool) {
 // Prepare implements [kernel.Similarity], by choosing between lanes and goja.
 func (r *ranked) Prepare(kernel.Trial) (kernel.Comparison, error) {
 	classes, uniform := r.classes()
-	if classes != nil && r.shape.values() == 0 || len(r.repeated) == 0 {
+	if classes != nil && r.shape.Values() == 0 || len(r.repeated) == 0 {
 		return interpreted{r}, nil
 	}
 	r.mutex.Lock()

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/simkern/simkern/scripting"
 	"github.com/simkern/simkern/scripting/script"
 	"github.com/simkern/simkern/scripting/similarity"
 	"github.com/simkern/simkern/solvers/kernel"
@@ -37,7 +38,7 @@ type fixture struct {
 	notes   []string
 }
 
-func open(t testing.TB, source string, shape similarity.Shape) *fixture {
+func open(t testing.TB, source string, shape scripting.Shape) *fixture {
 	t.Helper()
 	f := &fixture{}
 	t.Chdir(t.TempDir())
@@ -71,15 +72,15 @@ func (f *fixture) mustMatrix(t testing.TB, trial similarity.Trial) *kernel.Sums 
 	return sums
 }
 
-func shapeOf(entities, times int) similarity.Shape {
-	shape := similarity.Shape{Times: make([]float64, times)}
+func shapeOf(entities, times int) scripting.Shape {
+	shape := scripting.Shape{Times: make([]float64, times)}
 	for e := range entities {
 		shape.Entities, shape.Scales = append(shape.Entities, fmt.Sprint("e", e)), append(shape.Scales, 1)
 	}
 	return shape
 }
 
-func randomTrial(samples int, shape similarity.Shape) similarity.Trial {
+func randomTrial(samples int, shape scripting.Shape) similarity.Trial {
 	random := rand.New(rand.NewPCG(1, 2))
 	trial := similarity.Trial{Samples: samples}
 	for range samples * len(shape.Entities) * len(shape.Times) {
@@ -150,7 +151,7 @@ func TestRBF(t *testing.T) {
 		plugin("rbf"): {math.Exp(-0.5), math.Exp(-50), 1},
 		`import { rbf } from "simkern/plugins/rbf"; export default rbf({ width: 11 })`: {math.Exp(-2.0 / 121), math.Exp(-0.5), 1},
 	} {
-		sums := open(t, source, similarity.Shape{HasOutcome: true}).mustMatrix(t, trial)
+		sums := open(t, source, scripting.Shape{HasOutcome: true}).mustMatrix(t, trial)
 		for j, got := range sums.Row(2) {
 			if math.Abs(float64(got)/kernel.Unit-want[j]) > 1e-12 || sums.Row(1)[1] != kernel.Unit {
 				t.Errorf("%s: got %v", source, sums.Values)
@@ -238,7 +239,7 @@ func TestLanesGojaAndOrderOfSamplesAgree(t *testing.T) {
 }
 
 func TestOneCallForEachPairOfClasses(t *testing.T) {
-	f := open(t, `export default (a, b) => { console.log(); return a.outcome[0] === b.outcome[0] ? 1 : 0.5 }`, similarity.Shape{HasOutcome: true})
+	f := open(t, `export default (a, b) => { console.log(); return a.outcome[0] === b.outcome[0] ? 1 : 0.5 }`, scripting.Shape{HasOutcome: true})
 	trial := similarity.Trial{Samples: 300, Outcomes: make([]float64, 300), Classes: slices.Repeat([]string{"grows", "dies", "divides"}, 100)}
 	f.mustMatrix(t, trial)
 	if row := f.mustMatrix(t, trial).Row(299); row[0] != kernel.Unit/2 || row[100] != kernel.Unit || f.console.lines != 9 || f.notes != nil {

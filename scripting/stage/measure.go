@@ -26,7 +26,7 @@ func NewMeasure(chosen scripting.Similarity, shape scripting.Shape, notify func(
 	switch {
 	case chosen.Function != nil:
 		m.Name = cmp.Or(m.Name, chosen.Function.Where)
-		m.plugin = similarity.New(*chosen.Function, similarity.Shape(shape), notify)
+		m.plugin = similarity.New(*chosen.Function, shape, notify)
 	case m.Name == scripting.Match || m.Name == "" && shape.Values() == 0:
 		m.Name, m.builtIn = scripting.Match, kernel.Match{}
 	default:
@@ -62,27 +62,27 @@ func (m *Measure) Prepare(r *Responses) (*kernel.Prepared, error) {
 	case m.Name == scripting.Trajectory && r.Texts != nil:
 		return nil, errors.New(`the responses are classes, which have no trajectory; use the similarity "match", or add sim1.observe`)
 	case !m.shape.HasOutcome:
-		trial.Responses, _ = classify(r.Len(), func(run int) string {
+		trial.Responses = classify(r.Len(), func(run int) string {
 			curves := r.CurvesOf(run)
 			return unsafe.String((*byte)(unsafe.Pointer(&curves[0])), 8*len(curves))
 		})
 	case r.Texts != nil:
-		trial.Responses, _ = classify(r.Len(), r.Outcome)
+		trial.Responses = classify(r.Len(), r.Outcome)
 	}
 	return kernel.Prepare(m.builtIn, trial)
 }
 
 // classify numbers the distinct values among some runs.
-func classify[Class comparable](runs int, classOf func(run int) Class) (numbers []float64, classes []Class) {
+func classify[Class comparable](runs int, classOf func(run int) Class) []float64 {
 	numbers, known := make([]float64, runs), map[Class]float64{}
 	for run := range numbers {
 		class := classOf(run)
 		if _, ok := known[class]; !ok {
-			known[class], classes = float64(len(classes)), append(classes, class)
+			known[class] = float64(len(known))
 		}
 		numbers[run] = known[class]
 	}
-	return numbers, classes
+	return numbers
 }
 
 // Functions describes the similarity, if it is a script's.

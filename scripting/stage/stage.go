@@ -19,8 +19,6 @@ import (
 	"github.com/simkern/simkern/solvers/text"
 )
 
-const defaultTimeCount = 10
-
 // Settings are what the user may choose apart from the study.
 type Settings struct {
 	Seed     uint64
@@ -175,7 +173,7 @@ func (s *Simulation) request(varied []int) models.Request {
 	return models.Request{
 		Varied:  varied,
 		Curves:  stage.Observe != nil || stage.Times != nil || stage.TimeCount > 0,
-		Observe: stage.Observe, Times: stage.Times, TimeCount: cmp.Or(stage.TimeCount, defaultTimeCount),
+		Observe: stage.Observe, Times: stage.Times, TimeCount: cmp.Or(stage.TimeCount, scripting.DefaultTimes),
 		Fields: stage.Outcome != nil || stage.Crossings != nil, Crossings: stage.Crossings,
 		Accuracy: s.settings.Accuracy,
 	}
