@@ -63,7 +63,7 @@ func distinctBlocks(n *Network, settings *counter) blockList {
 // border returns the nodes that depend on none of the first inner genes, and through
 // which the others reach the rules of all these genes.
 func (n *Network) border(genes []int, inner int) (nodes []int) {
-	mixed, read := make([]bool, n.firstGate()+len(n.gates)), make([]bool, n.firstGate()+len(n.gates))
+	mixed, read := make([]bool, n.nodeCount()), make([]bool, n.nodeCount())
 	for i, gene := range genes {
 		mixed[1+gene], read[n.rules[gene].node()] = i < inner, true
 	}

@@ -147,7 +147,7 @@ func (b *Builder) Network() *Network {
 	}
 	for node, g := range b.nodes {
 		if used[node] && g != (gate{}) {
-			renamed[node] = nodeExpr(n.firstGate() + len(n.gates))
+			renamed[node] = nodeExpr(n.nodeCount())
 			n.gates = append(n.gates, gate{g.a.through(renamed), g.b.through(renamed)})
 		}
 	}

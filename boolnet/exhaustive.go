@@ -50,7 +50,7 @@ func (n *Network) Exhaustive(ctx context.Context, workers int) ([]Attractor, err
 // decidingGenes returns the genes from which a feedback loop can be reached. Those
 // with the least say come first, so that neighbouring lanes often end alike.
 func (n *Network) decidingGenes() []int {
-	readers := make([]int, n.firstGate()+len(n.gates))
+	readers := make([]int, n.nodeCount())
 	operands := func(node int) []Expr {
 		if node < n.firstGate() {
 			return n.rules[node-1 : node]

@@ -22,7 +22,7 @@ type formula struct {
 const maxVariables = 3_000_000
 
 func checkLength(n *Network, steps int) error {
-	if limit := maxVariables / (n.firstGate() + len(n.gates)); steps > max(1, limit) {
+	if limit := maxVariables / n.nodeCount(); steps > max(1, limit) {
 		return limitf("SAT search is limited to paths of %d steps in a network of this size, and needs %d", limit, steps)
 	}
 	return nil
@@ -90,7 +90,7 @@ func (f *formula) extend(steps int) {
 // link says that the rules lead from one state to the other (Tseitin's encoding).
 func (f *formula) link(from, to []z.Lit) {
 	n := f.network
-	nodes := append(append(make([]z.Lit, 0, n.firstGate()+len(n.gates)), f.truth.Not()), from...)
+	nodes := append(append(make([]z.Lit, 0, n.nodeCount()), f.truth.Not()), from...)
 	literal := func(e Expr) z.Lit { return literalIs(nodes[e.node()], !e.negated()) }
 	for _, g := range n.gates {
 		nodes = append(nodes, f.and(literal(g.a), literal(g.b)))

@@ -25,7 +25,7 @@ type machine struct {
 }
 
 func newMachine(n *Network) *machine {
-	m := &machine{slots: make([]vector, n.firstGate()+len(n.gates)), next: make(block, len(n.genes))}
+	m := &machine{slots: make([]vector, n.nodeCount()), next: make(block, len(n.genes))}
 	m.state = m.slots[1:n.firstGate()]
 	stored := make([]Expr, len(m.slots))
 	for node := range stored {

@@ -75,6 +75,7 @@ func (n *Network) Switched(genes []int) *Network {
 }
 
 func (n *Network) firstGate() int { return 1 + len(n.genes) }
+func (n *Network) nodeCount() int { return n.firstGate() + len(n.gates) }
 
 // keeps reports whether a gene is an input: its rule is itself.
 func (n *Network) keeps(gene int) bool { return n.rules[gene] == nodeExpr(1+gene) }
@@ -91,7 +92,7 @@ func (n *Network) inputs() []int {
 
 // copyRules builds the rules in b, with the given expression for each gene.
 func (n *Network) copyRules(b *Builder, genes []Expr) []Expr {
-	nodes := append(append(make([]Expr, 0, n.firstGate()+len(n.gates)), False), genes...)
+	nodes := append(append(make([]Expr, 0, n.nodeCount()), False), genes...)
 	for _, g := range n.gates {
 		nodes = append(nodes, b.And(g.a.through(nodes), g.b.through(nodes)))
 	}

@@ -42,7 +42,7 @@ func (n *Network) subspace(values []Expr) subspace {
 // percolate gives a value to each gene whose rule the other values decide. Every
 // attractor with those values has these too, in any order of updates.
 func (n *Network) percolate(values []Expr) {
-	nodes := make([]Expr, n.firstGate()+len(n.gates))
+	nodes := make([]Expr, n.nodeCount())
 	valueOf := func(e Expr) Expr {
 		if nodes[e.node()] == varying {
 			return varying
@@ -73,8 +73,8 @@ func (s subspace) states(words []uint64) States {
 	for gene, value := range s.values {
 		held.Set(0, gene, value == True)
 	}
+	states.Fill(held)
 	for i, word := range words {
-		copy(states.state(i), held.packed)
 		for ; word != 0; word &= word - 1 {
 			states.Set(i, s.free[63-bits.TrailingZeros64(word)], true)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/models/cohen"
+	"github.com/simkern/simkern/models/equations/equationstest"
 	"github.com/simkern/simkern/solvers/reftest"
 )
 
@@ -15,20 +16,8 @@ func classes(t *testing.T, variant string, names []string, rows [][]float64) []f
 	if err != nil {
 		t.Fatal(err)
 	}
-	var request models.Request
-	for _, name := range names {
-		request.Varied = append(request.Varied, slices.IndexFunc(model.Inputs(), func(in models.Input) bool { return in.Name == name }))
-	}
-	simulator, err := model.Prepare(request)
-	if err != nil {
-		t.Fatal(err)
-	}
-	results := make([]models.Result, len(rows))
-	if err := simulator.NewRunner().Run(t.Context(), slices.Concat(rows...), results); err != nil {
-		t.Fatal(err)
-	}
 	var outcomes []float64
-	for _, result := range results {
+	for _, result := range equationstest.Run(t, model, models.Request{}, names, rows).Results {
 		if result.Failure != nil {
 			t.Fatal(result.Failure)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/models/equations"
+	"github.com/simkern/simkern/models/equations/equationstest"
 	"github.com/simkern/simkern/models/reactions"
 	"github.com/simkern/simkern/models/sbml"
 )
@@ -88,8 +89,8 @@ func TestSettingAnInputReachesWhatFollowsFromIt(t *testing.T) {
 		{"clear_boost_", 2, []float64{4, 0.25, 3, 3}},
 		{"stop", 0.5, []float64{4, 2, 3, 3}},
 	} {
-		index := slices.IndexFunc(model.Inputs(), func(input models.Input) bool { return input.Name == c.input })
-		got, err := simulate(t, model, models.Request{Varied: []int{index}, Curves: true, TimeCount: 2, Accuracy: reactions.Precise}, c.value)
+		varied := equationstest.Indexes(t, model, []string{c.input})
+		got, err := simulate(t, model, models.Request{Varied: varied, Curves: true, TimeCount: 2, Accuracy: reactions.Precise}, c.value)
 		if err != nil || !slices.EqualFunc(got, c.want, func(a, b float64) bool { return math.Abs(a-b) < 1e-7 }) {
 			t.Errorf("%s = %g: got %v, %v; want %v", c.input, c.value, got, err, c.want)
 		}

@@ -23,6 +23,7 @@ type lines struct {
 	scanner *bufio.Scanner
 	number  int
 	err     error
+	named   map[concept.ID]bool
 }
 
 func newLines(ctx context.Context, b *concept.Builder, file string, content io.Reader, endInReturn bool) *lines {
@@ -36,7 +37,15 @@ func newLines(ctx context.Context, b *concept.Builder, file string, content io.R
 			return bufio.ScanLines(data, atEOF)
 		})
 	}
-	return &lines{Builder: b, file: file, ctx: ctx, scanner: scanner}
+	return &lines{Builder: b, file: file, ctx: ctx, scanner: scanner, named: map[concept.ID]bool{}}
+}
+
+// nameOnce is for files that repeat an entry's name on each of its lines.
+func (l *lines) nameOnce(entry concept.ID, name string) {
+	if !l.named[entry] {
+		l.named[entry] = true
+		l.Name(entry, name)
+	}
 }
 
 func (l *lines) failf(format string, args ...any) { l.err = cmp.Or(l.err, fmt.Errorf(format, args...)) }

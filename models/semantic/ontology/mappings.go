@@ -9,7 +9,6 @@ import (
 
 // readMappingToGO reads ec2go and its kin: "EC:1.1.1.1 > GO:its name ; GO:0004022".
 func readMappingToGO(l *lines) {
-	named := map[concept.ID]bool{}
 	for raw := range l.all {
 		line := string(raw)
 		arrow, semicolon := strings.Index(line, " > GO:"), strings.LastIndex(line, " ; GO:")
@@ -30,16 +29,12 @@ func readMappingToGO(l *lines) {
 		// These files do not give the term's aspect, so all count as functions.
 		entry := l.parsed(identifier)
 		l.Relate(entry, concept.HasFunction, term)
-		if !named[entry] {
-			named[entry] = true
-			l.Name(entry, name)
-		}
+		l.nameOnce(entry, name)
 	}
 }
 
 // readReactomeMembers reads ChEBI2Reactome and UniProt2Reactome: member, pathway, address, name.
 func readReactomeMembers(l *lines) {
-	named := map[concept.ID]bool{}
 	for row := range l.rows("\t", 4, 4) {
 		namespace := "uniprot"
 		if isDigits(row[0]) {
@@ -52,10 +47,7 @@ func readReactomeMembers(l *lines) {
 		}
 		pathway := l.in("reactome", row[1])
 		l.Relate(l.in(namespace, row[0]), concept.IsPartOf, pathway)
-		if !named[pathway] {
-			named[pathway] = true
-			l.Name(pathway, row[3])
-		}
+		l.nameOnce(pathway, row[3])
 	}
 }
 

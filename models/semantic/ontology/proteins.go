@@ -150,14 +150,10 @@ func readInterProEntries(l *lines) {
 
 // readInterProMatches reads protein2ipr.dat: protein, the domain or family in it, its name.
 func readInterProMatches(l *lines) {
-	named := map[concept.ID]bool{}
 	for row := range l.rows("\t", 3, 3) {
 		entry := l.in("interpro", row[1])
 		l.Relate(l.in("uniprot", row[0]), concept.HasPart, entry)
-		if !named[entry] {
-			named[entry] = true
-			l.Name(entry, row[2])
-		}
+		l.nameOnce(entry, row[2])
 	}
 }
 

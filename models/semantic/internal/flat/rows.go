@@ -11,9 +11,6 @@ type Rows[T any] struct {
 // Len returns the number of rows.
 func (r *Rows[T]) Len() int { return len(r.ends) }
 
-// Size returns the number of items in all rows.
-func (r *Rows[T]) Size() int { return len(r.items) }
-
 // Row returns row i. Rows past the last are empty.
 func (r *Rows[T]) Row(i int) []T {
 	switch {
