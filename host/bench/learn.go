@@ -14,6 +14,7 @@ import (
 	"github.com/simkern/simkern/host/dataset"
 	"github.com/simkern/simkern/host/learn"
 	"github.com/simkern/simkern/host/study"
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 // The learner's settings were chosen on other samples, trials and splits than this seed gives.
@@ -143,10 +144,7 @@ func shuffleKernel(data *dataset.Dataset, seed uint64) *dataset.Dataset {
 func (b *bench) learnFromRows(data *dataset.Dataset, rows []int, seed uint64) (*learn.Model, *learn.Assessment) {
 	selected := data.Select(rows)
 	part := &dataset.Dataset{IDs: selected.IDs, Features: selected.Features, Outcomes: data.Outcomes, Kernel: reorderedKernel{data.Kernel, rows}}
-	part.Outcomes.Values = nil
-	for _, row := range rows {
-		part.Outcomes.Values = append(part.Outcomes.Values, data.Outcomes.Values[row])
-	}
+	part.Outcomes.Values = arrays.Pick(data.Outcomes.Values, rows)
 	model, assessment, err := learn.Learn(context.Background(), part, learn.Options{Seed: seed})
 	b.must(err)
 	return model, assessment

@@ -65,10 +65,8 @@ func (b *bench) radiationAsThePeerHasIt() models.Simulator {
 
 // wholeSim1 times the command from start-up to files written, in a new folder.
 func (b *bench) wholeSim1(study string) time.Duration {
-	folder := b.path("ode.run")
 	return best(5, func() usage {
-		b.must(os.RemoveAll(folder))
-		return b.simkern("sim1", study, "--samples", fmt.Sprint(odeRows), "--trials", fmt.Sprint(odeTrials), "--workers", "1", "--out", folder)
+		return b.freshSim1(study, "--samples", fmt.Sprint(odeRows), "--trials", fmt.Sprint(odeTrials), "--workers", "1")
 	}).cpu
 }
 

@@ -41,11 +41,7 @@ func comparisonFiles(t *testing.T) {
 func comparisonScores(t *testing.T, line string) string {
 	t.Helper()
 	clitest.OK(t, strings.Fields("compare --repetitions 2 --fractions 0.5,1 --trees 10 "+line)...)
-	scores, err := os.ReadFile("compare.csv")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(scores)
+	return clitest.Read(t, "compare.csv")
 }
 
 func TestCompareTakesTheOriginalFiles(t *testing.T) {

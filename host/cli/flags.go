@@ -1,16 +1,11 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
-	"io"
 	"math"
 	"strconv"
 
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"github.com/simkern/simkern/host/atomicfile"
 )
 
 // count is a whole-number option. Unlike pflag's, it reads 010 as ten and 1e3 as a thousand.
@@ -52,18 +47,4 @@ func seedFlag(flags *pflag.FlagSet, seed *int) {
 
 func jsonFlag(flags *pflag.FlagSet, asJSON *bool) {
 	flags.BoolVar(asJSON, "json", false, "print the result as JSON")
-}
-
-// printOrSave writes a result to a file or, if the path is empty, to standard output.
-func printOrSave(command *cobra.Command, path string, write func(io.Writer) error) error {
-	if path == "" {
-		return write(command.OutOrStdout())
-	}
-	return atomicfile.Write(path, write)
-}
-
-func printJSON[Result any](out io.Writer, result Result) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(result)
 }

@@ -51,8 +51,8 @@ func (f *predictFlags) run(command *cobra.Command, args []string) (err error) {
 	if err := checkDataFlags(f.data); err != nil {
 		return err
 	}
-	if sameFile(f.out, f.data.Path) {
-		return usage(f.out + " is the table to predict, and would be overwritten")
+	if err := keepInputs("the table to predict", []string{f.data.Path}, f.out); err != nil {
+		return err
 	}
 	folder, err := openRun(command, args[0], false)
 	if err != nil {
@@ -93,7 +93,7 @@ func (f *predictFlags) run(command *cobra.Command, args []string) (err error) {
 	if f.asJSON {
 		return printOrSave(command, f.out, func(out io.Writer) error { return printJSON(out, results) })
 	}
-	return printOrSave(command, f.out, results.writeCSV)
+	return writeTable(command, f.out, results.fillTable)
 }
 
 // model reads the saved learner. Predicting changes no folder, so one that is fitted here is not kept.

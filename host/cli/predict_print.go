@@ -3,7 +3,6 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 
@@ -106,8 +105,7 @@ func (l *predictionList) remark(notify func(string)) {
 	}
 }
 
-func (l *predictionList) writeCSV(out io.Writer) error {
-	w := table.NewWriter(out)
+func (l *predictionList) fillTable(w *table.Writer) {
 	w.Text("id", "prediction")
 	named := slices.ContainsFunc(l.Classes, func(class dataset.Class) bool { return class.Name != class.Label })
 	if named {
@@ -139,5 +137,4 @@ func (l *predictionList) writeCSV(out io.Writer) error {
 		w.Text(make([]string, 3*(learn.Neighbours-len(row.Similar)))...)
 		w.EndRow()
 	}
-	return w.Flush()
 }

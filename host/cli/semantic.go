@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/simkern/simkern/host/figure"
-	"github.com/simkern/simkern/host/table"
 	"github.com/simkern/simkern/models/semantic"
 	"github.com/simkern/simkern/models/semantic/corpus"
 	"github.com/simkern/simkern/models/semantic/measure"
@@ -155,15 +153,6 @@ func (l listing) row(cells ...string) {
 	fmt.Fprintln(l, strings.Join(cells, "\t"))
 }
 
-// writeSemanticTable writes CSV to a file, or to standard output if there is no path.
-func writeSemanticTable(command *cobra.Command, path string, fill func(*table.Writer)) error {
-	return printOrSave(command, path, func(out io.Writer) error {
-		w := table.NewWriter(out)
-		fill(w)
-		return w.Flush()
-	})
-}
-
 // checkSemanticOutputs refuses, before any work, to write over an input, or a picture of an unknown kind.
 func checkSemanticOutputs(inputs, files []string, pictures ...string) error {
 	for _, path := range pictures {
@@ -171,12 +160,5 @@ func checkSemanticOutputs(inputs, files []string, pictures ...string) error {
 			return usageError{err}
 		}
 	}
-	for _, output := range append(files, pictures...) {
-		for _, input := range inputs {
-			if sameFile(input, output) {
-				return usage(output + " is an input, and would be overwritten")
-			}
-		}
-	}
-	return nil
+	return keepInputs("an input", inputs, append(files, pictures...)...)
 }

@@ -54,7 +54,7 @@ func (job *alignJob) run(s indexSession, args []string) error {
 	}
 	a, err := semantic.Align(s.command.Context(), s.scorer, first, second, job.threshold)
 	if job.out != "" && err == nil {
-		err = writeSemanticTable(s.command, job.out, func(w *table.Writer) { writeAlignment(w, a) })
+		err = writeTable(s.command, job.out, func(w *table.Writer) { writeAlignment(w, a) })
 	}
 	if job.picture != "" && err == nil {
 		err = modelplot.Alignment(a).Save(job.picture)

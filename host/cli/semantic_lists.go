@@ -154,7 +154,7 @@ func semanticScoresCommand() *cobra.Command {
 			"  simkern semantic search models.index model.xml --measure pref-dd --scores scores.csv",
 		Args: arguments(),
 		RunE: func(command *cobra.Command, _ []string) error {
-			return writeSemanticTable(command, "", func(w *table.Writer) {
+			return writeTable(command, "", func(w *table.Writer) {
 				w.Text("name", "score")
 				w.EndRow()
 				tables := measure.PaperTables()

@@ -43,7 +43,7 @@ func semanticMatrixCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return writeSemanticTable(command, out, func(w *table.Writer) {
+		return writeTable(command, out, func(w *table.Writer) {
 			w.Text("id")
 			w.Text(list.ids...)
 			w.EndRow()
@@ -153,7 +153,7 @@ func (job *clusterJob) print(command *cobra.Command, result clusterResult) error
 		_, err := fmt.Fprintln(command.OutOrStdout(), result.Newick)
 		return err
 	}
-	return writeSemanticTable(command, "", func(w *table.Writer) {
+	return writeTable(command, "", func(w *table.Writer) {
 		w.Text("model", "cluster")
 		w.EndRow()
 		for number, ids := range result.Clusters {

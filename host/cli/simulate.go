@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -85,7 +84,7 @@ func (o *simulateOptions) run(command *cobra.Command, name string) error {
 	if o.asJSON {
 		return printOrSave(command, o.out, course.writeJSON)
 	}
-	return printOrSave(command, o.out, course.writeCSV)
+	return writeTable(command, o.out, course.fillTable)
 }
 
 // inputSetting is one --set.
@@ -103,10 +102,8 @@ func (o *simulateOptions) check(model string) (settings []inputSetting, err erro
 			return nil, fmt.Errorf("%s cannot be in both --amounts and --concentrations", name)
 		}
 	}
-	for _, output := range []string{o.out, o.plot} {
-		if sameFile(output, model) {
-			return nil, fmt.Errorf("%s is the model, and would be overwritten", output)
-		}
+	if err := keepInputs("the model", []string{model}, o.out, o.plot); err != nil {
+		return nil, err
 	}
 	for _, pair := range o.set {
 		name, written, _ := strings.Cut(pair, "=")
@@ -122,12 +119,6 @@ func (o *simulateOptions) check(model string) (settings []inputSetting, err erro
 		err = figure.CheckPath(o.plot)
 	}
 	return settings, err
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 func (o *simulateOptions) simulate(ctx context.Context, model models.Model, doc *sbml.Model, settings []inputSetting) (timeCourse, error) {

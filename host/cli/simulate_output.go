@@ -20,8 +20,7 @@ func (c timeCourse) curve(entity int) []float64 {
 	return c.values[entity*len(c.Times):][:len(c.Times)]
 }
 
-func (c timeCourse) writeCSV(out io.Writer) error {
-	w := table.NewWriter(out)
+func (c timeCourse) fillTable(w *table.Writer) {
 	w.Text("time")
 	w.Text(c.Entities...)
 	w.EndRow()
@@ -36,7 +35,6 @@ func (c timeCourse) writeCSV(out io.Writer) error {
 		}
 		w.EndRow()
 	}
-	return w.Flush()
 }
 
 func (c timeCourse) writeJSON(out io.Writer) error {

@@ -39,12 +39,12 @@ already, pick as if none had.`,
 			if asJSON {
 				return printJSON(command.OutOrStdout(), map[string][]string{"ids": ids})
 			}
-			w := table.NewWriter(command.OutOrStdout())
-			for _, id := range append([]string{"id"}, ids...) {
-				w.Text(id)
-				w.EndRow()
-			}
-			return w.Flush()
+			return writeTable(command, "", func(w *table.Writer) {
+				for _, id := range append([]string{"id"}, ids...) {
+					w.Text(id)
+					w.EndRow()
+				}
+			})
 		},
 	}
 	countFlag(command.Flags(), &count, "count", 1, "number of samples to pick")

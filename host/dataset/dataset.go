@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 // Dataset is a study's samples, ready for learning. Row i is the same sample throughout.
@@ -43,10 +45,7 @@ func (d *Dataset) Select(rows []int) NewRows {
 		selected.IDs = append(selected.IDs, d.IDs[row])
 	}
 	for j, column := range d.Features {
-		selected.Features[j] = Column{column.Name, make([]float64, len(rows)), column.Levels}
-		for i, row := range rows {
-			selected.Features[j].Values[i] = column.Values[row]
-		}
+		selected.Features[j] = Column{column.Name, arrays.Pick(column.Values, rows), column.Levels}
 	}
 	return selected
 }

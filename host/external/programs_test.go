@@ -26,18 +26,9 @@ func project(t *testing.T, files map[string]string) {
 	t.Chdir(folder)
 }
 
-func read(t *testing.T, name string) string {
-	t.Helper()
-	data, err := os.ReadFile(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
 func numbers(t *testing.T, name string) (rows [][]float64) {
 	t.Helper()
-	for line := range strings.Lines(read(t, name)) {
+	for line := range strings.Lines(clitest.Read(t, name)) {
 		if !strings.HasSuffix(line, "\r\n") {
 			t.Fatalf("a line of %s does not end in CRLF", name)
 		}
@@ -73,13 +64,13 @@ func TestNumberedCallsWithOctave(t *testing.T) {
 			t.Errorf("sample %d gave %v, want %v", i+1, outcomes[i], want)
 		}
 	}
-	if got, want := read(t, "GenomeFiles/genome12_key.m"), fmt.Sprintf("RP.k=%v;\ncoefficient1=%v.0;\n", features[11][0], features[11][1]); got != want {
+	if got, want := clitest.Read(t, "GenomeFiles/genome12_key.m"), fmt.Sprintf("RP.k=%v;\ncoefficient1=%v.0;\n", features[11][0], features[11][1]); got != want {
 		t.Errorf("the key file is %q, want %q", got, want)
 	}
 	ok(t, "1 decay.m.u 12 4 list .")
 	want := 1.0
 	for trial := 1; trial <= 4; trial++ {
-		program := read(t, fmt.Sprintf("GenomeFiles/trial%d_genome2.m", trial))
+		program := clitest.Read(t, fmt.Sprintf("GenomeFiles/trial%d_genome2.m", trial))
 		var factor float64
 		if _, err := fmt.Sscanf(program[strings.Index(program, "genome2_key"):], "genome2_key\nf = %g;", &factor); err != nil {
 			t.Fatal(err, program)
@@ -98,7 +89,7 @@ func TestNumberedCallsWithOctave(t *testing.T) {
 	if got := numbers(t, "GenomeFiles/SimulationOutputs/Sim1_trial1_genome1.csv")[0]; len(got) != 6 || got[0] != features[0][1] || got[1] != 1 {
 		t.Errorf("a response is %v", got)
 	}
-	if read(t, "GenomeFiles/replaced-1/SimilarityMatrix/Sim1SimilarityMatrixfinal.csv") != "an earlier result" {
+	if clitest.Read(t, "GenomeFiles/replaced-1/SimilarityMatrix/Sim1SimilarityMatrixfinal.csv") != "an earlier result" {
 		t.Error("the earlier result was lost")
 	}
 	const inputs = " GenomeFiles/SimulationOutputs/Sim0Output.csv GenomeFiles/Sim0GenomesMatrix.csv GenomeFiles/SimilarityMatrix/Sim1SimilarityMatrixfinal.csv "
@@ -106,7 +97,7 @@ func TestNumberedCallsWithOctave(t *testing.T) {
 	for _, call := range []string{"2 " + words[0] + " " + words[1] + " REGRESSION 1", "3 " + words[0] + " " + words[2] + " REGRESSION", "4" + inputs + "regression"} {
 		const plot = "GenomeFiles/SimulationOutputs/MachineLearningMultiBarPlot.png"
 		os.Remove(plot)
-		if ok(t, call+" --repetitions 1 --fractions 1"); !strings.HasPrefix(read(t, plot), "\x89PNG") {
+		if ok(t, call+" --repetitions 1 --fractions 1"); !strings.HasPrefix(clitest.Read(t, plot), "\x89PNG") {
 			t.Errorf("%s saved no plot", call)
 		}
 	}
@@ -169,7 +160,7 @@ func TestAFolderOfTheOriginalsSIM0IsAccepted(t *testing.T) {
 	for dir, flags := range map[string]string{"m.run": "--data old", "old": "--out old"} {
 		ok(t, "sim1 m.octave.u --trials 2 "+flags)
 		ok(t, "export "+dir+" kernel --out k.csv")
-		if got := read(t, "k.csv") + read(t, dir+"/outcomes.csv"); got != "1,0,0\n0,1,1\n0,1,1\nid,outcome\n1,1\n2,2\n3,2\n" {
+		if got := clitest.Read(t, "k.csv") + clitest.Read(t, dir+"/outcomes.csv"); got != "1,0,0\n0,1,1\n0,1,1\nid,outcome\n1,1\n2,2\n3,2\n" {
 			t.Errorf("%s: got %q", flags, got)
 		}
 	}
@@ -186,7 +177,7 @@ func TestFailuresAreTheProgramsOwnWords(t *testing.T) {
 	for _, template := range []string{"a.octave.u", "a.r.u"} {
 		// As shards, they need no usable pair.
 		ok(t, "sim1 "+template+" --data rows.csv --trials 2 --shard 1/2 --timeout 6 --workers 1 --overwrite")
-		lines := strings.Split(strings.TrimSpace(read(t, "a.run/failures.csv")), "\n")
+		lines := strings.Split(strings.TrimSpace(clitest.Read(t, "a.run/failures.csv")), "\n")
 		for i, want := range [][2]string{{"bad,1", "no good"}, {"slow,1", "time limit of 6s"}, {"crashes,1", "the program failed"}} {
 			if len(lines) != 4 || !strings.HasPrefix(lines[i+1], want[0]) || !strings.Contains(lines[i+1], want[1]) {
 				t.Fatalf("%s: the failures are %q", template, lines)
@@ -242,7 +233,7 @@ func TestATemplateMayBeTheCommandOnManyWorkers(t *testing.T) {
 			export default { model: external({ command: ["./{file}"], template: "m.sh" }), sim0: {}, sim1: { set: { a: "a * $1$" } } }`,
 	})
 	ok(t, "sim0 s.js --samples 1500 --workers 16 --allow-external")
-	if _, got, _ := strings.Cut(read(t, "s.run/outcomes.csv"), "\n"); "id,a\n"+got != read(t, "s.run/samples.csv") {
+	if _, got, _ := strings.Cut(clitest.Read(t, "s.run/outcomes.csv"), "\n"); "id,a\n"+got != clitest.Read(t, "s.run/samples.csv") {
 		t.Errorf("the outcomes are not the draws: %.200s", got)
 	}
 }
@@ -267,7 +258,7 @@ end
 			t.Errorf("%v gave %v", row, outcomes[i])
 		}
 	}
-	if read(t, "twice.m") != theirs {
+	if clitest.Read(t, "twice.m") != theirs {
 		t.Error("a user's file was written over")
 	}
 }
@@ -309,7 +300,7 @@ func TestAllOfOctavesGeneratorsRepeat(t *testing.T) {
 	project(t, map[string]string{"a.m.t": "output = $1$ + rand + randn + rande + randg(2) + randp(1000);\n"})
 	ok(t, "sim0 a.m.t --samples 4 --workers 1 --out one")
 	ok(t, "sim0 a.m.t --samples 4 --workers 2 --out two")
-	if one, two := read(t, "one/outcomes.csv"), read(t, "two/outcomes.csv"); one != two {
+	if one, two := clitest.Read(t, "one/outcomes.csv"), clitest.Read(t, "two/outcomes.csv"); one != two {
 		t.Errorf("one worker gave %s and two gave %s", one, two)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/graph"
 )
 
@@ -48,7 +49,7 @@ func calibrateClasses(guesses []guess, truths []float64, rows int) calibration {
 	for _, floor := range []float64{0.003, 0.03, 0.1, 0.3, 1} {
 		for power := 0.5; power < 12; power *= 1.2 {
 			c, loss := calibration{Floor: floor, Power: power}, 0.0
-			for i, g := range head(guesses, 4000) {
+			for i, g := range arrays.Head(guesses, 4000) {
 				chances := c.probabilities(g)
 				loss -= (1 - blur) * graph.Log(chances[int(truths[i])])
 				for _, chance := range chances {

@@ -18,7 +18,7 @@ const (
 // close to a labelled one as can be.
 func (s *Space) Choose(pool, labelled []int, count int) []int {
 	pool = shuffled(pool, newRandom(0, 0))
-	m := s.newMedoids(head(pool, mostCandidates), labelled)
+	m := s.newMedoids(arrays.Head(pool, mostCandidates), labelled)
 	var chosen []int
 	for nearest := slices.Clone(m.labelled); len(chosen) < min(count, len(pool), mostChosen); {
 		chosen = append(chosen, m.best(nearest, chosen))
@@ -33,7 +33,7 @@ func (s *Space) Choose(pool, labelled []int, count int) []int {
 		chosen[i] = m.best(nearest, others)
 	}
 	for i := 0; len(chosen) < min(count, len(pool)); i++ {
-		if !slices.Contains(head(chosen, mostChosen), i) {
+		if !slices.Contains(arrays.Head(chosen, mostChosen), i) {
 			chosen = append(chosen, i)
 		}
 	}

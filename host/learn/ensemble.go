@@ -54,7 +54,7 @@ func trainingOrder(rows []int, seed uint64) []int { return shuffled(rows, newRan
 func (s *Space) fit(ctx context.Context, target target, rows []int, seed uint64) (*ensemble, error) {
 	rows = trainingOrder(rows, seed)
 	t := &training{placer: s.placer, points: arrays.Pick(s.points, rows), classes: target.classes, values: arrays.Pick(target.values, rows), seed: seed}
-	e := &ensemble{Basis: head(t.points, basisSize(len(rows)))}
+	e := &ensemble{Basis: arrays.Head(t.points, basisSize(len(rows)))}
 	t.apart = s.placer.apartAll(t.points, e.Basis)
 	t.targets = target.outputs(t.values)
 	var leftOut [][][]float64

@@ -43,11 +43,12 @@ func (s *Space) rankFeatures(e *ensemble, target target, labelled []int, seed ui
 	for i, row := range labelled {
 		rows[i] = slices.Clone(s.points[row].Features)
 	}
+	spread := variance(targets)
 	loss := func() (sum float64) {
 		for i, outputs := range grown.OutOfBag(rows) {
 			sum += squaredDistance(outputs, targets[i])
 		}
-		return sum / float64(len(rows)) / variance(targets)
+		return sum / float64(len(rows)) / spread
 	}
 	features, splits := make([]Feature, len(s.placer.Columns)), make([]int, len(s.placer.Columns))
 	for j, c := range s.placer.Columns {
@@ -62,7 +63,7 @@ func (s *Space) rankFeatures(e *ensemble, target target, labelled []int, seed ui
 	}
 	columns := slices.SortedStableFunc(slices.Values(s.placer.Relevant), func(a, b int) int { return cmp.Compare(splits[b], splits[a]) })
 	unshuffled, others := loss(), shuffled(labelled, newRandom(seed, 2))
-	for _, j := range head(columns, mostPermuted) {
+	for _, j := range arrays.Head(columns, mostPermuted) {
 		fill := func(from []int) {
 			for i, row := range from {
 				rows[i][j] = s.points[row].Features[j]

@@ -149,7 +149,7 @@ func (c *coding) describe(values []float64, means [][]float64, counts []float64)
 	}
 	c.Places = slices.Repeat([]float64{math.NaN()}, len(c.Levels)+1)
 	for group, code := range distinct(values) {
-		c.Places[int(code)] = floats.Sum(head(means[group], 1))
+		c.Places[int(code)] = floats.Sum(arrays.Head(means[group], 1))
 	}
 	return levelsApart * (1 - floats.Dot(counts, counts)/float64(len(values)*len(values)))
 }

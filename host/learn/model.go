@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/simkern/simkern/host/dataset"
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/parallel"
 )
 
@@ -142,7 +143,7 @@ func (f *fitted) similar(similarity func(known int) float64) []Neighbour {
 		if value := similarity(row); !math.IsNaN(value) && (len(nearest) < Neighbours || value > nearest[Neighbours-1].Similarity) {
 			nearest = append(nearest, Neighbour{row, value})
 			slices.SortStableFunc(nearest, func(a, b Neighbour) int { return cmp.Compare(b.Similarity, a.Similarity) })
-			nearest = head(nearest, Neighbours)
+			nearest = arrays.Head(nearest, Neighbours)
 		}
 	}
 	return nearest

@@ -64,7 +64,7 @@ type Space struct {
 func NewSpace(ctx context.Context, data *dataset.Dataset, workers int) (*Space, error) {
 	rows := data.Kernel.Size()
 	order := newRandom(0, 0).Perm(rows)
-	p := &placer{Landmarks: slices.Sorted(slices.Values(head(order, mostLandmarks)))}
+	p := &placer{Landmarks: slices.Sorted(slices.Values(arrays.Head(order, mostLandmarks)))}
 	among := make([][]float64, len(p.Landmarks))
 	for i, row := range p.Landmarks {
 		among[i] = p.kernelRow(func(j int) float64 { return data.Kernel.At(row, j) })
@@ -91,7 +91,7 @@ func NewSpace(ctx context.Context, data *dataset.Dataset, workers int) (*Space, 
 			s.switches += p.Columns[j].Share
 		}
 	}
-	smoothed, err := p.fitSmoother(arrays.Pick(s.points, head(order, mostSmoothed)))
+	smoothed, err := p.fitSmoother(arrays.Pick(s.points, arrays.Head(order, mostSmoothed)))
 	if err != nil {
 		return nil, err
 	}
@@ -147,13 +147,13 @@ func (p *placer) smootherKernel(of point) []float64 {
 // fitSmoother regresses the embedding on the features, and returns the share of
 // its variance that they predict.
 func (p *placer) fitSmoother(points []point) (float64, error) {
-	for _, basis := range head(points, smootherBasis) {
+	for _, basis := range arrays.Head(points, smootherBasis) {
 		p.SmootherBasis = append(p.SmootherBasis, point{Features: basis.Features})
 	}
 	var kernel, places, targets, fitted [][]float64
 	for _, point := range points {
 		kernel = append(kernel, p.smootherKernel(point))
-		places, targets = append(places, point.Own), append(targets, head(point.Own, smoothedAxes))
+		places, targets = append(places, point.Own), append(targets, arrays.Head(point.Own, smoothedAxes))
 	}
 	problem, err := gp.New(kernel, targets)
 	if err != nil {
@@ -165,7 +165,7 @@ func (p *placer) fitSmoother(points []point) (float64, error) {
 		return 0, err
 	}
 	p.Smoother, p.SmootherDoubt = posterior.Predictor(), posterior.Doubt()
-	for _, point := range head(points, mostLandmarks) {
+	for _, point := range arrays.Head(points, mostLandmarks) {
 		fitted = append(fitted, p.expected(point))
 	}
 	// Two rows are on average twice the variance apart.
@@ -204,8 +204,6 @@ func ratio(a, b float64) float64 {
 	}
 	return 0
 }
-
-func head[T any](items []T, most int) []T { return items[:min(len(items), most)] }
 
 func newRandom(seed uint64, use int) *rand.Rand { return rand.New(rand.NewPCG(seed, uint64(use))) }
 

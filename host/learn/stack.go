@@ -30,10 +30,10 @@ func (l lineup) stack(leftOut [][][]float64, targets [][]float64, prior []float6
 	for m := range products {
 		gp.Multiply(products[m], errors, errors[m])
 	}
-	rows, prior := float64(len(targets)), slices.Clone(prior)
+	rows, spread, prior := float64(len(targets)), variance(targets), slices.Clone(prior)
 	for m := range prior {
 		// The floor keeps an answer that is perfect on a few rows from taking all.
-		prior[m] *= graph.Pow(0.02+ratio(products[m][m], rows*variance(targets)), -l.sharpness)
+		prior[m] *= graph.Pow(0.02+ratio(products[m][m], rows*spread), -l.sharpness)
 	}
 	floats.Scale(1/floats.Sum(prior), prior)
 	weights, slopes := slices.Clone(prior), make([]float64, len(prior))

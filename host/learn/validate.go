@@ -83,7 +83,7 @@ func newValidation(target target, rows []int, seed uint64) *validation {
 		var folds []*fold
 		for range curveFits {
 			order := shuffled(rows, random)
-			folds = append(folds, &fold{train: order[:size], test: head(order[size:], mostCurveTest)})
+			folds = append(folds, &fold{train: order[:size], test: arrays.Head(order[size:], mostCurveTest)})
 		}
 		v.curve = append(v.curve, folds)
 	}

@@ -33,7 +33,7 @@ func (p *placer) rowsOf(v view, points []point, apart [][]distances) [][]float64
 			rows = append(rows, point.Features)
 		}
 	case guidedView:
-		columns := head(p.Relevant, mostGuided)
+		columns := arrays.Head(p.Relevant, mostGuided)
 		for _, point := range points {
 			row := arrays.Pick(point.Features, columns)
 			for i, j := range columns {
@@ -57,7 +57,7 @@ func (p *placer) rowsOf(v view, points []point, apart [][]distances) [][]float64
 // placeOfLevel is where a level's rows lie on the embedding's first axis. A new level has only the point itself.
 func (p *placer) placeOfLevel(c *coding, of point, code int) float64 {
 	if math.IsNaN(c.Places[code]) {
-		return floats.Sum(head(of.Own, 1))
+		return floats.Sum(arrays.Head(of.Own, 1))
 	}
 	return p.OwnScale * c.Places[code]
 }
@@ -79,7 +79,7 @@ func fitForest(ctx context.Context, r recipe, t *training) (*forest.Forest, [][]
 			categorical = append(categorical, c.Categorical)
 		}
 	case guidedView:
-		for _, j := range head(t.placer.Relevant, mostGuided) {
+		for _, j := range arrays.Head(t.placer.Relevant, mostGuided) {
 			options.Weights = append(options.Weights, 3*t.placer.Columns[j].Share+1/columns)
 		}
 	}

@@ -26,11 +26,7 @@ func pages(t *testing.T) map[string]string {
 	paths, _ := filepath.Glob("../../docs/*.md")
 	texts := map[string]string{}
 	for _, path := range append(paths, "../../README.md") {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		texts[path] = string(data)
+		texts[path] = clitest.Read(t, path)
 	}
 	return texts
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"math"
 
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/text"
 
 	"gonum.org/v1/gonum/stat"
@@ -36,7 +37,7 @@ func (r *report) addConvergence() {
 	}
 	traces, errors := figure.New("Some pairs of samples", "trials", "similarity so far"), figure.New("Standard error", "trials", "")
 	traces.Width, traces.Height, errors.Width, errors.Height = halfWidth, halfHeight, halfWidth, halfHeight
-	for i, trace := range first(r.survey.Traces, 10) {
+	for i, trace := range arrays.Head(r.survey.Traces, 10) {
 		trials, means := along(trace.Means)
 		traces.Line("", i, trials, means)
 	}

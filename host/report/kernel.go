@@ -109,13 +109,15 @@ func (r *report) markOutcomes(f *figure.Figure) {
 			across, down = append(across, plot.Tick{Value: position, Label: label}), append(down, plot.Tick{Value: last - position, Label: label})
 		}
 	}
-	for _, i := range spread(upTo(len(rows)), 6) {
-		if !r.classify() {
+	if !r.classify() {
+		for _, i := range spread(upTo(len(rows)), 6) {
 			mark(float64(i))
 		}
+		f.X.Tick.Marker, f.Y.Tick.Marker = across, down
+		return
 	}
 	border := draw.LineStyle{Color: figure.Colour(1), Width: 0.8}
-	for start, end := 0, 1; r.classify() && end <= len(rows); end++ {
+	for start, end := 0, 1; end <= len(rows); end++ {
 		if end < len(rows) && cmp.Compare(r.Outcomes.Values[rows[end]], r.Outcomes.Values[rows[start]]) == 0 {
 			continue
 		}
@@ -127,7 +129,5 @@ func (r *report) markOutcomes(f *figure.Figure) {
 		start = end
 	}
 	f.X.Tick.Marker, f.Y.Tick.Marker = across, down
-	if r.classify() {
-		f.SlantX()
-	}
+	f.SlantX()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/simkern/simkern/host/compare"
 	"github.com/simkern/simkern/host/figure"
 	"github.com/simkern/simkern/host/learn"
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 // Two figures of this size stand side by side.
@@ -78,7 +79,7 @@ func (r *report) addFeatures() {
 }
 
 func featureBars(features []learn.Feature, title, unit string, series int, share func(learn.Feature) float64) *figure.Figure {
-	features = first(slices.SortedStableFunc(slices.Values(features), func(a, b learn.Feature) int { return cmp.Compare(share(b), share(a)) }), 12)
+	features = arrays.Head(slices.SortedStableFunc(slices.Values(features), func(a, b learn.Feature) int { return cmp.Compare(share(b), share(a)) }), 12)
 	f, lengths := figure.New(title, unit, ""), bars{series: series}
 	var names []string
 	for _, feature := range features {

@@ -108,9 +108,6 @@ func spread[Item any](items []Item, count int) []Item {
 	return picked
 }
 
-// first returns at most count of the items.
-func first[Item any](items []Item, count int) []Item { return items[:min(len(items), count)] }
-
 // upTo returns 0, 1, ..., count-1.
 func upTo(count int) []int {
 	numbers := make([]int, count)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/simkern/simkern/host/dataset"
 	"github.com/simkern/simkern/host/figure"
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 // mostDots keeps a scatter plot legible, and its file small.
@@ -63,7 +64,7 @@ func (r *report) addPredictions() {
 	}
 	r.say("Some samples that were predicted badly, and may be worth a second look:")
 	rows := [][]string{{"sample", "observed", "predicted"}}
-	for _, miss := range first(misses, 5) {
+	for _, miss := range arrays.Head(misses, 5) {
 		rows = append(rows, []string{r.IDs[miss.row], r.describe(miss.observed), r.describe(miss.predicted)})
 	}
 	r.tabulate(rows)

@@ -11,6 +11,7 @@ import (
 	"github.com/simkern/simkern/host/figure"
 	"github.com/simkern/simkern/host/study"
 	"github.com/simkern/simkern/scripting/stage"
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 const (
@@ -35,8 +36,8 @@ func (r *report) readExamples(folder *study.Folder) (examples, error) {
 	if len(e.trials) == 0 {
 		e.trials = r.survey.Trials
 	}
-	if e.trials = first(e.trials, mostColumns); !r.survey.Shape.HasOutcome {
-		e.trials = first(e.trials, 1)
+	if e.trials = arrays.Head(e.trials, mostColumns); !r.survey.Shape.HasOutcome {
+		e.trials = arrays.Head(e.trials, 1)
 	}
 	read, err := folder.Responses(e.rows)
 	for i := 0; i < len(e.trials) && err == nil; i++ {
@@ -132,7 +133,7 @@ func (r *report) telling(count int) []int {
 	if alike := slices.IndexFunc(entities, func(entity int) bool { return !(differences[entity] > 0) }); alike > 0 {
 		entities = entities[:alike]
 	}
-	return slices.Sorted(slices.Values(first(entities, count)))
+	return slices.Sorted(slices.Values(arrays.Head(entities, count)))
 }
 
 func (r *report) exampleName(run int) string {

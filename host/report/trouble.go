@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/simkern/simkern/host/study"
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/text"
 )
 
@@ -50,7 +51,7 @@ func (r *report) listFailures(failures []study.Failure) {
 		return
 	}
 	rows := [][]string{{"sample", "trial", "quantity", "time", "cause"}}
-	for _, failure := range first(failures, mostListed) {
+	for _, failure := range arrays.Head(failures, mostListed) {
 		trial, time := strconv.Itoa(failure.Trial), ""
 		if failure.Trial == 0 {
 			trial = "sim0"
@@ -68,7 +69,7 @@ func (r *report) listFailures(failures []study.Failure) {
 
 func listTrials(trials []int) string {
 	var words []string
-	for _, trial := range first(trials, mostListed) {
+	for _, trial := range arrays.Head(trials, mostListed) {
 		words = append(words, strconv.Itoa(trial))
 	}
 	list := "trial " + strings.Join(words, ", ")

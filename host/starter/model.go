@@ -15,6 +15,7 @@ import (
 	"github.com/simkern/simkern/models/sbml"
 	"github.com/simkern/simkern/scripting"
 	"github.com/simkern/simkern/scripting/script"
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 // kind is how a first study treats one kind of model file.
@@ -145,7 +146,7 @@ export default {
   sim0: {
     set: {
 `, k.constructor, quote(path), k.settings, k.features)
-	formulas(k.feature, found.inputs[:min(len(found.inputs), mostFeatures)])
+	formulas(k.feature, arrays.Head(found.inputs, mostFeatures))
 	fmt.Fprintf(&out, `    },
     outcome: (run) => %s,
   },
@@ -155,13 +156,13 @@ export default {
   sim1: {
     set: {
 `, strings.ReplaceAll(k.outcome, "ENTITY", quote(found.entities[0])), k.task)
-	formulas(k.noise, found.inputs[:min(len(found.inputs), 2*mostFeatures)])
+	formulas(k.noise, arrays.Head(found.inputs, 2*mostFeatures))
 	out.WriteString("    },\n")
 	if k.constructor == reactionKind.constructor {
 		out.WriteString("    // scaleRates: \"$lognormal(0, 0.1)$\", // perturbs all the other rate constants too\n")
 	}
 	fmt.Fprintf(&out, "    observe: %s,\n  },\n  similarity: \"trajectory\",\n};\n",
-		strings.ReplaceAll(quote(found.entities[:min(len(found.entities), mostFeatures)]), `","`, `", "`))
+		strings.ReplaceAll(quote(arrays.Head(found.entities, mostFeatures)), `","`, `", "`))
 	return out.Bytes()
 }
 

@@ -77,11 +77,8 @@ func (k *Kernel) Map() error {
 
 // At returns the similarity of two samples.
 func (k *Kernel) At(i, j int) float64 {
-	return Mean(k.rows[max(i, j)][min(i, j)], k.counts.Shared(i, j))
+	return kernel.Mean(k.rows[max(i, j)][min(i, j)], k.counts.Shared(i, j))
 }
-
-// Mean is a kernel entry, from its sum over some trials.
-func Mean(sum int64, trials int) float64 { return float64(sum) / (kernel.Unit * float64(trials)) }
 
 // EachRow gives every whole row in order. It gathers a panel of rows at a time, since the
 // right half of a row is stored down a column.
@@ -103,7 +100,7 @@ func (k *Kernel) EachRow(use func(row int, values []float64) error) error {
 					return err
 				}
 				for column := from; column < to; column++ {
-					value := Mean(sums[column], k.counts.Shared(row, column))
+					value := kernel.Mean(sums[column], k.counts.Shared(row, column))
 					if row < bottom {
 						panel[(row-top)*n+column] = value
 					}

@@ -42,7 +42,7 @@ func TestAKernelReadsBackWholeFromItsBands(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	err := stored.EachRow(func(i int, values []float64) error {
 		for _, j := range []int{0, i, n - 1, rng.IntN(n), rng.IntN(n)} {
-			if want := Mean(entry(i, j), 1); values[j] != want || stored.At(i, j) != want {
+			if want := kernel.Mean(entry(i, j), 1); values[j] != want || stored.At(i, j) != want {
 				t.Fatalf("entry %d, %d is %v and %v, want %v", i, j, values[j], stored.At(i, j), want)
 			}
 		}

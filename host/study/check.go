@@ -132,7 +132,7 @@ func (f *Findings) noteRange(sums *kernel.Sums, counts *kernel.Counts) {
 	for i := range sums.End {
 		for j, sum := range sums.Row(i) {
 			if shared := counts.Shared(i, j); shared > 0 {
-				z := store.Mean(sum, shared)
+				z := kernel.Mean(sum, shared)
 				if !seen {
 					f.Lowest, f.Highest, seen = z, z, true
 				}

@@ -1,7 +1,6 @@
 package study
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -126,14 +125,8 @@ func shapeOf(learning scripting.Learning, name string) (scripting.FeatureShape, 
 }
 
 func textColumn(given *table.Column) (scripting.Column, error) {
-	codes, levels, err := given.Levels()
-	column := scripting.Column{Name: given.Name, Values: make([]float64, len(codes)), Levels: levels}
-	for row, code := range codes {
-		if column.Values[row] = float64(code); code < 0 {
-			column.Values[row] = math.NaN()
-		}
-	}
-	return column, err
+	values, err := given.Categories()
+	return scripting.Column{Name: given.Name, Values: values.Numbers, Levels: values.Levels}, err
 }
 
 // truncate keeps the first count rows.

@@ -36,7 +36,7 @@ func TestASecondOutcomeAmongTheFeatures(t *testing.T) {
 	}
 	write(t, "known.csv", sheet)
 	notes(t, `"months" is blank in just the rows`, "run s.js --data known.csv")
-	if !strings.Contains(read(t, "s.run/outcomes.csv"), "\n107,") {
+	if !strings.Contains(clitest.Read(t, "s.run/outcomes.csv"), "\n107,") {
 		t.Error("record numbers were not taken as ids")
 	}
 	write(t, "new.csv", "dose,clearance\n1,0.3\n")
@@ -65,7 +65,7 @@ func TestTheOutcomeNeverReturnsAsAFeature(t *testing.T) {
 	clitest.OK(t, "learn", "s.run", "--data", "known.csv", "--outcome", "response")
 	for _, line := range []string{"merge part1 part2 --out s.run", "sim1 s.js", "sim1 s.js --data known.csv --trials 3"} {
 		if line == "sim1 s.js" {
-			write(t, "s.run/samples.csv", read(t, "s.run/samples.csv"), ",55,", ",56,")
+			write(t, "s.run/samples.csv", clitest.Read(t, "s.run/samples.csv"), ",55,", ",56,")
 		}
 		if got := simulate(t, line); got.Labelled != 20 || strings.Join(got.Features, " ") != "dose gene age" {
 			t.Errorf("%s: %d outcomes, and the features %v", line, got.Labelled, got.Features)
@@ -82,6 +82,6 @@ func TestANewSpellingInAColumnThatTheModelReads(t *testing.T) {
 
 func TestAMisspeltColumnToIgnore(t *testing.T) {
 	cohort(t)
-	write(t, "s.js", read(t, "s.js"), "trials: 2", "trials: 2, features: { ages: { ignore: true }, response: { ignore: true } }")
+	write(t, "s.js", clitest.Read(t, "s.js"), "trials: 2", "trials: 2, features: { ages: { ignore: true }, response: { ignore: true } }")
 	notes(t, `nothing to ignore: unknown feature "ages"; did you mean "age"?`, "sim1 s.js --data known.csv --outcome response")
 }

@@ -2,7 +2,6 @@ package study_test
 
 import (
 	"encoding/json"
-	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -54,15 +53,6 @@ func write(t *testing.T, name, content string, replacements ...string) {
 	clitest.Write(t, ".", name, content)
 }
 
-func read(t *testing.T, name string) string {
-	t.Helper()
-	data, err := os.ReadFile(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
 type counts struct{ Failed, Censored int }
 
 type summary struct {
@@ -89,7 +79,7 @@ func fails(t *testing.T, want, line string) {
 func kernelText(t *testing.T, dir string) string {
 	t.Helper()
 	clitest.OK(t, "export", dir, "kernel", "--out", "kernel.csv")
-	return read(t, "kernel.csv")
+	return clitest.Read(t, "kernel.csv")
 }
 
 func kernelOf(t *testing.T, dir string) (rows [][]float64) {
@@ -126,7 +116,7 @@ func requireSameKernel(t *testing.T, a, b string) {
 
 func outcomesOf(t *testing.T, dir string) (outcomes []string) {
 	t.Helper()
-	for line := range strings.Lines(read(t, dir+"/outcomes.csv")) {
+	for line := range strings.Lines(clitest.Read(t, dir+"/outcomes.csv")) {
 		_, outcome, _ := strings.Cut(strings.TrimSpace(line), ",")
 		outcomes = append(outcomes, outcome)
 	}
@@ -135,7 +125,7 @@ func outcomesOf(t *testing.T, dir string) (outcomes []string) {
 
 func readNumPy(t *testing.T, name string) (shape []int, values []float64) {
 	t.Helper()
-	reader, err := npy.NewReader(strings.NewReader(read(t, name)))
+	reader, err := npy.NewReader(strings.NewReader(clitest.Read(t, name)))
 	if err == nil {
 		err = reader.Read(&values)
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/simkern/simkern/host/cli/clitest"
 )
 
 func TestOtherResultsAreNotFeatures(t *testing.T) {
@@ -31,7 +33,7 @@ func TestOtherResultsAreNotFeatures(t *testing.T) {
 
 func TestWordsForAnOutcomeToComeAreNoClass(t *testing.T) {
 	cohort(t)
-	known := read(t, "known.csv")
+	known := clitest.Read(t, "known.csv")
 	for _, classes := range [][2]string{{"0", "1"}, {"no", "yes"}, {"stable", "relapse"}} {
 		write(t, "known.csv", known, ",50,0", ",50,Pending", ",51,0", ",51,unknown", ",0\n", ","+classes[0]+"\n", ",1\n", ","+classes[1]+"\n")
 		notes(t, "mark 2 rows as having no outcome", "run s.js --data known.csv --outcome response")
@@ -39,7 +41,7 @@ func TestWordsForAnOutcomeToComeAreNoClass(t *testing.T) {
 			t.Errorf("the outcomes are %q", got)
 		}
 	}
-	write(t, "s.js", read(t, "s.js"), "trials: 2", `trials: 2, classes: ["stable", "relapse", "unknown"]`)
+	write(t, "s.js", clitest.Read(t, "s.js"), "trials: 2", `trials: 2, classes: ["stable", "relapse", "unknown"]`)
 	if got := simulate(t, "run s.js --data known.csv --outcome response").Labelled; got != 19 {
 		t.Errorf("%d rows have an outcome, though unknown is a class", got)
 	}

@@ -45,7 +45,7 @@ func TestEveryWayToSetAnInput(t *testing.T) {
 			}
 		}
 	}
-	if ids := read(t, "s.run/outcomes.csv"); ids != "id,outcome\n007,a\n008,b\n009,a\n" {
+	if ids := clitest.Read(t, "s.run/outcomes.csv"); ids != "id,outcome\n007,a\n008,b\n009,a\n" {
 		t.Errorf("outcomes.csv is %q", ids)
 	}
 }
@@ -139,12 +139,12 @@ func TestExports(t *testing.T) {
 	simulate(t, "sim1 s.js --samples 3")
 	clitest.OK(t, "export", "s.run", "kernel", "--out", "k.libsvm")
 	row := strings.Split(strings.Fields(kernelText(t, "s.run"))[1], ",")
-	if line := strings.Split(read(t, "k.libsvm"), "\n")[1]; line[1:] != " 0:2 1:"+row[0]+" 2:1 3:"+row[2] {
+	if line := strings.Split(clitest.Read(t, "k.libsvm"), "\n")[1]; line[1:] != " 0:2 1:"+row[0]+" 2:1 3:"+row[2] {
 		t.Errorf("the second line is %q", line)
 	}
 	clitest.OK(t, "export", "s.run", "responses", "--out", "r.npy")
 	shape, values := readNumPy(t, "r.npy")
-	dose, _ := strconv.ParseFloat(strings.Split(strings.Fields(read(t, "s.run/samples.csv"))[2], ",")[1], 64)
+	dose, _ := strconv.ParseFloat(strings.Split(strings.Fields(clitest.Read(t, "s.run/samples.csv"))[2], ",")[1], 64)
 	if second := values[(3+1)*20:]; !slices.Equal(shape, []int{6, 3, 2, 10}) || second[0] != dose || second[10] != 1 {
 		t.Errorf("the shape is %v, and sample 2 starts at %v and %v", shape, second[0], second[10])
 	}

@@ -41,7 +41,7 @@ func TestDrawsAndKernelArePinned(t *testing.T) {
 			b: "$gamma(0.5, 2)$ + $lognormal(0, 1)$ + $poisson(40)$ + $binomial(100, 0.3)$" } },
 		sim1: { set: { a: "a * $5$" }, draw: (random) => ({ k: random.uniform(0, 0.1) }), perturb: (sample, drawn) => drawn } }`)
 	simulate(t, "sim1 p.js")
-	if got := scripting.Digest(read(t, "p.run/samples.csv"), kernelText(t, "p.run")); got != "b10d661dafa1dc61515e3841" {
+	if got := scripting.Digest(clitest.Read(t, "p.run/samples.csv"), kernelText(t, "p.run")); got != "b10d661dafa1dc61515e3841" {
 		t.Errorf("the fingerprint is %s", got)
 	}
 }
@@ -149,7 +149,7 @@ func filesIn(t *testing.T, dir string) map[string]string {
 	files := map[string]string{}
 	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[path] = read(t, path)
+			files[path] = clitest.Read(t, path)
 		}
 		return err
 	})
@@ -228,7 +228,7 @@ func TestFailedRunsAreRecordedAndLeftOutPairByPair(t *testing.T) {
 	if got := simulate(t, "sim1 s.js --data rows.csv"); got.Sim1.Failed != 1 {
 		t.Fatalf("%d runs failed", got.Sim1.Failed)
 	}
-	if failures := read(t, "s.run/failures.csv"); !strings.HasPrefix(failures, "sample,trial,entity,time,cause\nrisky,2,x,") {
+	if failures := clitest.Read(t, "s.run/failures.csv"); !strings.HasPrefix(failures, "sample,trial,entity,time,cause\nrisky,2,x,") {
 		t.Errorf("failures.csv is %s", failures)
 	}
 	simulate(t, "sim1 s.js --data rows.csv --trials 1 --out first")
@@ -243,7 +243,7 @@ func TestAFailedRunIsNeverALabel(t *testing.T) {
 	inEmptyFolder(t)
 	write(t, "s.js", `export default { samples: 40, model: ({ x }) => Math.sqrt(x), sim0: { set: { x: "$gauss(0, 1)$" } } }`)
 	got := simulate(t, "sim0 s.js")
-	if blank := strings.Count(read(t, "s.run/outcomes.csv"), ",\n"); got.Sim0.Failed < 5 || blank != got.Sim0.Failed || got.Labelled != 40-blank {
+	if blank := strings.Count(clitest.Read(t, "s.run/outcomes.csv"), ",\n"); got.Sim0.Failed < 5 || blank != got.Sim0.Failed || got.Labelled != 40-blank {
 		t.Errorf("%d outcomes are blank: %+v", blank, got)
 	}
 }
@@ -269,7 +269,7 @@ func TestUsersFilesAreNeverLost(t *testing.T) {
 	simulate(t, "run s.js --seed 2 --overwrite")
 	kept, _ := filepath.Glob("s.run/outcomes.edited-*.csv")
 	for _, name := range append([]string{"samples.csv", "s.run/notes.txt", "s.run/store/notes.txt"}, kept...) {
-		if !strings.Contains(read(t, name), "mine") || len(kept) != 1 {
+		if !strings.Contains(clitest.Read(t, name), "mine") || len(kept) != 1 {
 			t.Errorf("%s was changed, or the edited outcomes lost: %v", name, kept)
 		}
 	}
@@ -278,7 +278,7 @@ func TestUsersFilesAreNeverLost(t *testing.T) {
 func TestEditedOutcomesAreLearnedAfresh(t *testing.T) {
 	inEmptyFolder(t)
 	simulate(t, "run s.js")
-	write(t, "s.run/outcomes.csv", strings.Join(strings.SplitAfter(read(t, "s.run/outcomes.csv"), "\n")[:21], ""))
+	write(t, "s.run/outcomes.csv", strings.Join(strings.SplitAfter(clitest.Read(t, "s.run/outcomes.csv"), "\n")[:21], ""))
 	if got := clitest.OK(t, "learn", "s.run").Stdout; !strings.Contains(got, "(20 rows") {
 		t.Errorf("learn says %s", got)
 	}
@@ -301,13 +301,13 @@ func TestDamageIsNoticed(t *testing.T) {
 	want := kernelText(t, "s.run")
 	stored, _ := filepath.Glob("s.run/store/*-*/*")
 	for _, path := range stored {
-		write(t, path, read(t, path)[:40])
+		write(t, path, clitest.Read(t, path)[:40])
 	}
 	fails(t, "damaged", "export s.run kernel --out k.csv")
 	if simulate(t, "sim1 s.js"); kernelText(t, "s.run") != want {
 		t.Error("the mended kernel differs")
 	}
-	write(t, "s.run/run.json", read(t, "s.run/run.json"), `"simkernFormat": 1`, `"simkernFormat": 2`)
+	write(t, "s.run/run.json", clitest.Read(t, "s.run/run.json"), `"simkernFormat": 1`, `"simkernFormat": 2`)
 	fails(t, "from a newer simkern", "learn s.run")
 }
 

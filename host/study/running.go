@@ -50,7 +50,7 @@ func (f *Folder) RunningKernels(ctx context.Context, host scripting.Host, worker
 		}
 		soFar.Trials = survey.Trials[:position]
 		counts := soFar.counts()
-		if err := use(trial, func(i, j int) float64 { return store.Mean(sums.Row(max(i, j))[min(i, j)], counts.Shared(i, j)) }); err != nil {
+		if err := use(trial, func(i, j int) float64 { return kernel.Mean(sums.Row(max(i, j))[min(i, j)], counts.Shared(i, j)) }); err != nil {
 			return err
 		}
 	}

@@ -61,20 +61,26 @@ func (c *Column) Values() (Values, error) {
 		numbers, err := c.Numbers()
 		return Values{Kind: kind, Numbers: numbers}, err
 	}
-	codes, levels, err := c.Levels()
+	values, err := c.Categories()
 	if err != nil {
 		return Values{}, err
 	}
-	if row := c.firstQuantity(len(levels)); row >= 0 {
+	if row := c.firstQuantity(len(values.Levels)); row >= 0 {
 		return Values{}, c.Errorf(row, "%q is not a plain number; move the unit to the header", c.Cells[row])
 	}
+	return values, nil
+}
+
+// Categories reads the column as text, whatever it appears to be.
+func (c *Column) Categories() (Values, error) {
+	codes, levels, err := c.Levels()
 	numbers := make([]float64, len(codes))
 	for row, code := range codes {
 		if numbers[row] = float64(code); code < 0 {
 			numbers[row] = math.NaN()
 		}
 	}
-	return Values{Text, numbers, levels}, nil
+	return Values{Text, numbers, levels}, err
 }
 
 func (c *Column) kind() Kind {

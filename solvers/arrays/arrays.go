@@ -1,4 +1,4 @@
-// Package arrays holds the two ways of making slices that all the learners share.
+// Package arrays holds the ways of making slices that many packages share.
 package arrays
 
 // Pick returns the items at the given positions, in that order.
@@ -9,6 +9,9 @@ func Pick[T any](items []T, positions []int) []T {
 	}
 	return picked
 }
+
+// Head returns the first items, and at most so many.
+func Head[T any](items []T, most int) []T { return items[:min(len(items), most)] }
 
 // Matrix returns rows of zeros that share one allocation.
 func Matrix(rows, columns int) [][]float64 {

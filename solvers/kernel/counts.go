@@ -47,6 +47,9 @@ func (e *NoTrialError) Error() string {
 	return fmt.Sprintf("samples %d and %d share no trial in which both ran", e.J+1, e.I+1)
 }
 
+// Mean is a kernel entry, from its sum over some trials.
+func Mean(sum int64, trials int) float64 { return float64(sum) / (Unit * float64(trials)) }
+
 // Means writes to the start of kernel the entries for a sample's row of sums.
 // Its error is a [*NoTrialError].
 func (c *Counts) Means(kernel []float64, sample int, sums []int64) error {
@@ -61,7 +64,7 @@ func (c *Counts) Means(kernel []float64, sample int, sums []int64) error {
 				return &NoTrialError{Pair{sample, j}}
 			}
 		}
-		kernel[j] = float64(sum) / (float64(shared) * Unit)
+		kernel[j] = Mean(sum, shared)
 	}
 	return nil
 }

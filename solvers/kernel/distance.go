@@ -95,7 +95,7 @@ func (d distance) rows(block lanes.Index, count int) {
 	})
 	for r, total := range totals {
 		z := g.FMA(total, g.Const(-float64(min(d.times, 2))/float64(d.entities*d.times)), graph.One)
-		b.Store(similarities, first.Add(r).Times(TileColumns/blockLanes), z)
+		b.Store(similarities, first.Add(r).Times(tileBlocks), z)
 	}
 }
 

@@ -41,6 +41,16 @@ func Fails(t testing.TB, code int, want string, args ...string) {
 	}
 }
 
+// Read returns a file's content.
+func Read(t testing.TB, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
 // Write puts a file in folder and returns its path.
 func Write(t testing.TB, folder, name, content string) string {
 	t.Helper()
