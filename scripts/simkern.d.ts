@@ -71,7 +71,9 @@ declare module "simkern" {
     gamma(shape: number, scale: number, range?: Range): number;
     binomial(n: number, p: number, range?: Range): number;
     poisson(mean: number, range?: Range): number;
-    /** 0 with probability p, else 1. */
+    /** 1 with probability p, else 0. */
+    bernoulli(p: number): number;
+    /** 0 with probability p, else 1, as in the original SimKern. */
     boolean(p: number): number;
     discrete<T>(values: readonly T[]): T;
     discrete<T>(...values: T[]): T;

@@ -53,7 +53,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 	root.SetOut(stdout)
 	root.SetErr(&messages{out: stderr})
 	started := false
-	markStart(root, &started)
+	markStart(root, args, &started)
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
@@ -76,24 +76,29 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(explainFlagError)
+	var built []*cobra.Command
 	for _, build := range commands {
-		root.AddCommand(build())
+		built = append(built, build())
 	}
+	addInGroups(root, built)
 	return root
 }
 
 // markStart notes when a command's own work begins. An error before that is
-// cobra's, about the arguments.
-func markStart(command *cobra.Command, started *bool) {
+// about the command line.
+func markStart(command *cobra.Command, line []string, started *bool) {
 	if command.RunE == nil {
 		command.Args, command.RunE = cobra.ArbitraryArgs, runGroup
 	}
 	run := command.RunE
 	command.RunE = func(command *cobra.Command, args []string) error {
+		if err := refuseRepeats(command.Flags(), line); err != nil {
+			return err
+		}
 		*started = true
 		return run(command, args)
 	}
 	for _, child := range command.Commands() {
-		markStart(child, started)
+		markStart(child, line, started)
 	}
 }

@@ -12,19 +12,24 @@ import (
 func TestWrongUsageOffersTheNearestSpelling(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for line, want := range map[string]string{
-		"rnu radiation":                `did you mean "run"?`,
-		"rnu radiation --trials 3":     `did you mean "run"?`,
-		"semantic serach":              `did you mean "search"?`,
-		"run radiation --trails 3":     `did you mean "--trials"?`,
-		"run":                          "run needs STUDY",
-		"run radiation extra":          `unexpected argument "extra"`,
-		"run radiation --trials 0":     "at least 1",
-		"run radiation --rtol nan":     "above 0",
-		"run radiation --option x":     "KEY=VALUE",
-		"sim1 radiation --shard 3/2":   "I from 1 to N",
-		"sim1 radiation --shards 3":    "--slurm",
-		"run radiation --outcome y":    "--data",
-		"4 y.csv x.csv k.csv CLASSIFY": "CLASSIFICATION or REGRESSION",
+		"rnu radiation":                   `did you mean "run"?`,
+		"rnu radiation --trials 3":        `did you mean "run"?`,
+		"semantic serach":                 `did you mean "search"?`,
+		"run radiation --trails 3":        `did you mean "--trials"?`,
+		"run":                             "run needs STUDY",
+		"run radiation extra":             `unexpected argument "extra"`,
+		"run radiation --trials 0":        "at least 1",
+		"run radiation --rtol nan":        "above 0",
+		"run radiation --option x":        "KEY=VALUE",
+		"sim1 radiation --shard 3/2":      "I from 1 to N",
+		"sim1 radiation --shards 3":       "--slurm",
+		"run radiation --outcome y":       "--data",
+		"run radiation --seed 1 --seed=2": `--seed is given twice, as "1" and as "2"`,
+		"run radiation --similarity match --similarity cosine":   "--similarity is given twice",
+		"run network --option noise=less --option noise=noisier": "--option noise is given twice",
+		"simulate m.xml --set k=1 --set k=2":                     "--set k is given twice",
+		"predict x.run --separator , --separator ;":              "--separator is given twice",
+		"4 y.csv x.csv k.csv CLASSIFY":                           "CLASSIFICATION or REGRESSION",
 	} {
 		clitest.Fails(t, 2, want, strings.Fields(line)...)
 	}
@@ -47,6 +52,17 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 		}
 	}
 	visit()
+}
+
+func TestAnOptionMayBeRepeatedWithOneValue(t *testing.T) {
+	clitest.OK(t, strings.Fields("check network --seed 2 --seed 2 --option noise=less --option response=exit")...)
+}
+
+func TestHelpIsInGroups(t *testing.T) {
+	help := clitest.OK(t, "--help").Stdout
+	if !regexp.MustCompile(`(?s)Start here:.*  lesson .*Run a study:.*  run .*original tool's calls:\n  0 `).MatchString(help) {
+		t.Error(help)
+	}
 }
 
 func TestCompletion(t *testing.T) {

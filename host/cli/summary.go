@@ -23,7 +23,7 @@ func printSummary(out io.Writer, s *simkern.Summary) {
 		printField(out, "task", taskWords(s))
 	}
 	if len(s.Further) > 0 {
-		printField(out, "also", strings.Join(s.Further, ", "))
+		printField(out, "also", shortList(s.Further))
 	}
 	if s.Trials > 0 {
 		printField(out, "kernel", kernelWords(s))
@@ -62,11 +62,11 @@ func printFeatures(out io.Writer, c simkern.Columns) {
 const mostListed = 60
 
 func shortList(names []string) string {
-	list := strings.Join(arrays.Head(names, mostListed), ", ")
-	if len(names) > mostListed {
-		list += fmt.Sprintf(" and %d more", len(names)-mostListed)
+	const aFew = 8
+	if len(names) <= mostListed {
+		return strings.Join(names, ", ")
 	}
-	return list
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:aFew], ", "), len(names)-aFew)
 }
 
 func printBindings(out io.Writer, bindings []study.Binding) {
@@ -84,7 +84,7 @@ func printBindings(out io.Writer, bindings []study.Binding) {
 		words = append(words, fmt.Sprintf("%d from the column of the same name", namesakes))
 	}
 	if words != nil {
-		printField(out, "inputs", strings.Join(words, ", "))
+		printField(out, "inputs", shortList(words))
 	}
 }
 
@@ -105,7 +105,7 @@ func taskWords(s *simkern.Summary) string {
 		}
 		classes = append(classes, fmt.Sprintf("%s (%d)", name, class.Count))
 	}
-	return fmt.Sprintf("classification of %q: %s", s.Outcome, strings.Join(classes, ", "))
+	return fmt.Sprintf("classification of %q: %s", s.Outcome, shortList(classes))
 }
 
 func kernelWords(s *simkern.Summary) string {

@@ -61,6 +61,9 @@ var families = map[string]family{
 	"poisson": {"poisson(mean), with mean ≥ 0", 1, 1,
 		func(a []float64) bool { return a[0] >= 0 && a[0] <= maxCount },
 		func(s *Stream, a []float64) float64 { return s.Poisson(a[0]) }},
+	"bernoulli": {"bernoulli(p), where p, from 0 to 1, is the chance of 1", 1, 1,
+		func(a []float64) bool { return isChance(a[0]) },
+		func(s *Stream, a []float64) float64 { return s.Binomial(1, a[0]) }},
 	"boolean": {"boolean(p), where p, from 0 to 1, is the chance of 0", 1, 1,
 		func(a []float64) bool { return isChance(a[0]) },
 		func(s *Stream, a []float64) float64 { return s.Binomial(1, 1-a[0]) }},
@@ -83,7 +86,9 @@ func NewLaw(name string, arguments ...float64) (Law, error) {
 }
 
 // Whole reports whether the law counts, so that its draws are written with no point.
-func (l Law) Whole() bool { return l.Name == "binomial" || l.Name == "poisson" || l.Name == "boolean" }
+func (l Law) Whole() bool {
+	return slices.Contains([]string{"binomial", "poisson", "bernoulli", "boolean"}, l.Name)
+}
 
 // Draw takes a value from the stream. It fails if the range holds almost no draws.
 func (l Law) Draw(s *Stream) (float64, error) {
@@ -113,7 +118,7 @@ func (l Law) Typical() float64 {
 		typical = a[0] * a[1]
 	case "binomial":
 		typical = math.Round(a[0] * a[1])
-	case "poisson":
+	case "poisson", "bernoulli":
 		typical = math.Round(a[0])
 	case "boolean":
 		typical = math.Round(1 - a[0])
