@@ -15,7 +15,7 @@ func readGenes(stage *study.Stage, given value) (words []string) {
 	if given.absent() {
 		return nil
 	}
-	given.allow("clamp", "level", "lost")
+	given.allow("clamp", "mutated", "level", "lost")
 	var nodes []string
 	for _, input := range models.InputNames(stage.Model) {
 		if node, ok := strings.CutPrefix(input, study.ClampPrefix); ok {
@@ -30,6 +30,13 @@ func readGenes(stage *study.Stage, given value) (words []string) {
 		return given.text()
 	}
 	genes := &study.Genes{Clamp: pattern(given.get("clamp")), Level: pattern(given.get("level")), Where: given.where()}
+	if mutated := given.get("mutated"); !mutated.absent() {
+		if genes.Clamp != "" {
+			given.check(errors.New("give clamp or mutated, and not both"))
+		}
+		genes.Clamp, genes.ZeroIsFree = pattern(mutated), true
+		words = []string{"mutated"}
+	}
 	for _, item := range given.get("lost").items() {
 		if !slices.Contains(nodes, item.text()) {
 			item.check(text.Unknown("gene", item.text(), nodes))
@@ -38,10 +45,10 @@ func readGenes(stage *study.Stage, given value) (words []string) {
 	}
 	switch {
 	case genes.Clamp == "" && (genes.Level == "" || genes.Lost != nil):
-		given.check(errors.New(`say which columns hold the mutations, as in clamp: "mut_*"`))
+		given.check(errors.New(`say which columns hold the mutations, as in mutated: "mut_*"`))
 	case genes.Clamp == genes.Level:
-		given.check(errors.New("clamp and level name the same columns"))
+		given.check(errors.New("the mutations and the levels are the same columns"))
 	}
 	stage.Genes = genes
-	return append([]string{genes.Clamp, genes.Level}, genes.Lost...)
+	return slices.Concat(words, []string{genes.Clamp, genes.Level}, genes.Lost)
 }

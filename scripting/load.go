@@ -142,6 +142,7 @@ func learning(top value) Learning {
 		Group:      top.get("group").text(),
 		Event:      top.get("event").text(),
 		Clamps:     top.get("sim1").get("genes").get("clamp").text(),
+		Mutated:    top.get("sim1").get("genes").get("mutated").text(),
 		PlainTable: isPlainTable(top),
 	}
 	top.get("shares").require(!slices.ContainsFunc(shaped.Shares, func(share float64) bool { return share <= 0 || share > 1 }),

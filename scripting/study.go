@@ -35,6 +35,8 @@ type Learning struct {
 	Event string `json:"event,omitempty"`
 	// Clamps is the pattern of the columns in which an empty cell is a free gene, and not a gap.
 	Clamps string `json:"clamps,omitempty"`
+	// Mutated is the pattern of the columns in which an empty cell is 0.
+	Mutated string `json:"mutated,omitempty"`
 	// PlainTable is set if the table is not event records, whatever its columns.
 	PlainTable bool `json:"plainTable,omitempty"`
 }

@@ -71,6 +71,19 @@ func TestGenesAndTimesInAStudy(t *testing.T) {
 		math.Exp(-0.5), math.Exp(-0.5), math.Exp(-1), math.Exp(-1))
 }
 
+func TestAZeroInAMatrixOfMutationsIsNoKnockOut(t *testing.T) {
+	folder := t.TempDir()
+	clitest.Write(t, folder, "gate.bnet", "Drive, Drive\nBrake, !Drive | Drive\nOut, Drive & !Brake\n")
+	rows := clitest.Write(t, folder, "rows.csv", "mut_Drive,mut_Brake\n1,1\n1,0\n0,1\n"+strings.Repeat("0,0\n", 7))
+	studyWith := func(genes string) string {
+		return clitest.Write(t, folder, "study.js", `import { boolnet } from "simkern";
+			export default { model: boolnet("gate.bnet"), sim1: { genes: { `+genes+`, lost: ["Brake"] }, predict: "Out + 2 * Brake" } };`)
+	}
+	printed := clitest.OK(t, "simulate", studyWith(`mutated: "mut_*"`), "--data", rows).Stdout
+	checkLastCells(t, printed, 1e-9, 1, 2, 0, 2, 2, 2, 2, 2, 2, 2)
+	clitest.Fails(t, 1, `write mutated: "mut_*"`, "simulate", studyWith(`clamp: "mut_*"`), "--data", rows)
+}
+
 func TestProbabilitiesUnderSynchronousUpdate(t *testing.T) {
 	const trials = 1000
 	folder := t.TempDir()

@@ -138,7 +138,7 @@ func (s *Samples) Shape(rows *frame.Table, names []string, learning scripting.Le
 		} else if feature.Values, err = shape.Derive(rows); err != nil {
 			return nil, fmt.Errorf("features.%s.from: %w", name, err)
 		}
-		if isMutation[name] && !feature.Categorical() {
+		if _, isMutated := frame.MatchPattern(learning.Mutated, name); (isMutated || isMutation[name]) && !feature.Categorical() {
 			feature.Values = filled(feature.Values, 0)
 		}
 		// Left as gaps, free genes would look like mutated ones, and the features alone would be scored unfairly.

@@ -124,6 +124,13 @@ var eventWords = map[string]byte{
 	"alive": 0, "living": 0, "censored": 0, "no event": 0, "disease free": 0, "diseasefree": 0,
 }
 
+var (
+	// censoredHeader says that 1 is a time with no event, as CDISC's CNSR does.
+	censoredHeader = regexp.MustCompile(`(?i)^(is|right|os|pfs)?[ _.-]?(censored|cnsr)\??$`)
+	// censoringHeader, such as "cens", is used both ways.
+	censoringHeader = regexp.MustCompile(`(?i)(^|[^a-z])cens|censor`)
+)
+
 // addEvents makes a lower bound of each time at which the event had not yet been seen.
 func (o *Outcome) addEvents(times, events *table.Column, study Study) error {
 	if times == events {
@@ -137,9 +144,8 @@ func (o *Outcome) addEvents(times, events *table.Column, study Study) error {
 	if err != nil {
 		return err
 	}
-	if strings.HasPrefix(strings.ToLower(events.Name), "cens") {
-		study.note(fmt.Sprintf("in the column %q, 1 or yes is taken to mean that the event was seen; if it means censored, reverse it", events.Name))
-	}
+	marksCensored := censoredHeader.MatchString(events.Name)
+	isAmbiguous := !marksCensored && censoringHeader.MatchString(events.Name)
 	if o.Limits == nil {
 		o.Limits = make([]learn.Limit, len(events.Cells))
 	}
@@ -148,8 +154,14 @@ func (o *Outcome) addEvents(times, events *table.Column, study Study) error {
 		state := states.Text(row)
 		code, _, _ := strings.Cut(state, ":") // cBioPortal writes 1:DECEASED
 		seen, known := table.Bit(code)
-		if !known {
+		switch {
+		case !known:
 			seen, known = eventWords[frame.Fold(state)]
+		case code != state: // a word beside the code settles its meaning
+		case isAmbiguous:
+			return fmt.Errorf(`in a column named %q, some tools write 1 for an event and others for none; name it "event" or "censored", for what its 1 means`, events.Name)
+		case marksCensored:
+			seen = 1 - seen
 		}
 		switch {
 		case state == "":
