@@ -30,6 +30,8 @@ type Scripts struct {
 	Console io.Writer
 	// Stuck is called if a script cannot be stopped, and should end the process.
 	Stuck func(cause error)
+	// Reader, if not nil, gives a study and its plugin all their files, in place of the disk.
+	Reader script.Reader
 
 	// original runs templates as the original tool did.
 	original bool
@@ -80,7 +82,7 @@ func Load(argument string, options map[string]string, allowed Scripts) (*Source,
 	} else if _, err := os.Stat(argument); errors.Is(err, fs.ErrNotExist) && filepath.Ext(argument) == "" {
 		return nil, fmt.Errorf("%w (a study file's name ends in .js or .ts)", text.Unknown("study", argument, builtIn))
 	}
-	return loadFiles(strings.TrimSuffix(filepath.Base(argument), filepath.Ext(argument)), files, options, allowed.host())
+	return loadFiles(strings.TrimSuffix(filepath.Base(argument), filepath.Ext(argument)), files.Through(allowed.Reader), options, allowed.host())
 }
 
 func loadFiles(name string, files *script.Files, options map[string]string, host scripting.Host) (*Source, error) {
@@ -97,11 +99,12 @@ func isPlugin(argument string, host scripting.Host) bool {
 }
 
 // loadSimilarity reads a similarity by its name, or a plugin file.
-func loadSimilarity(argument string, environment script.Environment) (scripting.Similarity, error) {
+func loadSimilarity(argument string, allowed Scripts) (scripting.Similarity, error) {
+	environment := allowed.host().Environment
 	if !script.IsScript(argument) {
 		return scripting.NamedSimilarity(argument, environment)
 	}
-	similarity, err := scripting.LoadPlugin(script.OnDisk(argument), environment)
+	similarity, err := scripting.LoadPlugin(script.OnDisk(argument).Through(allowed.Reader), environment)
 	similarity.Name = filepath.Base(argument)
 	return similarity, err
 }

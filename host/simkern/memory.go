@@ -3,7 +3,6 @@ package simkern
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/simkern/simkern/host/intake"
 	"github.com/simkern/simkern/host/runfolder"
@@ -62,19 +61,30 @@ func Fit(ctx context.Context, request FitRequest, observer Observer) (*Fitted, e
 }
 
 func (f *Fitted) gatherDataset(outcomes frame.Column) error {
-	table, trials := f.simulated.Table, f.simulated.Survey.Trials
-	f.samples = &intake.Samples{Table: *table, Features: table.Names(), Read: f.simulated.Simulation.Reads()}
+	ran := f.simulated
+	f.samples = &intake.Samples{Table: *ran.Table, Features: ran.Table.Names(), Read: ran.Simulation.Reads()}
 	known, _, err := f.samples.Dataset(intake.NewLabels(outcomes), scripting.Learning{})
 	if err != nil {
 		return err
 	}
-	draws, err := f.simulated.Simulation.Draws(arrays.Head(trials, runfolder.MostDraws))
+	f.known = known
+	return addSimulation(known, ran)
+}
+
+// addSimulation gives a dataset the kernel, the responses, the draws, and the columns that the model reads.
+func addSimulation(known *learn.Dataset, ran *study.Result) error {
+	trials := ran.Survey.Trials
+	draws, err := ran.Simulation.Draws(arrays.Head(trials, runfolder.MostDraws))
 	if err != nil {
 		return err
 	}
-	known.Kernel, known.Responses, known.Draws = f.simulated.Kernel, f.simulated.Runs.ForLearning(trials), draws.Columns
-	known.Read = slices.DeleteFunc(slices.Clone(table.Columns), func(column frame.Column) bool { return !slices.Contains(f.samples.Read, column.Name) })
-	f.known = known
+	known.Kernel, known.Responses, known.Draws = ran.Kernel, ran.Runs.ForLearning(trials), draws.Columns
+	index := frame.NewIndex(ran.Table.Names())
+	for _, name := range ran.Simulation.Reads() {
+		if at, ok := index.Find(name); ok {
+			known.Read = append(known.Read, ran.Table.Columns[at])
+		}
+	}
 	return nil
 }
 

@@ -141,7 +141,7 @@ func (r *SimulateRequest) jobOf(source *Source, observer Observer) (j *job, err 
 	j.Out = cmp.Or(r.Out, source.Name+".run")
 	j.similarity.Similarity = source.Similarity
 	if r.Similarity != "" {
-		j.similarity, err = loadSimilarity(r.Similarity, r.Scripts.host().Environment)
+		j.similarity, err = loadSimilarity(r.Similarity, r.Scripts)
 	}
 	return j, err
 }

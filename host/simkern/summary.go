@@ -89,7 +89,19 @@ type RunCounts struct {
 	Tied     int `json:"tied"`
 }
 
-func (j *job) summarise(started time.Time) (*Summary, error) {
+// summarise describes what the job has committed to its folder.
+func (j *job) summarise(started time.Time) (summary *Summary, err error) {
+	var survey *study.Survey
+	if j.sim1 != nil {
+		if survey, err = j.folder.Survey(); err != nil {
+			return nil, err
+		}
+	}
+	return j.describe(survey, started)
+}
+
+// describe takes the survey of the job's trials, which is nil if it had none.
+func (j *job) describe(survey *study.Survey, started time.Time) (*Summary, error) {
 	folder, observer := j.folder, j.observer
 	data, columns, err := describeColumns(j.samples, j.labels, j.source.Learning)
 	if err != nil {
@@ -102,12 +114,8 @@ func (j *job) summarise(started time.Time) (*Summary, error) {
 	s.Event, s.Further = data.Outcomes.Event, j.labels.Names()[1:]
 	s.addOutcomes(data.Outcomes)
 	s.Sim0 = countRuns(j.labels.Tally, data.IDs, observer, "in sim0, and so gave no outcome")
-	if j.sim1 == nil {
+	if survey == nil {
 		return s, nil
-	}
-	survey, err := folder.Survey()
-	if err != nil {
-		return nil, err
 	}
 	s.Trials, s.Shard, s.Similarity, s.Uninformative = len(survey.Trials), j.Shard, survey.Similarity, len(survey.Uninformative)
 	s.Exact, s.Inputs = survey.Exact, j.sim1.Bindings()

@@ -34,8 +34,19 @@ type Snapshot struct {
 type Files struct {
 	entry  string
 	folder string // "" if only the snapshot may be read
+	reader Reader // nil for the disk
 	mutex  sync.Mutex
 	read   map[string][]byte
+}
+
+// A Reader stands between scripts and the disk. It is given a file's [Files.Path], and may
+// refuse it or give other bytes.
+type Reader func(path string) ([]byte, error)
+
+// Through has the files read by a reader, unless that is nil.
+func (f *Files) Through(reader Reader) *Files {
+	f.reader = reader
+	return f
 }
 
 // OnDisk starts from a user's file.
@@ -109,7 +120,15 @@ func (f *Files) fetch(name string) ([]byte, error) {
 	if f.folder == "" {
 		return nil, fs.ErrNotExist
 	}
-	info, err := os.Stat(f.Path(name))
+	if f.reader != nil {
+		return f.reader(f.Path(name))
+	}
+	return ReadFile(f.Path(name))
+}
+
+// ReadFile reads a file from the disk, if it is one that a script may have.
+func ReadFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
 	switch {
 	case err != nil:
 		return nil, err
@@ -118,7 +137,7 @@ func (f *Files) fetch(name string) ([]byte, error) {
 	case info.Size() > maxFileBytes:
 		return nil, fmt.Errorf("it is over the limit of %d MB", maxFileBytes>>20)
 	}
-	return os.ReadFile(f.Path(name))
+	return os.ReadFile(path)
 }
 
 // Within gives a model file's imports: those in its folder, which links may not leave.
@@ -131,7 +150,7 @@ type confined struct {
 
 func (c confined) Open(name string) (fs.File, error) {
 	full := path.Join(c.folder, name)
-	if _, known := c.files.Snapshot().Files[full]; !known && c.files.folder != "" {
+	if _, known := c.files.Snapshot().Files[full]; !known && c.files.OnDisk() && c.files.reader == nil {
 		inside, err := os.OpenInRoot(c.files.Path(c.folder), filepath.FromSlash(name))
 		if err != nil {
 			return nil, err
