@@ -4,25 +4,31 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/simkern/simkern/host/simkern"
+	"github.com/simkern/simkern/solvers/progress"
 )
 
-// messages lets several goroutines write to standard error.
+// messages lets several goroutines write to standard error, and keeps progress out of their way.
 type messages struct {
 	mutex sync.Mutex
 	out   io.Writer
+	// drawn is the width of the line of progress that a terminal shows.
+	drawn int
+	// logged is how long the present step had lasted when a log last got a line about it.
+	logged time.Duration
 }
 
 func (m *messages) Write(line []byte) (int, error) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
+	m.erase()
 	return m.out.Write(line)
 }
 
@@ -31,7 +37,40 @@ func (m *messages) isTerminal() bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// observe sends remarks to standard error, each once, with a progress bar if that is a terminal.
+func (m *messages) erase() {
+	if m.drawn > 0 {
+		fmt.Fprint(m.out, "\r", strings.Repeat(" ", m.drawn), "\r")
+	}
+	m.drawn = 0
+}
+
+// draw rewrites one line of a terminal.
+func (m *messages) draw(status progress.Status) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if status.Finished {
+		m.erase()
+		return
+	}
+	line := status.String()
+	fmt.Fprintf(m.out, "\r%-*s", m.drawn, line)
+	m.drawn = max(m.drawn, len(line))
+}
+
+// log writes a line about a long step, ever more rarely.
+func (m *messages) log(status progress.Status) {
+	const firstWait, longestWait = 10 * time.Second, 10 * time.Minute
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if status.Finished {
+		m.logged = 0
+	} else if status.Elapsed >= m.logged+min(max(m.logged, firstWait), longestWait) {
+		fmt.Fprintln(m.out, status)
+		m.logged = status.Elapsed
+	}
+}
+
+// observe sends remarks to standard error, each once, with the progress of long steps.
 func observe(command *cobra.Command) simkern.Observer {
 	out := command.ErrOrStderr()
 	var said sync.Map
@@ -40,13 +79,12 @@ func observe(command *cobra.Command) simkern.Observer {
 			fmt.Fprintln(out, "note:", message)
 		}
 	}}
-	if stderr, ok := out.(*messages); ok && stderr.isTerminal() {
-		observer.Progress = func(step string, units int) (func(int), func()) {
-			bar := progressbar.NewOptions(max(units, 1), progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(step),
-				progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetPredictTime(true))
-			// A bar that cannot be drawn must not stop the work.
-			return func(done int) { _ = bar.Add(done) }, func() { _ = bar.Finish() }
+	if stderr, ok := out.(*messages); ok {
+		show := stderr.log
+		if stderr.isTerminal() {
+			show = stderr.draw
 		}
+		observer.Progress = progress.Watch(time.Second/4, show)
 	}
 	return observer
 }

@@ -1,62 +1,49 @@
 package simkern
 
 import (
-	"fmt"
 	"sync"
 	"time"
 
 	"github.com/simkern/simkern/boolnet"
 )
 
-// watchSearch says how a long search is going, ever more rarely, until stop is called.
-// It gives notes and not progress, as a SAT search cannot know how much is left.
+// watchSearch passes on a search's progress until stop is called, and gives the advice if it is a long one.
 func watchSearch(network *boolnet.Network, observer Observer, advice string) (watched *boolnet.Network, stop func()) {
-	const firstWait, longestWait = 2 * time.Second, time.Minute
+	const parts, patience = 1_000_000, 2 * time.Second
 	var mutex sync.Mutex
-	var latest boolnet.Progress
-	var printer sync.WaitGroup
-	start, stopped := time.Now(), make(chan struct{})
-	printer.Go(func() {
-		for wait := firstWait; ; wait, advice = min(2*wait, longestWait), "" {
-			select {
-			case <-stopped:
-				return
-			case <-time.After(wait):
-			}
-			mutex.Lock()
-			done := describeSearch(latest)
-			mutex.Unlock()
-			observer.Note(fmt.Sprintf("still searching after %v%s.%s", time.Since(start).Round(time.Second), done, advice))
-		}
-	})
+	// A search counts what it has found, unless it turns out to know its share of the whole.
+	advance, finish := observer.Begin("attractors", 0)
+	done, knowsShare := 0, false
 	watched = network.Watched(func(progress boolnet.Progress) {
 		mutex.Lock()
 		defer mutex.Unlock()
-		latest = progress
+		if progress.Share > 0 && !knowsShare {
+			finish()
+			advance, finish = observer.Begin("attractors", parts)
+			done, knowsShare = 0, true
+		}
+		now := progress.Attractors + int(progress.Share*parts)
+		advance(now - done)
+		done = now
+	})
+	adviser := time.AfterFunc(patience, func() {
+		if advice != "" {
+			observer.Note(advice)
+		}
 	})
 	return watched, func() {
-		close(stopped)
-		printer.Wait()
+		adviser.Stop()
+		finish()
 	}
-}
-
-func describeSearch(progress boolnet.Progress) string {
-	switch {
-	case progress.Share > 0:
-		return fmt.Sprintf(", %d%% done", int(100*progress.Share))
-	case progress.Attractors > 0:
-		return fmt.Sprintf(", with %d found so far", progress.Attractors)
-	}
-	return ""
 }
 
 // quickerWays follows the first sign that a search is a long one.
 func (r *AttractorsRequest) quickerWays() string {
 	switch {
 	case r.Method == "sat" && r.MaxLength == 0:
-		return " Proving that there are no more may take hours; --max-length N with --method sat, or --random N, is far quicker."
+		return "proving that there are no more may take hours; --max-length N with --method sat, or --random N, is far quicker"
 	case r.Method == "exhaustive" || r.Method == "" && r.From == "" && r.Random == 0:
-		return " If you need no basins, --method sat may be far quicker."
+		return "if you need no basins, --method sat may be far quicker"
 	}
 	return ""
 }
