@@ -13,6 +13,7 @@ import (
 	"github.com/simkern/simkern/models/paper/layers"
 	"github.com/simkern/simkern/models/paper/radiation"
 	"github.com/simkern/simkern/netflow"
+	"github.com/simkern/simkern/solvers/filekind"
 	"github.com/simkern/simkern/solvers/fingerprint"
 )
 
@@ -40,16 +41,17 @@ func variants[M models.Model](key string, build func(string) (M, error), revisio
 }
 
 // modelFile reads the file that a script names, relative to the study.
-func (l *loader) modelFile(given value) (name string, content []byte) {
+func (l *loader) modelFile(given value, wanted filekind.Kind, also ...filekind.Kind) (name string, content []byte) {
 	given.require(given.isText(), "the path of a file")
 	name = path.Clean(filepath.ToSlash(given.text()))
+	given.check(filekind.Check(name, wanted, also...))
 	content, err := l.bundle.Files.Read(name)
 	given.check(err)
 	return name, content
 }
 
 func booleanModel(l *loader, arguments [2]value) ([]string, func() (*model, error)) {
-	name, content := l.modelFile(arguments[0])
+	name, content := l.modelFile(arguments[0], filekind.Logical, filekind.SBML, filekind.Table)
 	built, err := logic.LoadIn(l.bundle.Files.Within(path.Dir(name)), l.bundle.Files.Path(name), content)
 	arguments[0].check(err)
 	built, draws, words := openGraph(built, arguments[1])
@@ -61,7 +63,7 @@ func booleanModel(l *loader, arguments [2]value) ([]string, func() (*model, erro
 }
 
 func flowModel(l *loader, arguments [2]value) ([]string, func() (*model, error)) {
-	name, content := l.modelFile(arguments[0])
+	name, content := l.modelFile(arguments[0], filekind.Flow)
 	arguments[1].allow("exits")
 	exits := each(arguments[1].get("exits").items(), positiveCount)
 	return []string{string(content), fingerprint.Numbers(exits...)}, func() (*model, error) {

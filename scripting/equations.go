@@ -8,6 +8,7 @@ import (
 	"github.com/simkern/simkern/models/sbml"
 	"github.com/simkern/simkern/models/sbml/kinetics"
 	"github.com/simkern/simkern/scripting/formula"
+	"github.com/simkern/simkern/solvers/filekind"
 	"github.com/simkern/simkern/solvers/fingerprint"
 )
 
@@ -61,7 +62,7 @@ func span(given value) (start, end float64) {
 const defaultEnd = 100
 
 func sbmlModel(l *loader, arguments [2]value) ([]string, func() (*model, error)) {
-	name, _ := l.modelFile(arguments[0])
+	name, _ := l.modelFile(arguments[0], filekind.SBML)
 	arguments[1].allow("time", "doses", "events", "stochastic")
 	end := float64(defaultEnd)
 	if given := arguments[1].get("time"); !given.absent() {
@@ -87,7 +88,7 @@ func sbmlModel(l *loader, arguments [2]value) ([]string, func() (*model, error))
 }
 
 func petabModel(l *loader, arguments [2]value) (words []string, build func() (*model, error)) {
-	name, _ := l.modelFile(arguments[0])
+	name, _ := l.modelFile(arguments[0], filekind.Problem)
 	folder := path.Dir(name)
 	problem, err := petab.Read(l.bundle.Files.Within(folder), path.Base(name), l.bundle.Files.Path(folder))
 	if err != nil {

@@ -23,6 +23,7 @@ func attractorsCommand() *cobra.Command {
 		Short: "Find the attractors of a logical network",
 		Long: `Find the attractors of a logical network: BoolNet's format (.bnet), SBML-qual,
 GINsim's .zginml or .ginml, MaBoSS's .bnd, or a signed graph (.sif).
+In place of a file, "boolean" names the network of that built-in study.
 
 Methods:
   exhaustive  all synchronous attractors, with their basins
@@ -32,7 +33,8 @@ Methods:
   traps       the minimal trap spaces, each of which holds an asynchronous attractor
 
 With no --method, --from or --random, the search is exhaustive if it can be, and else sat.`,
-		Example: `  simkern attractors cellcycle.bnet
+		Example: `  simkern attractors boolean
+  simkern attractors cellcycle.bnet
   simkern attractors cellcycle.bnet --method async --fix Rb=0
   simkern attractors large.sbml --from patients.csv --json`,
 		Args: arguments("FILE"),

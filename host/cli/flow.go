@@ -21,11 +21,11 @@ func flowCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "flow FILE",
 		Short: "Solve a minimum-cost flow problem in a DIMACS file",
-		Long: `Solve a minimum-cost flow problem in a DIMACS file.
+		Long: `Solve a minimum-cost flow problem in a DIMACS file, or that of the built-in study "network".
 
 Numbers may be decimals, and a capacity of -1 means no limit. The status is optimal,
 infeasible or unbounded. Each of these is an answer, and exits with 0.`,
-		Example: "  simkern flow transport.min\n  simkern flow transport.min --json",
+		Example: "  simkern flow network\n  simkern flow transport.min --json",
 		Args:    arguments("FILE"),
 		RunE: func(command *cobra.Command, args []string) error {
 			solved, err := simkern.Flow(command.Context(), args[0])

@@ -43,7 +43,7 @@ func TestSimulatePrintsTheTimeCourse(t *testing.T) {
 	}{
 		{"decay.xml --end 2", "time,A,B", []float64{2, 10 * left, 10 - 10*left}},
 		{"decay.xml --end 2 --columns time,loss,A,k --amounts A --concentrations=", "time,loss,A,k", []float64{2, 10 * left, 20 * left, 0.5}},
-		{"decay.xml --end 1 --set k=7 --set k=1 --set cell=4 --concentrations A", "time,A", []float64{1, 5 * left}},
+		{"decay.xml --end 1 --set k=1 --set cell=4 --concentrations A", "time,A", []float64{1, 5 * left}},
 		{"unset.xml --set k=0.01 --amounts A", "time,A", []float64{100, 20 * left}},
 		{"ruled.xml --end 2 --columns time", "time,time", []float64{2, 20 * left}},
 		{"study.js --columns A", "time,A", []float64{2, 10 * left}},

@@ -23,7 +23,7 @@ func printSummary(out io.Writer, s *simkern.Summary) {
 		printField(out, "task", taskWords(s))
 	}
 	if len(s.Further) > 0 {
-		printField(out, "also", shortList(s.Further))
+		printField(out, "also", text.List(s.Further))
 	}
 	if s.Trials > 0 {
 		printField(out, "kernel", kernelWords(s))
@@ -31,8 +31,10 @@ func printSummary(out io.Writer, s *simkern.Summary) {
 	printField(out, "time", fmt.Sprintf("%.2f s, for %d new runs", s.Seconds, s.Simulated))
 }
 
+const mostMerged = 60
+
 func printFeatures(out io.Writer, c simkern.Columns) {
-	printField(out, "features", fmt.Sprintf("%d: %s", len(c.Features), shortList(c.Features)))
+	printField(out, "features", fmt.Sprintf("%d: %s", len(c.Features), text.List(c.Features)))
 	var reasons, merged []string
 	byReason := map[string][]string{}
 	for _, left := range c.LeftOut {
@@ -42,7 +44,7 @@ func printFeatures(out io.Writer, c simkern.Columns) {
 		byReason[left.Reason] = append(byReason[left.Reason], left.Column)
 	}
 	for i, reason := range reasons {
-		reasons[i] = fmt.Sprintf("%s (%s)", shortList(byReason[reason]), reason)
+		reasons[i] = fmt.Sprintf("%s (%s)", text.List(byReason[reason]), reason)
 	}
 	if reasons != nil {
 		printField(out, "left out", strings.Join(reasons, "; ")+". To learn from a column, list it under `features` in the study.")
@@ -51,22 +53,11 @@ func printFeatures(out io.Writer, c simkern.Columns) {
 		merged = append(merged, spellings.String())
 	}
 	if merged != nil {
-		printField(out, "merged", strings.Join(arrays.Head(merged, mostListed), "; "))
+		printField(out, "merged", strings.Join(arrays.Head(merged, mostMerged), "; "))
 	}
 	if c.Groups > 0 {
 		printField(out, "groups", fmt.Sprintf("%d by %q, each held out whole. To change that, give --group COLUMN or --group none.", c.Groups, c.GroupedBy))
 	}
-}
-
-// mostListed keeps a table of 20,000 genes from filling the screen. --json has them all.
-const mostListed = 60
-
-func shortList(names []string) string {
-	const aFew = 8
-	if len(names) <= mostListed {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:aFew], ", "), len(names)-aFew)
 }
 
 func printBindings(out io.Writer, bindings []study.Binding) {
@@ -84,7 +75,7 @@ func printBindings(out io.Writer, bindings []study.Binding) {
 		words = append(words, fmt.Sprintf("%d from the column of the same name", namesakes))
 	}
 	if words != nil {
-		printField(out, "inputs", shortList(words))
+		printField(out, "inputs", text.List(words))
 	}
 }
 
@@ -105,7 +96,7 @@ func taskWords(s *simkern.Summary) string {
 		}
 		classes = append(classes, fmt.Sprintf("%s (%d)", name, class.Count))
 	}
-	return fmt.Sprintf("classification of %q: %s", s.Outcome, shortList(classes))
+	return fmt.Sprintf("classification of %q: %s", s.Outcome, text.List(classes))
 }
 
 func kernelWords(s *simkern.Summary) string {

@@ -22,11 +22,13 @@ const format = 2
 
 // Manifest is run.json.
 type Manifest struct {
-	Format   int                `json:"simkernFormat"`
-	Study    string             `json:"study,omitempty"`
-	Seed     int                `json:"seed"`
-	Learning scripting.Learning `json:"learning"`
-	Samples  *SamplesRecord     `json:"samples,omitempty"`
+	Format int    `json:"simkernFormat"`
+	Study  string `json:"study,omitempty"`
+	// StudyFile is the path of the study from the folder's parent, or a built-in study's name.
+	StudyFile string             `json:"studyFile,omitempty"`
+	Seed      int                `json:"seed"`
+	Learning  scripting.Learning `json:"learning"`
+	Samples   *SamplesRecord     `json:"samples,omitempty"`
 	// Trials describes the kernel. It is there if, and only if, Claims has Sim1.
 	Trials *TrialsRecord `json:"trials,omitempty"`
 	// Claims are the finished simulations, by stage, and Pending those under way.

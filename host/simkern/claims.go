@@ -1,6 +1,7 @@
 package simkern
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,7 +23,7 @@ func (j *job) claim(ctx context.Context) (err error) {
 	for _, claims := range []map[string]runfolder.Claim{m.Claims, m.Pending} {
 		for _, name := range stageNames {
 			if err := j.conflict(name, claims); err != nil && !j.mayReplace() {
-				return fmt.Errorf("%w; choose another --out, or replace them with --overwrite", err)
+				return j.refusal(err)
 			}
 		}
 	}
@@ -136,6 +137,7 @@ func (j *job) commit(record *runfolder.TrialsRecord) (err error) {
 	}
 	m.Claims, m.Pending = finished, pending
 	m.Study, m.Seed, m.Learning = j.source.Name, j.Seed, j.source.Learning
+	m.StudyFile = cmp.Or(j.studyFile(), m.StudyFile)
 	return j.folder.CommitSamples(labelling)
 }
 

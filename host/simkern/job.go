@@ -96,8 +96,12 @@ func (j *job) compileStages() (err error) {
 	} else {
 		j.sim0, err = j.compile(runfolder.Sim0, j.source.Study, j.samples, own)
 	}
-	if err != nil || j.Stages == Sim0 {
+	if err != nil {
 		return err
+	}
+	j.noteOverridden()
+	if j.Stages == Sim0 {
+		return nil
 	}
 	if j.sim1, err = j.compile(runfolder.Sim1, j.source.Study, j.samples, own); err != nil {
 		return err

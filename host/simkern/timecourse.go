@@ -18,6 +18,7 @@ import (
 	"github.com/simkern/simkern/models/sbml/kinetics"
 	"github.com/simkern/simkern/scripting/script"
 	"github.com/simkern/simkern/scripts"
+	"github.com/simkern/simkern/solvers/filekind"
 	"github.com/simkern/simkern/solvers/random"
 	"github.com/simkern/simkern/solvers/text"
 )
@@ -90,6 +91,9 @@ func (r *CourseRequest) load(observer Observer) (models.Model, *sbml.Model, erro
 	}
 	if len(r.Options) > 0 {
 		return nil, nil, badRequest("--option is for studies; change an SBML file's values with --set")
+	}
+	if err := filekind.Check(r.Model, filekind.SBML); err != nil {
+		return nil, nil, err
 	}
 	doc, err := sbml.ReadFile(r.Model)
 	if err != nil {

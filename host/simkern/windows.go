@@ -16,6 +16,8 @@ import (
 	"github.com/simkern/simkern/models/async"
 	"github.com/simkern/simkern/models/logic"
 	"github.com/simkern/simkern/models/maboss"
+	"github.com/simkern/simkern/models/paper/cohen"
+	"github.com/simkern/simkern/solvers/filekind"
 	"github.com/simkern/simkern/solvers/random"
 	"github.com/simkern/simkern/solvers/text"
 )
@@ -41,6 +43,12 @@ func openMaBoSS(path string, configs []string) (*maboss.Model, error) {
 
 // openRules reads a logical model in any format. configs are for MaBoSS's.
 func openRules(path string, configs []string) (*logic.Model, error) {
+	if namesBuiltIn(path, "boolean") {
+		return cohen.New("full")
+	}
+	if err := filekind.Check(path, filekind.Logical, filekind.SBML, filekind.Table); err != nil { // BoolNet's rules are a table
+		return nil, err
+	}
 	if maboss.IsNetwork(path) {
 		files, err := openMaBoSS(path, configs)
 		if err != nil {

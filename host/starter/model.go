@@ -16,6 +16,7 @@ import (
 	"github.com/simkern/simkern/scripting"
 	"github.com/simkern/simkern/scripting/script"
 	"github.com/simkern/simkern/solvers/arrays"
+	"github.com/simkern/simkern/solvers/filekind"
 )
 
 // kind is how a first study treats one kind of model file.
@@ -53,7 +54,7 @@ var (
 			}
 			return nil
 		},
-		feature: "$discrete(-1, -1, -1, 0, 1, name='NAME')$", noise: "$boolean(0.9)$ ? $boolean(0.5)$ : INPUT",
+		feature: "$discrete(-1, -1, -1, 0, 1, name='NAME')$", noise: "$bernoulli(0.1)$ ? $bernoulli(0.5)$ : INPUT",
 		outcome: `(run.attractor[ENTITY].every((level) => level > 0) ? "on" : "off")`, task: "classify",
 	}
 	flowKind = kind{
@@ -76,10 +77,13 @@ func kindOf(path string) (kind, error) {
 		return booleanKind, nil
 	case ".bnd":
 		timed := booleanKind
-		timed.noise, timed.outcome = "$boolean(0.9)$ ? 0.5 : INPUT", `(run.end[ENTITY] > 0 ? "on" : "off")`
+		timed.noise, timed.outcome = "$bernoulli(0.1)$ ? 0.5 : INPUT", `(run.end[ENTITY] > 0 ? "on" : "off")`
 		return timed, nil
 	case ".min", ".dimacs":
 		return flowKind, nil
+	}
+	if err := filekind.Check(path, "a model"); err != nil {
+		return kind{}, err
 	}
 	return kind{}, fmt.Errorf("cannot tell what kind of model %s is: SBML ends in .xml, a logical model in .bnet, .txt, .bnd, .zginml, .ginml or .sif, and DIMACS in .min", path)
 }

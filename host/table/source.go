@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
+
+	"github.com/simkern/simkern/solvers/filekind"
 )
 
 // Limits on what is read. Each is far above a study that could be run.
@@ -50,6 +52,9 @@ type grid struct {
 }
 
 func open(path string, format Format) (*source, error) {
+	if err := filekind.Check(path, filekind.Table); err != nil {
+		return nil, err
+	}
 	s := &source{path: path, format: format}
 	file, err := os.Open(path)
 	if at := strings.LastIndexByte(path, '#'); errors.Is(err, fs.ErrNotExist) && at > 0 {

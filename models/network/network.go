@@ -60,6 +60,9 @@ func Layered(shape netflow.Layered) (*Model, error) {
 	return &Model{p, exits}, nil
 }
 
+// Problem has the nominal costs. The caller must not change it.
+func (m *Model) Problem() *netflow.Problem { return m.problem }
+
 // Inputs lists the arcs' costs.
 func (m *Model) Inputs() []models.Input {
 	inputs := make([]models.Input, len(m.problem.Arcs))

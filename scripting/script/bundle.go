@@ -7,11 +7,13 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -22,6 +24,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/simkern/simkern/scripts"
+	"github.com/simkern/simkern/solvers/filekind"
 	"github.com/simkern/simkern/solvers/text"
 )
 
@@ -56,7 +59,7 @@ const (
 
 var (
 	loaders = map[string]api.Loader{
-		".js": api.LoaderJS, ".mjs": api.LoaderJS, ".ts": api.LoaderTS, ".mts": api.LoaderTS, ".json": api.LoaderJSON,
+		".js": api.LoaderJS, ".mjs": api.LoaderJS, ".cjs": api.LoaderJS, ".ts": api.LoaderTS, ".mts": api.LoaderTS, ".json": api.LoaderJSON,
 	}
 	// esbuild rewrites what goja lacks, and turns ** into Math.pow, which is the engine's own.
 	unsupported = map[string]bool{
@@ -124,7 +127,7 @@ func (b *Bundle) serveModules(build api.PluginBuild) {
 		index, err := 0, error(nil)
 		if args.Namespace == userSpace {
 			importer, _ := strconv.Atoi(args.Importer)
-			index, err = b.resolve(args.Path, b.modules[importer].name)
+			index, err = b.resolve(args.Path, b.modules[importer].name, args.Kind)
 		}
 		return api.OnResolveResult{Path: strconv.Itoa(index), Namespace: userSpace}, err
 	})
@@ -140,17 +143,20 @@ func (b *Bundle) serveModules(build api.PluginBuild) {
 	})
 }
 
-func (b *Bundle) resolve(imported, importer string) (int, error) {
+func (b *Bundle) resolve(imported, importer string, kind api.ResolveKind) (int, error) {
 	name, isBuiltIn := strings.CutPrefix(imported, "simkern/")
 	switch {
 	case isBuiltIn:
 		name = builtIn + name
-	case strings.HasPrefix(imported, "./") || strings.HasPrefix(imported, "../"):
+	case strings.HasPrefix(imported+"/", "./") || strings.HasPrefix(imported+"/", "../"):
 		name = path.Join(path.Dir(importer), imported)
 	default:
-		return 0, fmt.Errorf(`cannot import %q: a script may import "simkern", "simkern/plugins/NAME" and paths that start with ./ or ../`, imported)
+		var err error
+		if name, err = b.inPackage(imported, importer, kind == api.ResolveJSRequireCall); err != nil {
+			return 0, err
+		}
 	}
-	for _, candidate := range []string{name, name + ".js", name + ".ts", strings.TrimSuffix(name, ".js") + ".ts"} {
+	for _, candidate := range []string{name, name + ".js", name + ".ts", strings.TrimSuffix(name, ".js") + ".ts", name + ".json", name + "/index.js"} {
 		if _, known := loaders[strings.ToLower(path.Ext(candidate))]; known {
 			if index, err := b.add(candidate); !errors.Is(err, fs.ErrNotExist) {
 				return index, err
@@ -174,7 +180,7 @@ func (b *Bundle) add(name string) (int, error) {
 		return 0, err
 	}
 	if !IsScript(name) && len(b.modules) == 0 {
-		return 0, fmt.Errorf("%s is not a script: its name must end in .js or .ts", b.Name())
+		return 0, cmp.Or(filekind.Check(b.Name(), filekind.Study), fmt.Errorf("%s is not a script: its name must end in .js or .ts", b.Name()))
 	}
 	source, err := text.Decode(data)
 	b.modules = append(b.modules, module{name, source})
@@ -185,10 +191,23 @@ func (b *Bundle) buildError(message api.Message) error {
 	if message.Location == nil || !strings.HasPrefix(message.Location.File, userSpace) {
 		return fmt.Errorf("%s has no default export: write `export default ...`", b.Name())
 	}
-	explanation := fmt.Sprintf("%s:%d: %s", message.Location.File, message.Location.Line, message.Text)
-	if message.Location.Suggestion != "" {
-		explanation += fmt.Sprintf("; did you mean %q?", message.Location.Suggestion)
-	}
+	explanation := fmt.Sprintf("%s:%d: %s", message.Location.File, message.Location.Line, message.Text) + advice(message)
 	explanation = strings.ReplaceAll(explanation, hostSpace+":simkern", "simkern")
 	return errors.New(regexp.MustCompile(userSpace+`:\d+`).ReplaceAllStringFunc(explanation, b.modulePath))
+}
+
+// unclosed matches what esbuild says when a list, object or call goes on with no comma.
+var unclosed = regexp.MustCompile(`^Expected "([])}])" but found (.+)`)
+
+func advice(message api.Message) string {
+	found := unclosed.FindStringSubmatch(message.Text)
+	switch {
+	case found != nil && slices.Contains([]string{"end of file", `";"`, `")"`, `"]"`, `"}"`}, found[2]):
+		return "; a closing " + found[1] + " is missing"
+	case found != nil:
+		return "; is a comma missing before " + found[2] + "?"
+	case message.Location.Suggestion == "" || strings.HasPrefix(message.Text, "Expected"):
+		return ""
+	}
+	return fmt.Sprintf("; did you mean %q?", message.Location.Suggestion)
 }

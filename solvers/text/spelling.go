@@ -36,6 +36,15 @@ func Unknown(kind, name string, known []string) error {
 	return fmt.Errorf("unknown %s %q", kind, name)
 }
 
+// List joins names with commas. Of a great many, such as a table's 20,000 genes, it gives a few and a count.
+func List(names []string) string {
+	const many, few = 60, 8
+	if len(names) <= many {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+}
+
 // Count writes a number with its noun, whose plural must be regular: "1 run", "2 entities".
 func Count(count int, noun string) string {
 	if stem, endsInY := strings.CutSuffix(noun, "y"); count != 1 && endsInY {
