@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/simkern/simkern/host/cli"
+	_ "github.com/simkern/simkern/host/heap"
 )
 
 func main() { os.Exit(cli.Main()) }

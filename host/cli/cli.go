@@ -28,9 +28,6 @@ func register(build func() *cobra.Command) { commands = append(commands, build) 
 
 // Main runs the program with the process's arguments and returns its exit code.
 func Main() int {
-	// Most commands end before their heap is worth collecting. These untouched pages put the
-	// first collection off, and take no memory.
-	defer runtime.KeepAlive(make([]byte, 32<<20))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/ode"
 	"github.com/simkern/simkern/solvers/schedule"
 )
@@ -83,10 +84,7 @@ func (s *simulator) convert(solved *ode.Result, end float64, result *models.Resu
 }
 
 func (s *simulator) checkCurves(curves []float64) error {
-	if sumIsFinite(curves) {
-		return nil
-	}
-	at := slices.IndexFunc(curves, func(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) })
+	at := arrays.IndexNotFinite(curves)
 	if at < 0 {
 		return nil
 	}
@@ -94,18 +92,6 @@ func (s *simulator) checkCurves(curves []float64) error {
 	return models.Failure{
 		Cause: fmt.Sprint("the value is ", curves[at]), Entity: s.layout.Entities[at/len(times)], Time: times[at%len(times)],
 	}
-}
-
-// sumIsFinite is a quick proof that every value is.
-func sumIsFinite(values []float64) bool {
-	var a, b, c, d float64
-	for ; len(values) >= 4; values = values[4:] {
-		a, b, c, d = a+values[0], b+values[1], c+values[2], d+values[3]
-	}
-	for _, value := range values {
-		a += value
-	}
-	return math.Abs(a+b+c+d) <= math.MaxFloat64
 }
 
 // resized keeps the elements beyond a slice's length, whose memory can be reused.

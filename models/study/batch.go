@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/random"
 )
 
@@ -107,13 +108,13 @@ func (w *Worker) runBatch(ctx context.Context, spans []Span, done []*Responses) 
 
 // refuseInvalid takes the runs with an input that is not finite out of the batch.
 func (w *Worker) refuseInvalid() {
-	if !slices.ContainsFunc(w.batch.Inputs, notFinite) {
+	if arrays.IndexNotFinite(w.batch.Inputs) < 0 {
 		return
 	}
 	names, kept := w.plan.names, models.Batch{Inputs: w.batch.Inputs[:0], Runs: w.batch.Runs[:0]}
 	for place, run := range w.batch.Runs {
 		inputs := w.batch.Inputs[place*len(names):][:len(names)]
-		if bad := slices.IndexFunc(inputs, notFinite); bad >= 0 {
+		if bad := arrays.IndexNotFinite(inputs); bad >= 0 {
 			w.refused[place] = models.Fail(names[bad], fmt.Sprint("the input was set to ", inputs[bad]))
 		} else {
 			kept.Inputs, kept.Runs = append(kept.Inputs, inputs...), append(kept.Runs, run)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 // Responses are the results of some runs.
@@ -88,7 +89,7 @@ func (r *Responses) CopyRun(run int, from *Responses, fromRun int) {
 
 // record stores a response whose shape is that of r. One that is not finite is a failure.
 func (r *Responses) record(run int, outcome models.Outcome, curves []float64) {
-	if bad := slices.IndexFunc(curves, notFinite); bad >= 0 {
+	if bad := arrays.IndexNotFinite(curves); bad >= 0 {
 		times := r.Shape.Times
 		r.fail(run, models.Failure{Cause: fmt.Sprint("the response is ", curves[bad]), Entity: r.Shape.Entities[bad/len(times)], Time: times[bad%len(times)]})
 		return

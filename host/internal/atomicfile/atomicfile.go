@@ -39,7 +39,7 @@ func WriteBytes(path string, data []byte) error { return Named.WriteBytes(path, 
 // Write calls fill with a buffered writer, then renames the result to path.
 func (k Kind) Write(path string, fill func(io.Writer) error) error {
 	return k.Create(path, func(file *os.File) error {
-		buffered := bufio.NewWriterSize(file, 1<<18)
+		buffered := bufio.NewWriterSize(file, 1<<15)
 		if err := fill(buffered); err != nil {
 			return err
 		}

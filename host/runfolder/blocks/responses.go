@@ -21,7 +21,11 @@ type Responses struct {
 	opened, written              time.Time
 }
 
-const segmentBytes = 16 << 20
+const (
+	segmentBytes = 16 << 20
+	// heldBytes of runs stay in memory once written, as they are about to be read.
+	heldBytes = 64 << 20
+)
 
 // OpenResponses reads the index of the files in folder and others. New runs go to folder.
 func OpenResponses(folder string, others ...string) (*Responses, error) {
@@ -59,6 +63,7 @@ func (r *Responses) Shape() models.Shape { return r.shape }
 // Add stores some rows' responses. They reach the disk soon, and at the latest on Flush.
 func (r *Responses) Add(trial int, keys []uint64, responses *study.Responses) error {
 	b := &block{Trial: trial, Runs: len(keys), Failures: responses.Failures, Texts: responses.Texts, keys: keys, held: responses}
+	b.Checksum = checksum(0, dataOf(responses)...) // now, while they are in the cache
 	r.mutex.Lock()
 	err := r.index(responses.Shape, b)
 	if err == nil {
@@ -77,14 +82,14 @@ func (r *Responses) Add(trial int, keys []uint64, responses *study.Responses) er
 func (r *Responses) Flush() error {
 	r.mutex.Lock()
 	r.writtenBytes += r.unwrittenBytes
-	blocks, shape, small := r.unwritten, r.shape, r.writtenBytes < segmentBytes
+	blocks, shape, small := r.unwritten, r.shape, r.writtenBytes < heldBytes
 	r.unwritten, r.unwrittenBytes, r.written = nil, 0, time.Now()
 	r.mutex.Unlock()
 	if len(blocks) == 0 {
 		return nil
 	}
 	err := writeSegment(r.folder, shape, blocks)
-	if err == nil && !small { // a small study's runs are about to be read, and can stay
+	if err == nil && !small {
 		for _, b := range blocks {
 			b.held = nil
 		}

@@ -62,7 +62,6 @@ func writeSegment(folder string, shape models.Shape, blocks []*block) error {
 	header := segmentHeader{Shape: shape, Blocks: blocks}
 	var keys, data [][]byte
 	for _, b := range blocks {
-		b.Checksum = checksum(0, dataOf(b.held)...)
 		keys, data = append(keys, Bytes(b.keys)), append(data, dataOf(b.held)...)
 	}
 	header.Checksum = checksum(0, keys...)
