@@ -111,9 +111,9 @@ declare module "simkern" {
     conditions?: Record<string, Condition>;
     /** For a stochastic model: each response is the mean of so many runs, or their commonest class. */
     replicates?: number;
-    /** For a logical model: columns whose `*` stands for a gene. In a `clamp`, 0 is off, 1 is on and empty is free. A `level`
-     * is the probability that the gene starts on. `lost` names the genes that a mutation turns off. */
-    genes?: { clamp?: string; level?: string; lost?: string[] };
+    /** For a logical model: columns whose `*` stands for a gene. In `mutated`, 1 holds the gene on, or off if it is in `lost`.
+     * In a `clamp`, 0 is off, 1 is on and empty is free. A `level` is the probability that the gene starts on. */
+    genes?: { mutated?: string; clamp?: string; level?: string; lost?: string[] };
   }
 
   export interface Condition {

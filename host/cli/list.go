@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/simkern/simkern/host/simkern"
+	"github.com/simkern/simkern/host/starter"
 	"github.com/simkern/simkern/scripting"
 	"github.com/simkern/simkern/scripts"
 	"github.com/simkern/simkern/solvers/random"
@@ -15,10 +16,11 @@ import (
 func init() { register(listCommand) }
 
 type builtIns struct {
-	Studies       []builtInStudy `json:"studies"`
-	Similarities  []string       `json:"similarities"`
-	Distributions []string       `json:"distributions"`
-	Lessons       []string       `json:"lessons"`
+	Studies       []builtInStudy    `json:"studies"`
+	Gallery       []starter.Example `json:"gallery"`
+	Similarities  []string          `json:"similarities"`
+	Distributions []string          `json:"distributions"`
+	Lessons       []string          `json:"lessons"`
 }
 
 type builtInStudy struct {
@@ -33,11 +35,11 @@ func listCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:     "list",
-		Short:   "Show the built-in studies, similarities, distributions and lessons",
+		Short:   "Show the built-in studies, the gallery, similarities, distributions and lessons",
 		Example: "  simkern list",
 		Args:    arguments(),
 		RunE: func(command *cobra.Command, _ []string) error {
-			all := builtIns{Similarities: scripting.SimilarityNames(), Distributions: random.Names(), Lessons: scripts.Names("lessons")}
+			all := builtIns{Gallery: starter.Gallery, Similarities: scripting.SimilarityNames(), Distributions: random.Names(), Lessons: scripts.Names("lessons")}
 			for _, name := range scripts.Names("studies") {
 				source, err := simkern.Load(name, nil, simkern.Scripts{})
 				if err != nil {
@@ -64,6 +66,10 @@ func (all builtIns) print(command *cobra.Command) {
 		for _, option := range s.Options {
 			fmt.Fprintf(out, "  %-10s   --option %s=%s\n", "", option.Name, strings.Join(option.Values, "|"))
 		}
+	}
+	fmt.Fprintln(out, "\nGallery of complete studies, with simulated data (simkern new mine --from NAME):")
+	for _, example := range all.Gallery {
+		fmt.Fprintf(out, "  %-10s %s\n", example.Name, example.Summary)
 	}
 	fmt.Fprintf(out, "\nSimilarities (--similarity NAME):\n  %s\n", strings.Join(all.Similarities, ", "))
 	fmt.Fprintf(out, "\nDistributions ($NAME(...)$):\n  %s\n", strings.Join(all.Distributions, ", "))

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,11 +27,15 @@ func newStudyCommand() *cobra.Command {
 		Use:   "new NAME",
 		Short: "Write a small study that runs as it is, with types for editors",
 		Example: `  simkern new tumour
+  simkern new levels --from dosing
   simkern new plants --from flowering
   simkern new pathway --from model.xml
   simkern new liver --from network.sif --data midas.csv`,
 		Args: arguments("NAME"),
 		RunE: func(command *cobra.Command, args []string) error {
+			if example, found := starter.FindExample(from); found && data.Tables == nil {
+				return writeExample(command.OutOrStdout(), example, args[0])
+			}
 			path, err := starter.Study(command.Context(), args[0], from, data)
 			if err == nil {
 				next := strings.Join(append([]string{path}, data.Tables...), " --data ")
@@ -38,10 +44,18 @@ func newStudyCommand() *cobra.Command {
 			return err
 		},
 	}
-	command.Flags().StringVar(&from, "from", "", "a built-in study, or an SBML, PEtab, logical model or DIMACS file, as `NAME|FILE`")
+	command.Flags().StringVar(&from, "from", "", "a built-in study or an example from the gallery (see simkern list), or an SBML, PEtab, logical model or DIMACS file, as `NAME|FILE`")
 	command.Flags().StringArrayVar(&data.Tables, "data", nil, "a MIDAS `TABLE` of experiments on the logical model in --from")
 	formatFlags(command.Flags(), &data.Format)
 	return command
+}
+
+func writeExample(out io.Writer, example starter.Example, folder string) error {
+	arguments, err := example.Write(strings.TrimSuffix(folder, ".js"))
+	if err == nil {
+		fmt.Fprintf(out, "wrote the folder %s, whose data are simulated; try: simkern run %s\n", filepath.Dir(arguments[0]), strings.Join(arguments, " "))
+	}
+	return err
 }
 
 func lessonCommand() *cobra.Command {

@@ -48,7 +48,7 @@ func Study(ctx context.Context, name, from string, data intake.Data) (path strin
 	case slices.Contains(builtIn, from):
 		source, err = scripts.FS.ReadFile("studies/" + from + ".js")
 	case filepath.Ext(from) == "":
-		err = text.Unknown("built-in study", from, builtIn)
+		err = text.Unknown("built-in study or example", from, append(builtIn, scripts.Names("gallery")...))
 	case petab.IsProblem(from):
 		source, err = forProblem(from, filepath.Dir(path))
 	default:
