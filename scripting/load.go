@@ -59,6 +59,7 @@ func Load(files *script.Files, options map[string]string, host Host) (*Study, er
 		return nil, err
 	}
 	l.loaded = true
+	loaded.Defaults = given.defaults
 	return loaded, given.check(loaded.Options)
 }
 
@@ -70,6 +71,9 @@ func (l *loader) evaluate(bundle *script.Bundle, quiet bool) (value, *givenOptio
 	}
 	top, given := value{js: runtime.Export, runtime: runtime}, &givenOptions{vm: runtime.VM, values: l.options}
 	if build, ok := goja.AssertFunction(top.js); ok {
+		if !quiet {
+			given.defaults = defaultsOf(top)
+		}
 		runtime.Quiet = quiet
 		top.js, err = runtime.Call(build, runtime.VM.NewDynamicObject(given))
 		runtime.Quiet = false
@@ -169,9 +173,10 @@ func learning(top value) Learning {
 // study asks for, so that any other can be refused.
 type givenOptions struct {
 	script.ReadOnly
-	vm     *goja.Runtime
-	values map[string]string
-	asked  []string
+	vm       *goja.Runtime
+	values   map[string]string
+	asked    []string
+	defaults []Option
 }
 
 func (o *givenOptions) Keys() []string      { return slices.Sorted(maps.Keys(o.values)) }

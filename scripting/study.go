@@ -12,9 +12,11 @@ import (
 // Study is what a study file exports.
 type Study struct {
 	study.Study
-	Files    *script.Files // all that was read
-	Summary  string
-	Options  []Option
+	Files   *script.Files // all that was read
+	Summary string
+	Options []Option
+	// Defaults has each option to which the study's function gives a plain default, as its one value.
+	Defaults []Option
 	Learning Learning
 }
 
