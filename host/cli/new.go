@@ -45,7 +45,7 @@ func newStudyCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&from, "from", "", "a built-in study or an example from the gallery (see simkern list), or an SBML, PEtab, logical model or DIMACS file, as `NAME|FILE`")
-	command.Flags().StringArrayVar(&data.Tables, "data", nil, "a MIDAS `TABLE` of experiments on the logical model in --from")
+	command.Flags().StringArrayVar(&data.Tables, "data", nil, "a `TABLE` of samples or of MIDAS experiments, for the model in --from")
 	formatFlags(command.Flags(), &data.Format)
 	return command
 }

@@ -89,8 +89,8 @@ func kindOf(path string) (kind, error) {
 }
 
 // forModel writes a study of a model file. It tries each input in turn, to find a few that
-// matter and an entity that they change.
-func forModel(ctx context.Context, path, studyFolder string) ([]byte, error) {
+// matter and an entity that they change. With hasTable, the study makes up no samples.
+func forModel(ctx context.Context, path, studyFolder string, hasTable bool) ([]byte, error) {
 	k, err := kindOf(path)
 	if err != nil {
 		return nil, err
@@ -105,7 +105,7 @@ func forModel(ctx context.Context, path, studyFolder string) ([]byte, error) {
 		return nil, err
 	}
 	path, err = pathFrom(studyFolder, path)
-	return k.write(path, found), err
+	return k.write(path, found, hasTable), err
 }
 
 // pathFrom returns a file's path as a study in some folder writes it.
@@ -135,7 +135,7 @@ func (k kind) tryModel(ctx context.Context, path string) (effects, error) {
 
 const mostFeatures = 6
 
-func (k kind) write(path string, found effects) []byte {
+func (k kind) write(path string, found effects, hasTable bool) []byte {
 	var out bytes.Buffer
 	formulas := func(format string, inputs []string) {
 		for _, input := range inputs {
@@ -152,24 +152,27 @@ func (k kind) write(path string, found effects) []byte {
 /** @type {import("simkern").Study} */
 export default {
   model: %[1]s(%s%s),
-  samples: 100,
+`, k.constructor, quote(path), k.settings)
+	if hasTable {
+		out.WriteString("  trials: 20,\n\n  // A column that is named after an input sets it. A formula reads any other as feature('NAME').\n")
+	} else {
+		fmt.Fprintf(&out, `  samples: 100,
   trials: 10,
 
   // SIM0 makes up samples. Their features are %s.
   // With a table of your own, delete sim0, name the columns after inputs, and run with --data.
   sim0: {
     set: {
-`, k.constructor, quote(path), k.settings, k.features)
-	formulas(k.feature, arrays.Head(found.inputs, mostFeatures))
-	fmt.Fprintf(&out, `    },
+`, k.features)
+		formulas(k.feature, arrays.Head(found.inputs, mostFeatures))
+		fmt.Fprintf(&out, `    },
     outcome: (run) => %s,
   },
   task: %q,
 
-  // SIM1 says what is uncertain. Each token is drawn once a trial, for all samples alike.
-  sim1: {
-    set: {
 `, strings.ReplaceAll(k.outcome, "ENTITY", quote(found.entities[0])), k.task)
+	}
+	out.WriteString("  // SIM1 says what is uncertain. Each token is drawn once a trial, for all samples alike.\n  sim1: {\n    set: {\n")
 	formulas(k.noise, arrays.Head(found.inputs, 2*mostFeatures))
 	out.WriteString("    },\n")
 	if k.constructor == reactionKind.constructor {

@@ -29,8 +29,8 @@ const (
 var ErrTaken = errors.New("is already there; choose another name")
 
 // Study writes a study file, with the types beside it, and returns its path. from is a
-// built-in study, a model file, a PEtab problem, or "" for a small example. A logical model may come
-// with the table of its experiments.
+// built-in study, a model file, a PEtab problem, or "" for a small example. A model file may come
+// with a table of samples.
 func Study(ctx context.Context, name, from string, data intake.Data) (path string, err error) {
 	path = name
 	if !script.IsScript(name) {
@@ -42,7 +42,7 @@ func Study(ctx context.Context, name, from string, data intake.Data) (path strin
 	var source []byte
 	switch builtIn := scripts.Names("studies"); {
 	case data.Tables != nil:
-		source, err = forNetwork(from, filepath.Dir(path), data)
+		source, err = forTable(ctx, from, filepath.Dir(path), data)
 	case from == "":
 		source, err = scripts.FS.ReadFile("templates/study.js")
 	case slices.Contains(builtIn, from):
@@ -52,7 +52,7 @@ func Study(ctx context.Context, name, from string, data intake.Data) (path strin
 	case petab.IsProblem(from):
 		source, err = forProblem(from, filepath.Dir(path))
 	default:
-		source, err = forModel(ctx, from, filepath.Dir(path))
+		source, err = forModel(ctx, from, filepath.Dir(path), false)
 	}
 	if err != nil {
 		return "", err
