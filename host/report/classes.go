@@ -18,7 +18,7 @@ import (
 	"github.com/simkern/simkern/host/report/figure"
 )
 
-type classStyle struct{ *report }
+type classStyle struct{ *View }
 
 func (r classStyle) name(outcome float64) string { return r.Outcomes.Classes[int(outcome)].Name }
 
@@ -35,15 +35,13 @@ func (r classStyle) survey(known []float64) string {
 	return strings.Join(names, ", ")
 }
 
-func (r classStyle) showPredictions(all []prediction) []prediction {
-	misses := slices.DeleteFunc(slices.Clone(all), func(p prediction) bool { return p.observed == p.predicted })
-	r.say("Each sample's class was predicted without its own outcome, and %d of %d are right. They lie on the diagonal. "+
-		"Darker cells hold more of their row.", len(all)-len(misses), len(all))
-	r.show("predictions", "Confusion matrix of observed and predicted classes", r.confusion(all))
-	return misses
+func (classStyle) misses(all []prediction) (string, []prediction) {
+	missed := slices.DeleteFunc(slices.Clone(all), func(p prediction) bool { return p.observed == p.predicted })
+	return fmt.Sprintf("Each sample's class was predicted without its own outcome, and %d of %d are right. They lie on the diagonal. "+
+		"Darker cells hold more of their row.", len(all)-len(missed), len(all)), missed
 }
 
-func (r classStyle) confusion(predictions []prediction) *figure.Figure {
+func (r classStyle) predictions(predictions []prediction) *figure.Figure {
 	classes := len(r.Outcomes.Classes)
 	counts, totals := make([]int, classes*classes), make([]float64, classes)
 	for _, p := range predictions {
@@ -94,23 +92,38 @@ func (r classStyle) key(f *figure.Figure) func(outcome float64) color.Color {
 	}
 }
 
-func (r classStyle) divide(f *figure.Figure) (middles []float64) {
-	rows, border := r.shown.rows, draw.LineStyle{Color: figure.Colour(1), Width: 0.8}
-	last := float64(len(rows) - 1)
-	for start, end := 0, 1; end <= len(rows); end++ {
-		if end < len(rows) && cmp.Compare(r.Outcomes.Values[rows[end]], r.Outcomes.Values[rows[start]]) == 0 {
-			continue
+// ends lists where each run of one class ends.
+func (r classStyle) ends(rows []int) (ends []int) {
+	for i, row := range rows {
+		if i+1 == len(rows) || cmp.Compare(r.Outcomes.Values[row], r.Outcomes.Values[rows[i+1]]) != 0 {
+			ends = append(ends, i+1)
 		}
-		middles = append(middles, float64(start+end-1)/2)
-		if end < len(rows) {
-			edge := float64(end) - 0.5
-			f.Add(&plotter.Line{LineStyle: border, XYs: plotter.XYs{{X: edge, Y: -0.5}, {X: edge, Y: last + 0.5}}},
-				&plotter.Line{LineStyle: border, XYs: plotter.XYs{{X: -0.5, Y: last - edge}, {X: last + 0.5, Y: last - edge}}})
-		}
-		start = end
 	}
-	f.SlantX()
+	return ends
+}
+
+func (r classStyle) marks(rows []int) (middles []float64) {
+	start := 0
+	for _, end := range r.ends(rows) {
+		middles, start = append(middles, float64(start+end-1)/2), end
+	}
 	return middles
+}
+
+func (r classStyle) divide(f *figure.Figure, rows []int, square bool) {
+	ends, border := r.ends(rows), draw.LineStyle{Color: figure.Colour(6), Width: 1}
+	if square {
+		border.Color = figure.Colour(1)
+		f.SlantX()
+	}
+	last := float64(len(rows) - 1)
+	for _, end := range ends[:len(ends)-1] {
+		edge := float64(end) - 0.5
+		f.Stroke("", border, []float64{f.X.Min, f.X.Max}, []float64{last - edge, last - edge})
+		if square {
+			f.Stroke("", border, []float64{edge, edge}, []float64{f.Y.Min, f.Y.Max})
+		}
+	}
 }
 
 func (r classStyle) kernelWords() string {

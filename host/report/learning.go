@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -18,15 +19,59 @@ import (
 // Two figures of this size stand side by side.
 const halfWidth, halfHeight = 370, 260
 
-func (r *report) addLearningCurve() {
-	if r.Assessment == nil {
-		return
+// The series of the scores, which keep their colours from figure to figure.
+const (
+	withSimulation = 0
+	featuresAlone  = 1
+	kernelAlone    = 2
+	modelAlone     = 3
+	guessing       = 7
+)
+
+func learningCurves(assessment *learn.Assessment) []compare.Curve {
+	curves := []compare.Curve{
+		{Algorithm: "with the simulation", Series: withSimulation}, {Algorithm: "features alone", Series: featuresAlone}, {Algorithm: "guessing", Series: guessing},
 	}
-	curves := []compare.Curve{{Algorithm: "with the simulation", Series: 0}, {Algorithm: "features alone", Series: 1}, {Algorithm: "guessing", Series: 7}}
-	for _, step := range r.Assessment.Curve {
+	for _, step := range assessment.Curve {
 		for c, scores := range [][]float64{step.WithKernel, step.WithoutKernel, step.Guessing} {
 			curves[c].Points = append(curves[c].Points, compare.Point{Size: step.Size, Values: scores})
 		}
+	}
+	return curves
+}
+
+// LearningCurve plots the score against the number of training rows, with and without the simulation.
+func (v *View) LearningCurve(assessment *learn.Assessment) *figure.Figure {
+	f := compareLines(learningCurves(assessment), assessment.Measure, compare.Point.Mean) // a small fold's median is too coarse
+	f.Width, f.Height = v.Width, v.Height
+	return f
+}
+
+// Score has a bar for each way of predicting. One below 0 has its number, and no length.
+func (v *View) Score(assessment *learn.Assessment) *figure.Figure {
+	f := v.newFigure("", assessment.Measure+" on unseen samples", "")
+	var names []string
+	var lengths bars
+	add := func(name string, series int, value *float64) {
+		if value != nil {
+			names = append(names, name)
+			lengths = append(lengths, bar{max(*value, 0), series, fmt.Sprintf("%.2f", *value)})
+		}
+	}
+	add("with the simulation", withSimulation, &assessment.Score)
+	add("features alone", featuresAlone, &assessment.WithoutKernel)
+	add("kernel alone", kernelAlone, assessment.KernelAlone)
+	add("model alone", modelAlone, assessment.ModelAlone)
+	add("guessing", guessing, &assessment.Guessing)
+	f.NameY(names)
+	f.Add(lengths)
+	f.X.Min, f.X.Max = 0, 1.15 // with room for the numbers
+	return f
+}
+
+func (r *report) addLearningCurve() {
+	if r.Assessment == nil {
+		return
 	}
 	r.begin("learning", "Learning curve")
 	r.say("The score on unseen samples, as the learner is given more samples to learn from. A simulation tends to help most " +
@@ -36,13 +81,13 @@ func (r *report) addLearningCurve() {
 		r.say("Each split's error is set against the variance of all outcomes. So a split that holds no extreme outcome can " +
 			"score well even by guessing: compare the colours, and not a box with 0.")
 	}
-	lines := compareLines(curves, r.Assessment.Measure, compare.Point.Mean) // a small fold's median is too coarse
+	curves := learningCurves(r.Assessment)
 	for c := range curves {
 		curves[c].Points = spread(curves[c].Points, 7)
 	}
 	boxes := compareBoxes(curves, r.Assessment.Measure)
-	lines.Width, lines.Height, boxes.Width, boxes.Height = halfWidth, halfHeight, halfWidth, halfHeight
-	r.show("learning-curve", "Score against the number of training rows, with and without the simulation", lines)
+	boxes.Width, boxes.Height = halfWidth, halfHeight
+	r.show("learning-curve", "Score against the number of training rows, with and without the simulation", r.LearningCurve(r.Assessment))
 	r.show("learning-boxes", "Box plots of the same scores", boxes)
 }
 
@@ -91,36 +136,42 @@ func leading[Item any](items []Item, share func(Item) float64) []Item {
 }
 
 // leadingBars draws the largest shares, as percentages.
-func leadingBars[Item any](items []Item, title, unit string, series int, bar func(Item) (name string, share float64)) *figure.Figure {
-	f, lengths := figure.New(title, unit, ""), bars{series: series}
+func leadingBars[Item any](items []Item, title, unit string, series int, read func(Item) (name string, share float64)) *figure.Figure {
+	f, lengths := figure.New(title, unit, ""), bars{}
 	var names []string
 	for _, item := range leading(items, func(item Item) float64 {
-		_, share := bar(item)
+		_, share := read(item)
 		return share
 	}) {
-		name, share := bar(item)
-		names, lengths.values = append(names, name), append(lengths.values, 100*max(share, 0))
+		name, share := read(item)
+		names, lengths = append(names, name), append(lengths, bar{length: 100 * max(share, 0), series: series})
 	}
 	f.Width, f.Height = halfWidth, barsHeight(len(names))
 	f.NameY(names)
 	f.Add(lengths)
-	f.X.Min, f.X.Max = 0, max(lengths.values[0], 1)
+	f.X.Min, f.X.Max = 0, max(lengths[0].length, 1)
 	return f
 }
 
 func barsHeight(count int) vg.Length { return vg.Length(80 + 15*count) }
 
 // bars run from the vertical axis, the first at the top.
-type bars struct {
-	values []float64
+type bars []bar
+
+type bar struct {
+	length float64
 	series int
+	label  string
 }
 
-func (b bars) Plot(c draw.Canvas, p *plot.Plot) {
+func (all bars) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
-	for i, value := range b.values {
-		middle := float64(len(b.values) - 1 - i)
+	lettering := figure.Style(10)
+	lettering.XAlign = draw.XLeft
+	for i, b := range all {
+		middle := float64(len(all) - 1 - i)
 		c.SetColor(figure.Colour(b.series))
-		c.Fill(vg.Rectangle{Min: vg.Point{X: x(0), Y: y(middle - 0.36)}, Max: vg.Point{X: x(value), Y: y(middle + 0.36)}}.Path())
+		c.Fill(vg.Rectangle{Min: vg.Point{X: x(0), Y: y(middle - 0.36)}, Max: vg.Point{X: x(b.length), Y: y(middle + 0.36)}}.Path())
+		c.FillText(lettering, vg.Point{X: x(b.length) + 4, Y: y(middle)}, b.label)
 	}
 }

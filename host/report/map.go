@@ -3,15 +3,16 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/simkern/simkern/host/report/figure"
 )
 
 func (r *report) addMap() {
-	if r.places.Shares[0] == 0 {
+	f := r.Map()
+	if f == nil {
 		return
 	}
 	r.begin("map", "A map of the samples")
@@ -23,25 +24,51 @@ func (r *report) addMap() {
 	}
 	r.say("Samples that responded alike lie close together, and those that always responded the same are packed into a disc. The map is drawn "+
 		"from the simulation alone%s.%s", colours, thinned(len(r.IDs), mostDots))
+	f.Width, f.Height = 520, 360
+	r.show("map", "The samples on the kernel's first two principal axes, coloured by outcome", f)
+}
+
+// Map shows the samples on the kernel's first two principal axes, coloured by outcome.
+func (v *View) Map() *figure.Figure {
+	if v.places.Shares[0] == 0 {
+		return nil
+	}
 	axis := func(name string, share float64) string {
 		return fmt.Sprintf("%s axis (%.0f%% of the variance)", name, 100*share)
 	}
-	f := figure.New("", axis("first", r.places.Shares[0]), axis("second", r.places.Shares[1]))
-	f.Height = 360
-	colour := r.style.key(f)
-	dots := figure.Dots(min(len(r.IDs), mostDots))
-	rows := spread(upTo(len(r.IDs)), mostDots) // in the table's order, so that no class covers the others
-	for _, row := range rows {
-		dots.XYs = append(dots.XYs, plotter.XY{X: r.places.Points[row][0], Y: r.places.Points[row][1]})
+	f := v.newFigure("", axis("first", v.places.Shares[0]), axis("second", v.places.Shares[1]))
+	colour := v.style.key(f)
+	rows := spread(upTo(len(v.IDs)), mostDots) // in the table's order, so that no class covers the others
+	spots := make(plotter.XYs, len(rows))
+	for i, row := range rows {
+		spots[i] = plotter.XY{X: v.places.Points[row][0], Y: v.places.Points[row][1]}
 	}
-	fanOut(dots.XYs)
-	dots.GlyphStyleFunc = func(i int) draw.GlyphStyle {
-		style := dots.GlyphStyle
-		style.Color = colour(r.Outcomes.Values[rows[i]])
-		return style
+	fanOut(spots)
+	for i, row := range rows {
+		dot := figure.Dots(len(rows))
+		dot.XYs, dot.Color = spots[i:i+1], colour(v.Outcomes.Values[row])
+		f.Tagged(v.tag(row), func() { f.Add(dot) })
 	}
-	f.Add(dots)
-	r.show("map", "The samples on the kernel's first two principal axes, coloured by outcome", f)
+	f.X.Padding, f.Y.Padding = 8, 8
+	return f
+}
+
+// orientMap settles the direction of each axis, which is arbitrary, so that a small change in a
+// study does not mirror its map. The first rises with the outcome, and the second to its longer tail.
+func (v *View) orientMap() {
+	var pull [2]float64
+	for row, point := range v.places.Points {
+		if outcome := v.Outcomes.Values[row]; !math.IsNaN(outcome) {
+			pull[0] += point[0] * outcome
+		}
+		pull[1] += point[1] * point[1] * point[1]
+	}
+	v.places.Points = slices.Clone(v.places.Points)
+	for row := range v.places.Points {
+		for axis, towards := range pull {
+			v.places.Points[row][axis] *= math.Copysign(1, towards)
+		}
+	}
 }
 
 // fanOut lays the dots that share a spot along a sunflower's spiral, so that each shows its colour.

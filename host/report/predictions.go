@@ -2,9 +2,10 @@ package report
 
 import (
 	"fmt"
-	"math"
 
+	"github.com/simkern/simkern/host/report/figure"
 	"github.com/simkern/simkern/solvers/arrays"
+	"github.com/simkern/simkern/solvers/learn"
 )
 
 // mostDots keeps a scatter plot legible, and its file small.
@@ -16,24 +17,26 @@ type prediction struct {
 	observed, predicted float64
 }
 
-// describe writes an outcome for people.
-func (r *report) describe(outcome float64) string {
-	if math.IsNaN(outcome) {
-		return "no outcome"
+func (v *View) predicted(assessment *learn.Assessment) (all []prediction) {
+	for i, row := range v.Outcomes.Labelled() {
+		all = append(all, prediction{row, v.Outcomes.Values[row], assessment.Predicted[i]})
 	}
-	return r.style.name(outcome)
+	return all
+}
+
+// Predictions sets the cross-validated predictions against the outcomes. It chooses its own size.
+func (v *View) Predictions(assessment *learn.Assessment) *figure.Figure {
+	return v.style.predictions(v.predicted(assessment))
 }
 
 func (r *report) addPredictions() {
 	if r.Assessment == nil {
 		return
 	}
-	var all []prediction
-	for i, row := range r.Outcomes.Labelled() {
-		all = append(all, prediction{row, r.Outcomes.Values[row], r.Assessment.Predicted[i]})
-	}
 	r.begin("predictions", "Predicted against observed")
-	misses := r.style.showPredictions(all)
+	words, misses := r.style.misses(r.predicted(r.Assessment))
+	r.say("%s", words)
+	r.show("predictions", "Predicted against observed outcomes", r.Predictions(r.Assessment))
 	if len(misses) == 0 {
 		return
 	}

@@ -11,16 +11,16 @@ import (
 	"github.com/simkern/simkern/solvers/learn"
 )
 
-type quantityStyle struct{ *report }
+type quantityStyle struct{ *View }
 
-func (quantityStyle) name(outcome float64) string { return strconv.FormatFloat(outcome, 'g', 5, 64) }
+func (quantityStyle) name(outcome float64) string { return strconv.FormatFloat(outcome, 'g', 4, 64) }
 
 func (r quantityStyle) survey(known []float64) string {
 	return "a number from " + r.name(known[0]) + " to " + r.name(known[len(known)-1])
 }
 
-func (r quantityStyle) showPredictions(all []prediction) []prediction {
-	var exact, limited []prediction
+// split sets apart the outcomes that are only a limit.
+func (r quantityStyle) split(all []prediction) (exact, limited []prediction) {
 	for _, p := range all {
 		if r.Outcomes.Limits == nil || r.Outcomes.Limits[p.row] == learn.Exact {
 			exact = append(exact, p)
@@ -28,14 +28,19 @@ func (r quantityStyle) showPredictions(all []prediction) []prediction {
 			limited = append(limited, p)
 		}
 	}
-	r.say("Each dot is a sample, predicted without its own outcome. Perfect predictions would lie on the line.%s", thinned(len(exact), mostDots))
-	r.show("predictions", "Predicted against observed outcomes", r.scatter(spread(exact, mostDots), spread(limited, mostDots)))
-	miss := func(p prediction) float64 { return math.Abs(p.observed - p.predicted) }
-	slices.SortStableFunc(exact, func(a, b prediction) int { return cmp.Compare(miss(b), miss(a)) })
-	return exact
+	return exact, limited
 }
 
-func (r quantityStyle) scatter(exact, limited []prediction) *figure.Figure {
+func (r quantityStyle) misses(all []prediction) (string, []prediction) {
+	exact, _ := r.split(all)
+	miss := func(p prediction) float64 { return math.Abs(p.observed - p.predicted) }
+	slices.SortStableFunc(exact, func(a, b prediction) int { return cmp.Compare(miss(b), miss(a)) })
+	return "Each dot is a sample, predicted without its own outcome. Perfect predictions would lie on the line." + thinned(len(exact), mostDots), exact
+}
+
+func (r quantityStyle) predictions(all []prediction) *figure.Figure {
+	exact, limited := r.split(all)
+	exact, limited = spread(exact, mostDots), spread(limited, mostDots)
 	f := figure.New("", "observed "+r.Outcomes.Name, "predicted")
 	f.Width, f.Height = 340, 320
 	var observed, predicted []float64
@@ -68,8 +73,10 @@ func (r quantityStyle) key(f *figure.Figure) func(outcome float64) color.Color {
 	return func(outcome float64) color.Color { return figure.Shade(outcome, palest, high) }
 }
 
-func (r quantityStyle) divide(*figure.Figure) (places []float64) {
-	for _, i := range spread(upTo(len(r.shown.rows)), 6) {
+func (quantityStyle) divide(*figure.Figure, []int, bool) {}
+
+func (quantityStyle) marks(rows []int) (places []float64) {
+	for _, i := range spread(upTo(len(rows)), 5) {
 		places = append(places, float64(i))
 	}
 	return places

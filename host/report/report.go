@@ -1,5 +1,6 @@
 // Package report turns a run folder into one HTML page that needs no other file and
 // no network. It fits nothing: it shows what the study, learn and compare have stored.
+// A [View] gives the same figures one by one.
 package report
 
 import (
@@ -8,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/simkern/simkern/host/comparefile"
@@ -41,61 +41,67 @@ func Write(ctx context.Context, folder *runfolder.Folder, workers int) error {
 // report is a page with all that it is made from.
 type report struct {
 	page
-	*learn.Dataset
-	style    outcomeStyle
+	*View
 	manifest *runfolder.Manifest
 	sim0     study.Tally
-	survey   *study.Survey
-	places   learn.Map
 	curves   []compare.Curve
-	examples examples
-	shown    shownKernel
+	examples *responses
 }
 
 func gather(ctx context.Context, folder *runfolder.Folder) (r *report, err error) {
 	r = &report{manifest: &folder.Manifest}
-	if r.Dataset, err = folder.Dataset(); err != nil {
-		return nil, err
-	}
-	r.style, r.Measure = r.chooseStyle(), learn.NewTask(r.Outcomes).Measure()
 	if _, r.sim0, err = folder.Outcomes(); err != nil {
 		return nil, err
 	}
-	if r.survey, err = folder.Survey(); err != nil {
+	if saved := folder.Learner(learn.Revision); saved != nil {
+		if r.Assessment, err = learn.DecodeAssessment(saved); err != nil {
+			return nil, err
+		}
+	}
+	if r.View, err = viewFolder(ctx, folder, r.Assessment); err != nil {
 		return nil, err
 	}
-	if err := r.readVerdict(ctx, folder); err != nil {
-		return nil, err
-	}
+	r.introduceVerdict()
 	if err := r.readComparison(folder); err != nil {
 		return nil, err
 	}
-	r.Title, r.Facts, r.shown = r.manifest.Study, r.facts(), r.sampleKernel()
+	r.Title, r.Facts = r.manifest.Study, r.facts()
 	if failed := len(r.sim0.Failures) + len(r.survey.Failures); failed > 0 {
 		r.Failed = text.Count(failed, "simulation run") + " failed, and the results are without them."
 	}
-	r.examples, err = r.readExamples(folder)
+	r.examples, err = r.readExamples()
 	return r, err
 }
 
-func (r *report) readVerdict(ctx context.Context, folder *runfolder.Folder) error {
-	if saved := folder.Learner(learn.Revision); saved != nil {
-		var err error
-		if r.Assessment, err = learn.DecodeAssessment(saved); err == nil {
-			r.places = r.Assessment.Map
-			r.Outcome = fmt.Sprintf("Predicting “%s”: %s.", r.Outcomes.Name, r.style.survey(r.knownOutcomes()))
-		}
-		return err
+// viewFolder takes the map from the assessment, unless that is nil.
+func viewFolder(ctx context.Context, folder *runfolder.Folder, assessment *learn.Assessment) (*View, error) {
+	data, err := folder.Dataset()
+	if err != nil {
+		return nil, err
 	}
-	r.NoVerdict = "Nothing has been learned from these outcomes yet: run simkern learn."
-	if err := r.Check(learn.LeastRows); err != nil {
+	survey, err := folder.Survey()
+	if err != nil {
+		return nil, err
+	}
+	runs, err := folder.Runs()
+	if err != nil {
+		return nil, err
+	}
+	if assessment == nil {
+		return NewView(ctx, data, survey, runs)
+	}
+	return newView(data, survey, runs, assessment.Map), nil
+}
+
+func (r *report) introduceVerdict() {
+	r.Measure = learn.NewTask(r.Outcomes).Measure()
+	if r.Assessment != nil {
+		r.Outcome = fmt.Sprintf("Predicting “%s”: %s.", r.Outcomes.Name, r.style.survey(r.knownOutcomes()))
+	} else if err := r.Check(learn.LeastRows); err != nil {
 		r.NoVerdict = fmt.Sprintf("simkern %v. To add outcomes, use simkern learn with --data.", err)
+	} else {
+		r.NoVerdict = "Nothing has been learned from these outcomes yet: run simkern learn."
 	}
-	space, err := learn.NewSpace(ctx, r.Dataset)
-	if err == nil {
-		r.places = space.Map()
-	}
-	return err
 }
 
 func (r *report) readComparison(folder *runfolder.Folder) error {
@@ -105,13 +111,6 @@ func (r *report) readComparison(folder *runfolder.Folder) error {
 	scores, err := comparefile.Load(folder.Path(runfolder.ComparisonFile))
 	r.curves = compare.Curves(scores)
 	return err
-}
-
-// knownOutcomes returns them in ascending order.
-func (r *report) knownOutcomes() []float64 {
-	known := slices.DeleteFunc(slices.Clone(r.Outcomes.Values), math.IsNaN)
-	slices.Sort(known)
-	return known
 }
 
 func (r *report) facts() []string {
@@ -125,5 +124,5 @@ func (r *report) facts() []string {
 	for _, key := range slices.Sorted(maps.Keys(options)) {
 		facts = append(facts, key+" = "+options[key])
 	}
-	return facts
+	return append(facts, r.manifest.Claims[runfolder.Sim1].Adjust.Words()...)
 }

@@ -46,6 +46,31 @@ func (f *Figure) nameAxis(axis *plot.Axis, names []string, room int, position fu
 	return ticks
 }
 
+// SameScales gives two figures of one kind the same axes and shades, so that they can be compared
+// by eye. Axes of names stay as they are. Either figure may be nil.
+func SameScales(a, b *Figure) {
+	if a == nil || b == nil {
+		return
+	}
+	for _, axes := range [][2]*plot.Axis{{&a.X, &b.X}, {&a.Y, &b.Y}} {
+		one, other := axes[0], axes[1]
+		_, oneIsNamed := one.Tick.Marker.(plot.ConstantTicks)
+		_, otherIsNamed := other.Tick.Marker.(plot.ConstantTicks)
+		if !oneIsNamed && !otherIsNamed {
+			one.Min, one.Max = min(one.Min, other.Min), max(one.Max, other.Max)
+			other.Min, other.Max = one.Min, one.Max
+		}
+	}
+	if a.heat == nil || b.heat == nil || a.scale == nil || b.scale == nil {
+		return
+	}
+	low, high := min(a.heat.low, b.heat.low), max(a.heat.high, b.heat.high)
+	for _, f := range []*Figure{a, b} {
+		f.heat.low, f.heat.high = low, high
+		f.Scale(f.scale.title, low, high)
+	}
+}
+
 // settleRange widens a range that is empty, or too narrow to put numbers on.
 func settleRange(axis *plot.Axis) {
 	if !drawable(axis.Min) || !drawable(axis.Max) {

@@ -37,7 +37,9 @@ type Figure struct {
 
 	key     plot.Legend
 	keyRows int
-	scale   *Figure
+	scale   *colourScale
+	heat    *shading
+	parts   *[]plot.Plotter // takes what is added, during [Figure.Tagged]
 }
 
 // New returns an empty figure with these titles, any of which may be empty.
@@ -81,6 +83,28 @@ func Text(words string, limit int) string {
 	return string(letters)
 }
 
+// Painter is a function that draws a part of a figure.
+type Painter func(draw.Canvas, *plot.Plot)
+
+// Plot implements [plot.Plotter].
+func (paint Painter) Plot(c draw.Canvas, p *plot.Plot) { paint(c, p) }
+
+// Add adds parts to the figure, and widens its axes to hold them.
+func (f *Figure) Add(parts ...plot.Plotter) {
+	if f.parts == nil {
+		f.Plot.Add(parts...)
+		return
+	}
+	*f.parts = append(*f.parts, parts...)
+	for _, part := range parts {
+		if ranged, ok := part.(plot.DataRanger); ok {
+			left, right, bottom, top := ranged.DataRange()
+			f.X.Min, f.X.Max = min(f.X.Min, left), max(f.X.Max, right)
+			f.Y.Min, f.Y.Max = min(f.Y.Min, bottom), max(f.Y.Max, top)
+		}
+	}
+}
+
 // Key adds a line to the key, unless name is empty.
 func (f *Figure) Key(name string, marks ...plot.Thumbnailer) {
 	if name == "" {
@@ -117,7 +141,7 @@ func (f *Figure) Draw(c draw.Canvas) {
 	data := f.DataCanvas(main)
 	c.Min.X, c.Min.Y, c.Max.Y = main.Max.X+margin, data.Min.Y, data.Max.Y
 	if f.scale != nil {
-		f.scale.Plot.Draw(c)
+		f.scale.draw(c)
 	} else {
 		f.key.Draw(c)
 	}

@@ -93,3 +93,27 @@ func TestHeatMapIsOnePictureWithRowZeroOnTop(t *testing.T) {
 		t.Errorf("saving as .jpg: %v", err)
 	}
 }
+
+func TestSameScalesDrawEqualValuesAlike(t *testing.T) {
+	plot := func(top float64) *Figure {
+		f := New("", "", "")
+		f.Tagged(Tag{Title: "<a>"}, func() { f.Line("", 0, []float64{0, 1}, []float64{0, top}) })
+		return f
+	}
+	low, high := plot(1), plot(30)
+	SameScales(low, high)
+	if ours, theirs := texts(t, low.SVG()), texts(t, high.SVG()); !slices.Equal(ours, theirs) || !slices.Contains(ours, "30") || !slices.Contains(ours, "<a>") {
+		t.Errorf("the figures read %q and %q", ours, theirs)
+	}
+	shaded := func(top float64) *Figure {
+		f := New("", "", "")
+		f.HeatMap(1, 1, func(int, int) float64 { return 0.5 }, 0, top)
+		f.Scale("level", 0, top)
+		return f
+	}
+	pale, dark := shaded(4), shaded(0.5)
+	SameScales(pale, dark)
+	if !bytes.Equal(dark.SVG(), shaded(4).SVG()) {
+		t.Error("one value has two shades")
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg/draw"
@@ -43,7 +44,26 @@ func share(value, low, high float64) float64 {
 // HeatMap shades a matrix from low to high, as one picture however large it is.
 // Column j is at x = j, and row 0 is at the top, as [Figure.NameX] and [Figure.NameY] have it.
 func (f *Figure) HeatMap(rows, columns int, at func(row, column int) float64, low, high float64) {
-	f.Add(heatMap{rows, columns, at, low, high, [4]float64{-0.5, float64(columns) - 0.5, -0.5, float64(rows) - 0.5}})
+	f.heat = &shading{low, high}
+	f.addCells(f.heat.cells(rows, columns, at))
+}
+
+// Mosaic is [Figure.HeatMap] with a colour for each cell, of which there may be 255. A nil one is grey.
+func (f *Figure) Mosaic(rows, columns int, at func(row, column int) color.Color) {
+	palette, indexes := color.Palette{Shade(math.NaN(), 0, 1)}, make([]uint8, rows*columns)
+	for i := range indexes {
+		colour := at(i/columns, i%columns)
+		if colour != nil && !slices.Contains(palette, colour) && len(palette) < 256 {
+			palette = append(palette, colour)
+		}
+		indexes[i] = uint8(max(slices.Index(palette, colour), 0))
+	}
+	f.addCells(cells{rows: rows, columns: columns, palette: palette, at: func(row, column int) uint8 { return indexes[row*columns+column] }})
+}
+
+func (f *Figure) addCells(c cells) {
+	c.extent = [4]float64{-0.5, float64(c.columns) - 0.5, -0.5, float64(c.rows) - 0.5}
+	f.Add(c)
 	f.X.Padding, f.Y.Padding = 0, 0
 }
 
@@ -52,28 +72,59 @@ func (f *Figure) Scale(title string, low, high float64) { f.ScalePart(title, low
 
 // ScalePart is [Figure.Scale] without the shades below least.
 func (f *Figure) ScalePart(title string, low, high, least float64) {
-	f.scale = New("", "", title)
-	f.scale.Y.Min, f.scale.Y.Max, f.scale.Y.Padding, f.scale.X.Padding = least, high, 0, 0
-	settleRange(&f.scale.Y)
-	bottom, top := f.scale.Y.Min, f.scale.Y.Max
-	value := func(row, _ int) float64 { return top - (top-bottom)*float64(row)/(shades-1) }
-	f.scale.Add(heatMap{shades, 1, value, low, high, [4]float64{0, 1, bottom, top}})
-	f.scale.HideX()
+	f.scale = &colourScale{title, low, high, least}
 }
 
-type heatMap struct {
+type colourScale struct {
+	title            string
+	low, high, least float64
+}
+
+func (s *colourScale) draw(c draw.Canvas) {
+	f := New("", "", s.title)
+	f.Y.Min, f.Y.Max, f.Y.Padding, f.X.Padding = s.least, s.high, 0, 0
+	settleRange(&f.Y)
+	bottom, top := f.Y.Min, f.Y.Max
+	value := func(row, _ int) float64 { return top - (top-bottom)*float64(row)/(shades-1) }
+	bar := (&shading{s.low, s.high}).cells(shades, 1, value)
+	bar.extent = [4]float64{0, 1, bottom, top}
+	f.Add(bar)
+	f.HideX()
+	f.Plot.Draw(c)
+}
+
+// shading is the range of values that the shades span. It is read when the figure is drawn.
+type shading struct{ low, high float64 }
+
+func (s *shading) cells(rows, columns int, at func(row, column int) float64) cells {
+	palette := make(color.Palette, shades+1)
+	for i := range shades {
+		palette[i] = Shade(float64(i), 0, shades-1)
+	}
+	palette[shades] = Shade(math.NaN(), 0, 1)
+	return cells{rows: rows, columns: columns, palette: palette, at: func(row, column int) uint8 {
+		value := at(row, column)
+		if math.IsNaN(value) {
+			return shades
+		}
+		return uint8(share(value, s.low, s.high)*(shades-1) + 0.5)
+	}}
+}
+
+// cells are a matrix of a palette's colours.
+type cells struct {
 	rows, columns int
-	at            func(row, column int) float64
-	low, high     float64
+	at            func(row, column int) uint8
+	palette       color.Palette
 	extent        [4]float64
 }
 
-func (h heatMap) DataRange() (left, right, bottom, top float64) {
+func (h cells) DataRange() (left, right, bottom, top float64) {
 	return h.extent[0], h.extent[1], h.extent[2], h.extent[3]
 }
 
-// Plot makes the picture in the shape that it is shown in, since SVG would not stretch it.
-func (h heatMap) Plot(c draw.Canvas, p *plot.Plot) {
+// Plot makes the picture at the size that it is shown in, since some viewers blur what they stretch.
+func (h cells) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
 	c.Min.X, c.Max.X, c.Min.Y, c.Max.Y = x(h.extent[0]), x(h.extent[1]), y(h.extent[2]), y(h.extent[3])
 	size := c.Size()
@@ -82,16 +133,15 @@ func (h heatMap) Plot(c draw.Canvas, p *plot.Plot) {
 	if min(width, height, h.rows, h.columns) < 1 {
 		return
 	}
-	palette := make(color.Palette, shades+1)
-	for i := range shades {
-		palette[i] = Shade(float64(i), 0, shades-1)
-	}
-	palette[shades] = Shade(math.NaN(), 0, 1)
-	picture := image.NewPaletted(image.Rect(0, 0, width, height), palette)
-	for i := range picture.Pix {
-		picture.Pix[i] = shades
-		if value := h.at(i/width*h.rows/height, i%width*h.columns/width); !math.IsNaN(value) {
-			picture.Pix[i] = uint8(share(value, h.low, h.high)*(shades-1) + 0.5)
+	picture := image.NewPaletted(image.Rect(0, 0, width, height), h.palette)
+	for y := range height {
+		line, row := picture.Pix[y*width:][:width], y*h.rows/height
+		if y > 0 && row == (y-1)*h.rows/height {
+			copy(line, picture.Pix[(y-1)*width:])
+			continue
+		}
+		for x := range line {
+			line[x] = h.at(row, x*h.columns/width)
 		}
 	}
 	c.DrawImage(c.Rectangle, picture)

@@ -31,10 +31,14 @@ func Faint(i int, opacity float64) color.NRGBA {
 // Line draws series number i, with a gap wherever a value is not finite. Series
 // whose colours repeat are dashed. An empty name stays out of the key.
 func (f *Figure) Line(name string, i int, xs, ys []float64) {
-	style := draw.LineStyle{Color: Colour(i), Width: 1.4, Dashes: plotutil.Dashes(i / Colours)}
+	f.Stroke(name, draw.LineStyle{Color: Colour(i), Width: 1.4, Dashes: plotutil.Dashes(i / Colours)}, xs, ys)
+}
+
+// Stroke is [Figure.Line] in any style.
+func (f *Figure) Stroke(name string, style draw.LineStyle, xs, ys []float64) {
 	for _, run := range finiteRuns(xs, ys) {
 		if len(run) == 1 {
-			f.Points("", Colour(i), []float64{run[0].X}, []float64{run[0].Y})
+			f.Points("", style.Color, []float64{run[0].X}, []float64{run[0].Y})
 		}
 		f.Add(&plotter.Line{XYs: run, LineStyle: style})
 	}
@@ -64,6 +68,13 @@ func (f *Figure) Band(i int, xs, low, high []float64) {
 	slices.Reverse(upper)
 	if outline := append(lower, upper...); len(outline) > 2 {
 		f.Add(&plotter.Polygon{XYs: []plotter.XYs{outline}, Color: Faint(i, 0.16)})
+	}
+}
+
+// Block fills a rectangle, unless a side of it is not finite.
+func (f *Figure) Block(colour color.Color, left, right, bottom, top float64) {
+	if corners := finiteRuns([]float64{left, right, right, left}, []float64{bottom, bottom, top, top}); len(corners) == 1 && len(corners[0]) == 4 {
+		f.Add(&plotter.Polygon{XYs: corners, Color: colour})
 	}
 }
 
