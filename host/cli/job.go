@@ -10,6 +10,8 @@ import (
 type jobFlags struct {
 	studyFlags
 	job    simkern.SimulateRequest
+	set    []string
+	spread float64
 	asJSON bool
 }
 
@@ -29,6 +31,8 @@ func (f *jobFlags) add(command *cobra.Command, stages simkern.Stages) {
 	jsonFlag(flags, &f.asJSON)
 	if stages != simkern.Sim0 {
 		countFlag(flags, &job.Trials, "trials", 1, "number of trials (default: the study's)")
+		flags.StringArrayVar(&f.set, "set", nil, "give an input of the rough model this value in the trials: `NAME=VALUE`; may be repeated")
+		flags.Float64Var(&f.spread, "spread", 1, "make the trials' draws `X` times as wide")
 		flags.StringVar(&job.Similarity, "similarity", "", "match, trajectory, a built-in plugin or a plugin's file, as `NAME|FILE`")
 	}
 }
@@ -46,6 +50,12 @@ func (f *jobFlags) addFolder(command *cobra.Command) {
 func (f *jobFlags) request(command *cobra.Command, argument string) (request simkern.SimulateRequest, err error) {
 	request = f.job
 	request.Study, request.Scripts = argument, f.scripts(command)
+	if command.Flags().Changed("spread") {
+		request.Adjust.Spread = &f.spread
+	}
+	if request.Adjust.Set, err = parseSet(f.set); err != nil {
+		return request, usage(err.Error())
+	}
 	request.Options, err = f.parseOptions()
 	return request, err
 }

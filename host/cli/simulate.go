@@ -3,11 +3,9 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/simkern/simkern/host/runfolder"
@@ -144,14 +142,8 @@ func (o *simulateFlags) parse(command *cobra.Command, model string) (err error) 
 	if r.Configs != nil && !maboss.IsNetwork(model) {
 		return errors.New("--config is for MaBoSS's .bnd files")
 	}
-	r.Set = map[string]float64{}
-	for _, pair := range o.set {
-		name, written, _ := strings.Cut(pair, "=")
-		value, err := strconv.ParseFloat(strings.TrimSpace(written), 64)
-		if err != nil || math.IsNaN(value) {
-			return fmt.Errorf("--set takes NAME=NUMBER, not %q", pair)
-		}
-		r.Set[strings.TrimSpace(name)] = value
+	if r.Set, err = parseSet(o.set); err != nil {
+		return err
 	}
 	if o.plot != "" {
 		err = figure.CheckPath(o.plot)

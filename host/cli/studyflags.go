@@ -71,6 +71,20 @@ func (f *studyFlags) parseOptions() (map[string]string, error) {
 	return options, nil
 }
 
+// parseSet reads the values of --set.
+func parseSet(pairs []string) (map[string]float64, error) {
+	set := map[string]float64{}
+	for _, pair := range pairs {
+		name, written, _ := strings.Cut(pair, "=")
+		value, err := strconv.ParseFloat(strings.TrimSpace(written), 64)
+		if err != nil || math.IsNaN(value) {
+			return nil, fmt.Errorf("--set takes NAME=NUMBER, not %q", pair)
+		}
+		set[strings.TrimSpace(name)] = value
+	}
+	return set, nil
+}
+
 func accuracyFlags(flags *pflag.FlagSet, accuracy *models.Accuracy) {
 	positiveFlag(flags, &accuracy.RelTol, "rtol", "the ODE solver's relative tolerance")
 	positiveFlag(flags, &accuracy.AbsTol, "atol", "its absolute tolerance, as a share of each state's largest size")

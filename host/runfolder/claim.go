@@ -7,6 +7,7 @@ import (
 	"github.com/simkern/simkern/solvers/fingerprint"
 
 	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/models/study"
 )
 
 // The stages, as keys of a manifest's claims.
@@ -30,6 +31,7 @@ type Claim struct {
 	// Script has the study's files. A pending claim has none.
 	Script  Object            `json:"script,omitempty"`
 	Options map[string]string `json:"options,omitempty"`
+	Adjust  study.Adjustment  `json:"adjust,omitzero"`
 	// Original is set if a template ran as in the original tool.
 	Original bool     `json:"original,omitempty"`
 	Table    Object   `json:"table"`

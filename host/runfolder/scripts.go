@@ -11,7 +11,11 @@ func (c *Contents) Study(claim Claim, host scripting.Host) (*scripting.Study, er
 	if err != nil {
 		return nil, err
 	}
-	return scripting.Load(files, claim.Options, host)
+	loaded, err := scripting.Load(files, claim.Options, host)
+	if err != nil {
+		return nil, err
+	}
+	return loaded, loaded.Adjust(claim.Adjust)
 }
 
 // Similarity loads the similarity that made the kernel. loaded is the study of the trials.

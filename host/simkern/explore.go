@@ -7,6 +7,7 @@ import (
 	"github.com/simkern/simkern/host/intake"
 	"github.com/simkern/simkern/host/internal/capacity"
 	"github.com/simkern/simkern/host/runfolder"
+	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/models/study"
 	"github.com/simkern/simkern/solvers/learn"
 )
@@ -93,6 +94,9 @@ func (j *job) simulateInMemory(ctx context.Context) (*study.Result, error) {
 	kernel, err := surveyed.Kernel(ctx, surveyed.Survey)
 	return &study.Result{Table: &j.samples.Table, Simulation: j.sim1.Simulation, Runs: j.sim1.runs, Survey: surveyed.Survey, Kernel: kernel}, err
 }
+
+// Knobs lists the model's inputs that no column sets, once the study is simulated.
+func (e *Exploration) Knobs() []models.Input { return e.job.sim1.Knobs() }
 
 // Learn assesses the learner as [Run] does. Where the outcomes are too few or too alike, the
 // error is [learn.ErrUnlearnable].

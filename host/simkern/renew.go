@@ -25,7 +25,7 @@ func storedJob(folder *runfolder.Folder, scripts Scripts, workers int, observer 
 			Trials: record.Count, DropUninformative: record.DropUninformative, Workers: workers,
 		},
 		source: &Source{Name: folder.Manifest.Study, Options: held.Options, Study: loaded}, observer: observer,
-		stored: map[runfolder.Object]*scripting.Study{held.Script: loaded},
+		stored: map[runfolder.Object]*scripting.Study{storedKey(held): loaded},
 	}
 	j.similarity, err = folder.Similarity(loaded, scripts.host())
 	return j, err

@@ -11,6 +11,7 @@ import (
 	"github.com/simkern/simkern/host/runfolder"
 	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/models/logic"
+	"github.com/simkern/simkern/models/study"
 )
 
 // Stages says how much of a study to simulate.
@@ -30,6 +31,7 @@ type SimulateRequest struct {
 	// Study is a built-in study's name, a study file or a template.
 	Study    string
 	Options  map[string]string
+	Adjust   study.Adjustment
 	Template Template
 	Scripts  Scripts
 	Stages   Stages
@@ -137,6 +139,9 @@ func (r *SimulateRequest) load() (*Source, error) {
 }
 
 func (r *SimulateRequest) jobOf(source *Source, observer Observer) (j *job, err error) {
+	if err := source.Adjust(r.Adjust); err != nil {
+		return nil, RequestError{err}
+	}
 	j = &job{SimulateRequest: *r, source: source, observer: observer}
 	j.Out = cmp.Or(r.Out, source.Name+".run")
 	j.similarity.Similarity = source.Similarity

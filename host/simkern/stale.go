@@ -3,6 +3,7 @@ package simkern
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/simkern/simkern/host/runfolder"
 	"github.com/simkern/simkern/models/study"
@@ -26,6 +27,7 @@ func claimOf(simulation *study.Simulation, given runfolder.Claim) runfolder.Clai
 	return runfolder.Claim{
 		Identity: which.Identity, Outcome: which.OutcomeIdentity, Values: simulation.Shape().Values(),
 		Seed: given.Seed, Accuracy: given.Accuracy, Engine: engine, Options: given.Options, Original: given.Original, Columns: simulation.Needs(),
+		Adjust: which.Adjusted,
 	}
 }
 
@@ -76,9 +78,14 @@ func (j *job) relate(folder *runfolder.Folder, held runfolder.Claim, s *stage) r
 	return otherStudy
 }
 
+func storedKey(held runfolder.Claim) string {
+	return held.Script + strings.Join(held.Adjust.Words(), ",")
+}
+
 // storedStudy is the study behind a claim, or nil if that was not stored or no longer loads.
 func (j *job) storedStudy(folder *runfolder.Folder, held runfolder.Claim) *scripting.Study {
-	loaded, tried := j.stored[held.Script]
+	key := storedKey(held)
+	loaded, tried := j.stored[key]
 	if tried || held.Script == "" {
 		return loaded
 	}
@@ -92,7 +99,7 @@ func (j *job) storedStudy(folder *runfolder.Folder, held runfolder.Claim) *scrip
 	if j.stored == nil {
 		j.stored = map[runfolder.Object]*scripting.Study{}
 	}
-	j.stored[held.Script] = loaded
+	j.stored[key] = loaded
 	return loaded
 }
 

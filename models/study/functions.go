@@ -26,6 +26,8 @@ type Samples struct {
 	// Inputs names the inputs, and Input gives one's value at the start of the stage.
 	Inputs []string
 	Input  func(name string) func(row int) float64
+	// Widen, if not nil, gives the law to draw from in place of the one that was written.
+	Widen func(random.Law) random.Law
 }
 
 // Perturber is a perturbation in one trial.

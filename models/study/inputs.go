@@ -22,6 +22,8 @@ type inputs struct {
 	changing map[string]bool
 	// mentioned holds the inputs that any formula has read.
 	mentioned map[string]bool
+	// selfRead holds those that their own formula has read.
+	selfRead map[string]bool
 	// changes holds, by index, what a lowered perturbation sets.
 	changes map[int]Change
 }
@@ -30,6 +32,7 @@ func nominalInputs(features *features, model models.Model) *inputs {
 	in := &inputs{
 		features: features, declared: model.Inputs(),
 		index: map[string]int{}, set: map[string]graph.Node{}, unusable: map[string]error{}, mentioned: map[string]bool{}, changing: map[string]bool{},
+		selfRead: map[string]bool{},
 	}
 	for i, input := range in.declared {
 		in.index[input.Name] = i
@@ -56,6 +59,10 @@ func (in *inputs) assign(set []Assignment, token func(Draw) (graph.Node, error))
 			}
 		}
 		scope := in.scope()
+		scope.Name = func(name string) (graph.Node, error) {
+			in.selfRead[name] = in.selfRead[name] || name == assignment.Input
+			return in.lookup(name)
+		}
 		scope.Token = func(i int) graph.Node { return tokens[i] }
 		if after.set[assignment.Input], err = assignment.Formula(scope); err != nil {
 			return nil, assignment.Where.Wrap(err)

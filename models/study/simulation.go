@@ -35,6 +35,7 @@ type Simulation struct {
 	draws        []trialDraw
 	rowKeys      []random.Key // from which each row's runs take their keys
 	needs, reads []string
+	knobs        []models.Input
 	experiment   *experiment // nil in a plain study
 	first        *plan
 
@@ -139,6 +140,7 @@ func (s *Simulation) applyFormulas(sim0 *Stage) (err error) {
 			return genes.Where.Wrap(err)
 		}
 	}
+	s.knobs, s.before = s.before.knobs(), s.before.fixed(s.stage.Adjusted.Set)
 	set := slices.DeleteFunc(slices.Clone(s.stage.Set), func(assignment Assignment) bool {
 		_, isSet := s.before.set[assignment.Input]
 		return assignment.Yields && isSet
@@ -147,6 +149,7 @@ func (s *Simulation) applyFormulas(sim0 *Stage) (err error) {
 	if err != nil {
 		return err
 	}
+	s.keepFixed(set)
 	if s.settings.Nominal {
 		s.keepNominal(set)
 	}
@@ -162,6 +165,7 @@ func (s *Simulation) applyFormulas(sim0 *Stage) (err error) {
 }
 
 func (s *Simulation) trialDraw(draw Draw) graph.Node {
+	draw.Law = s.stage.Adjusted.Widen(draw.Law)
 	s.draws = append(s.draws, trialDraw{draw, s.key().Name(draw.Key)})
 	return s.features.g.Var(trialBank, len(s.draws)-1)
 }
@@ -254,7 +258,7 @@ func (d Draw) title() string {
 
 // samples is what the perturbation may read.
 func (s *Simulation) samples() Samples {
-	return Samples{Table: s.table, Inputs: s.before.names(), Input: func(name string) func(row int) float64 {
+	return Samples{Table: s.table, Widen: s.stage.Adjusted.Widen, Inputs: s.before.names(), Input: func(name string) func(row int) float64 {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		node, _ := s.before.value(name)

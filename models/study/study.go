@@ -54,6 +54,8 @@ type Stage struct {
 	Set      []Assignment
 	// Genes, if not nil, binds columns to a logical model's nodes, ahead of Set.
 	Genes *Genes
+	// Adjusted is what [Study.Adjust] has changed.
+	Adjusted Adjustment
 
 	Observe   []models.Quantity
 	Times     []float64

@@ -48,7 +48,7 @@ const (
 	maxDrawnValues = 1_000_000
 )
 
-func draw(f *function, trial int, key random.Key) (drawn drawing, err error) {
+func draw(f *function, trial int, key random.Key, widen func(random.Law) random.Law) (drawn drawing, err error) {
 	var stream random.Stream
 	f.rewind = func() { stream = key.Stream() }
 	f.rewind()
@@ -56,7 +56,7 @@ func draw(f *function, trial int, key random.Key) (drawn drawing, err error) {
 	err = f.call(func(returned goja.Value) (err error) {
 		drawn.tree, err = drawn.capture(returned, &structure, 0)
 		return err
-	}, randomObject(f.runtime, &stream), f.runtime.VM.ToValue(trial))
+	}, randomObject(f.runtime, &stream, widen), f.runtime.VM.ToValue(trial))
 	drawn.structure = structure.String()
 	return drawn, err
 }
@@ -151,12 +151,12 @@ func (d datum) names(path string) (names []string) {
 }
 
 // randomObject is the first argument of sim1.draw. Each method takes a token's arguments,
-// and then optionally { min, max }.
-func randomObject(r *script.Runtime, stream *random.Stream) *goja.Object {
+// and then optionally { min, max }. widen may be nil.
+func randomObject(r *script.Runtime, stream *random.Stream, widen func(random.Law) random.Law) *goja.Object {
 	methods := r.VM.NewObject()
 	for _, name := range random.Names() {
 		script.Set(methods, name, r.Native(func(call goja.FunctionCall) goja.Value {
-			value, err := drawFor(r, name, call.Arguments, stream)
+			value, err := drawFor(r, name, call.Arguments, stream, widen)
 			if err != nil {
 				r.Throw(err)
 			}
@@ -166,7 +166,7 @@ func randomObject(r *script.Runtime, stream *random.Stream) *goja.Object {
 	return (&view{runtime: r, kind: "distribution", keys: random.Names(), get: methods.Get}).object()
 }
 
-func drawFor(r *script.Runtime, name string, arguments []goja.Value, stream *random.Stream) (goja.Value, error) {
+func drawFor(r *script.Runtime, name string, arguments []goja.Value, stream *random.Stream, widen func(random.Law) random.Law) (goja.Value, error) {
 	if name == "discrete" {
 		return choose(arguments, stream)
 	}
@@ -192,6 +192,9 @@ func drawFor(r *script.Runtime, name string, arguments []goja.Value, stream *ran
 		default:
 			return nil, fmt.Errorf("random.%s takes numbers, and then optionally { min, max }", name)
 		}
+	}
+	if widen != nil {
+		law = widen(law)
 	}
 	value, err := law.Draw(stream)
 	return r.VM.ToValue(value), err

@@ -27,7 +27,7 @@ func Model(source *script.Function, takesRandom bool) models.Model {
 			}
 			features := newFeatures(source, request.Samples)
 			var stream random.Stream
-			draws := randomObject(f.runtime, &stream)
+			draws := randomObject(f.runtime, &stream, nil)
 			return func(_ context.Context, _ []float64, run models.Run) (response models.Response, err error) {
 				arguments := []goja.Value{inputsObject(f.runtime, features, run)}
 				if takesRandom {

@@ -48,7 +48,7 @@ func (p *perturbing) begin(trial int, key random.Key) (_ study.Perturber, err er
 			return nil, err
 		}
 	}
-	t.drawing, err = draw(p.draw, trial, key)
+	t.drawing, err = draw(p.draw, trial, key, p.samples.Widen)
 	return t, err
 }
 

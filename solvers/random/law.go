@@ -90,6 +90,30 @@ func (l Law) Whole() bool {
 	return slices.Contains([]string{"binomial", "poisson", "bernoulli", "boolean"}, l.Name)
 }
 
+// Continuous reports whether the law has a width that [Law.Widened] can change.
+func (l Law) Continuous() bool { return !l.Whole() && l.Name != "discrete" }
+
+// Widened multiplies a continuous law's standard deviation, or that of its logarithm for a
+// lognormal one. Its [Law.Typical] value stays.
+func (l Law) Widened(factor float64) Law {
+	a := l.Arguments
+	switch {
+	case !l.Continuous():
+	case factor == 0:
+		l.Name, l.Arguments = "discrete", []float64{l.Typical()}
+	case l.Name == "uniform":
+		middle, reach := (a[0]+a[1])/2, float64(factor*(a[1]-a[0]))/2
+		l.Arguments = []float64{middle - reach, middle + reach}
+	case l.Name == "gamma":
+		l.Arguments = []float64{a[0] / (factor * factor), a[1] * factor * factor}
+	case len(a) == 1:
+		l.Arguments = []float64{a[0], factor * 0.1 * math.Abs(a[0])}
+	default:
+		l.Arguments = []float64{a[0], factor * a[1]}
+	}
+	return l
+}
+
 // Draw takes a value from the stream. It fails if the range holds almost no draws.
 func (l Law) Draw(s *Stream) (float64, error) {
 	const maxTries = 100_000
