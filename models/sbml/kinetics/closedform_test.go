@@ -23,7 +23,7 @@ func expectAtEnd(t *testing.T, text string, observe func(*sbml.Model, string) mo
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
-	got, err := simulate(t, model, models.Request{Curves: true, Observe: []models.Quantity{observe(doc, id)}, TimeCount: 1, Accuracy: kinetics.Precise})
+	got, err := simulate(t, model, models.Request{Curves: true, Observe: []models.Quantity{observe(doc, id)}, TimeCount: 1, Accuracy: precise})
 	if err != nil || !(math.Abs(got[0]-want) < 1e-6) {
 		t.Errorf("%s\n%s is %v, %v; want %g", text, id, got, err, want)
 	}

@@ -66,7 +66,7 @@ func TestCornersWithAnalyticAnswers(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := simulate(t, model, models.Request{Curves: true, Observe: []models.Quantity{equations.Named(c.observed)}, TimeCount: 1, Accuracy: kinetics.Precise})
+		got, err := simulate(t, model, models.Request{Curves: true, Observe: []models.Quantity{equations.Named(c.observed)}, TimeCount: 1, Accuracy: precise})
 		if err != nil || math.Abs(got[0]-c.want) > 1e-7 {
 			t.Errorf("%s: %s is %v, %v; want %g", c.model, c.observed, got, err, c.want)
 		}

@@ -58,7 +58,7 @@ func checkCurated(t *testing.T, doc *sbml.Model, mustAgree bool) {
 		}
 		t.Skip(err)
 	}
-	request := models.Request{Curves: true, TimeCount: curatedTimes, Accuracy: kinetics.Precise}
+	request := models.Request{Curves: true, TimeCount: curatedTimes, Accuracy: precise}
 	want, err := simulate(t, model, request)
 	if err != nil {
 		t.Skip(err)

@@ -50,7 +50,7 @@ func TestWhatToolsExport(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := simulate(t, model, models.Request{Curves: true, Observe: []models.Quantity{equations.Named("x")}, TimeCount: 1, Accuracy: kinetics.Precise})
+		got, err := simulate(t, model, models.Request{Curves: true, Observe: []models.Quantity{equations.Named("x")}, TimeCount: 1, Accuracy: precise})
 		if err != nil || !(math.Abs(got[0]-c.want) < 1e-7) {
 			t.Errorf("%s: x is %v, %v; want %g", c.model, got, err, c.want)
 		}

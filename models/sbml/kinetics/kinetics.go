@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/models/equations"
 	"github.com/simkern/simkern/models/sbml"
 	"github.com/simkern/simkern/solvers/graph"
@@ -204,6 +203,3 @@ func (l *lowering) renumber(system *equations.System) {
 	}
 	system.Graph, system.States, system.Events = g, moved.States, moved.Events
 }
-
-// Precise is the accuracy for a single time course. It passes the SBML Test Suite.
-var Precise = models.Accuracy{Precise: true}

@@ -14,6 +14,9 @@ import (
 	"github.com/simkern/simkern/models/sbml/kinetics"
 )
 
+// precise is the accuracy of a single time course.
+var precise = models.Accuracy{Precise: true}
+
 // mathML writes "(plus a 1)" as MathML. "(:f x)" calls a function.
 func mathML(prefix string) string {
 	var out strings.Builder
@@ -90,7 +93,7 @@ func TestSettingAnInputReachesWhatFollowsFromIt(t *testing.T) {
 		{"stop", 0.5, []float64{4, 2, 3, 3}},
 	} {
 		varied := equationstest.Indexes(t, model, []string{c.input})
-		got, err := simulate(t, model, models.Request{Varied: varied, Curves: true, TimeCount: 2, Accuracy: kinetics.Precise}, c.value)
+		got, err := simulate(t, model, models.Request{Varied: varied, Curves: true, TimeCount: 2, Accuracy: precise}, c.value)
 		if err != nil || !slices.EqualFunc(got, c.want, func(a, b float64) bool { return math.Abs(a-b) < 1e-7 }) {
 			t.Errorf("%s = %g: got %v, %v; want %v", c.input, c.value, got, err, c.want)
 		}
@@ -138,7 +141,7 @@ func TestAlgebraicRules(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := simulate(t, model, models.Request{Curves: true, Observe: []models.Quantity{equations.Named("x")}, TimeCount: 1, Accuracy: kinetics.Precise})
+		got, err := simulate(t, model, models.Request{Curves: true, Observe: []models.Quantity{equations.Named("x")}, TimeCount: 1, Accuracy: precise})
 		if err != nil || math.Abs(got[0]-want) > 1e-7 {
 			t.Errorf("%s: got %v, %v; want %g", rules, got, err, want)
 		}

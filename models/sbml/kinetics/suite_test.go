@@ -60,7 +60,7 @@ func runCase(t *testing.T, files fstest.MapFS, stem, version string) error {
 	if err != nil {
 		return err
 	}
-	request := models.Request{Curves: true, TimeCount: int(setting("steps")) + 1, Accuracy: kinetics.Precise}
+	request := models.Request{Curves: true, TimeCount: int(setting("steps")) + 1, Accuracy: precise}
 	for _, name := range settings["variables"] {
 		switch {
 		case slices.Contains(settings["amount"], name):

@@ -68,13 +68,9 @@ func (l *lowering) initialState(s *symbol) graph.Node {
 	return l.input(s)
 }
 
+// amount returns that of a species which is kept as one.
 func (l *lowering) amount(s *symbol) graph.Node {
-	switch {
-	case s.isAmount:
-		return l.value(s)
-	case !s.keptAsAmount():
-		return l.g.Mul(l.value(s), l.value(s.home))
-	case s.isState():
+	if s.isState() {
 		return l.state(s)
 	}
 	return l.initialState(s)
