@@ -104,11 +104,26 @@ func (o *simulateFlags) run(command *cobra.Command, name string) error {
 		}
 		return showSimulated(command, o, runs, table.NewWriter, writeNominalRuns)
 	}
+	if o.plot == "" && !o.asJSON {
+		return o.stream(command, observer)
+	}
 	course, err := simkern.TimeCourse(ctx, o.request, observer)
 	if err != nil {
 		return err
 	}
 	return showSimulated(command, o, course, table.NewWriter, writeCourse)
+}
+
+// stream writes a course as it comes, so that its length takes no memory.
+func (o *simulateFlags) stream(command *cobra.Command, observer simkern.Observer) error {
+	return printOrSave(command, o.out, func(out io.Writer) error {
+		w, write := table.NewWriter(out), writeCourse
+		return simkern.StreamCourse(command.Context(), o.request, observer, func(piece *simkern.Course) error {
+			write(w, piece)
+			write = writeCourseRows
+			return w.Flush()
+		})
+	})
 }
 
 func showSimulated[Result interface{ Figure() *figure.Figure }](
@@ -200,6 +215,10 @@ func writeCourse(w *table.Writer, course *simkern.Course) {
 		w.Text(curve.Name)
 	}
 	w.EndRow()
+	writeCourseRows(w, course)
+}
+
+func writeCourseRows(w *table.Writer, course *simkern.Course) {
 	for k, time := range course.Times {
 		w.Number(time)
 		for _, curve := range course.Curves {

@@ -60,16 +60,17 @@ func newCourse(title string, entities []string, times, values []float64) *Course
 	return course
 }
 
-// remark points out the first value that is no number.
-func (c *Course) remark(observer Observer) {
+// remark points out the first value that is no number, and reports whether there is one.
+func (c *Course) remark(observer Observer) bool {
 	for _, curve := range c.Curves {
 		for k, value := range curve.Values {
 			if !finite(value) {
 				observer.Note(fmt.Sprintf("%s is %g at time %g", curve.Name, value, c.Times[k]))
-				return
+				return true
 			}
 		}
 	}
+	return false
 }
 
 // Figure draws the curves. A prediction is drawn alone, as only it has the units of the measurements.

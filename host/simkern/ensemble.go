@@ -45,7 +45,10 @@ func SimulateEnsemble(ctx context.Context, request CourseRequest, observer Obser
 	if !models.TraitsOf(model).Random {
 		return nil, badRequest("%s: the model is not stochastic; give reactions() or sbml() the setting stochastic: true, or boolnet() update: \"async\"", request.Model)
 	}
-	simulator, inputs, err := request.prepare(model, doc)
+	if err := request.checkRoom(model, doc); err != nil {
+		return nil, fmt.Errorf("%s: %w", request.Model, err)
+	}
+	simulator, inputs, err := request.prepare(model, doc, nil)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", request.Model, err)
 	}

@@ -45,6 +45,9 @@ func (r *CourseRequest) sampleCourse(ctx context.Context, observer Observer) (*C
 	for _, name := range r.Columns {
 		stage.Observe = append(stage.Observe, equations.Named(name))
 	}
+	if err := r.fits(len(simulation.Shape().Entities) + len(r.Columns) + 1); err != nil {
+		return nil, err
+	}
 	last := slices.MaxFunc(rows, func(a, b int) int { return cmp.Compare(times[a], times[b]) })
 	run, err := followed.Course(ctx, table, last, r.Steps+1, end, r.nominalSettings(observer))
 	if err != nil {

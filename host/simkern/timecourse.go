@@ -52,33 +52,57 @@ type CourseRequest struct {
 }
 
 // TimeCourse simulates a model once, for one sample if the request names a row.
-func TimeCourse(ctx context.Context, request CourseRequest, observer Observer) (*Course, error) {
-	request.Steps = cmp.Or(request.Steps, DefaultSteps)
-	simulate := request.modelCourse
-	if request.Row != "" {
-		simulate = request.sampleCourse
-	}
-	course, err := simulate(ctx, observer)
-	if err != nil {
-		return nil, err
-	}
-	course.remark(observer)
-	return course, nil
+func TimeCourse(ctx context.Context, request CourseRequest, observer Observer) (whole *Course, err error) {
+	err = request.follow(ctx, false, observer, func(course *Course) error {
+		whole = course
+		return nil
+	})
+	return whole, err
 }
 
-func (r *CourseRequest) modelCourse(ctx context.Context, observer Observer) (*Course, error) {
+// StreamCourse is [TimeCourse] for a course of any length. It gives use one stretch of time after another.
+func StreamCourse(ctx context.Context, request CourseRequest, observer Observer, use func(*Course) error) error {
+	return request.follow(ctx, true, observer, use)
+}
+
+func (r *CourseRequest) follow(ctx context.Context, inPieces bool, observer Observer, use func(*Course) error) error {
+	r.Steps = cmp.Or(r.Steps, DefaultSteps)
+	remarked := false
+	deliver := func(course *Course) error {
+		remarked = remarked || course.remark(observer)
+		return use(course)
+	}
+	if r.Row != "" {
+		course, err := r.sampleCourse(ctx, observer)
+		if err != nil {
+			return err
+		}
+		return deliver(course)
+	}
 	if err := checkData(r.Data); err != nil {
-		return nil, err
+		return err
 	}
 	model, doc, err := r.load(observer)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	course, err := r.simulate(ctx, model, doc)
+	pieces, err := r.pieces(model, doc, inPieces)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", r.Model, err)
+		return fmt.Errorf("%s: %w", r.Model, err)
 	}
-	return course, nil
+	advance, finish := observer.Begin("simulate", len(pieces))
+	defer finish()
+	for _, times := range pieces {
+		course, err := r.simulate(ctx, model, doc, times)
+		if err != nil {
+			return fmt.Errorf("%s: %w", r.Model, err)
+		}
+		if err := deliver(course); err != nil {
+			return err
+		}
+		advance(1)
+	}
+	return nil
 }
 
 const defaultSBMLEnd = 100
@@ -148,8 +172,8 @@ func (r *CourseRequest) loadStudy(observer Observer) (models.Model, error) {
 	return nil, badRequest("--end is for models with time")
 }
 
-// prepare also returns the inputs of a run.
-func (r *CourseRequest) prepare(model models.Model, doc *sbml.Model) (models.Simulator, []float64, error) {
+// prepare also returns the inputs of a run. If times is nil, they are the request's steps.
+func (r *CourseRequest) prepare(model models.Model, doc *sbml.Model, times []float64) (models.Simulator, []float64, error) {
 	var names []string
 	for _, input := range model.Inputs() {
 		names = append(names, input.Name)
@@ -158,7 +182,7 @@ func (r *CourseRequest) prepare(model models.Model, doc *sbml.Model) (models.Sim
 	if err != nil {
 		return nil, nil, err
 	}
-	request := models.Request{Curves: true, Observe: observe, TimeCount: r.Steps + 1, Accuracy: r.Accuracy}
+	request := models.Request{Curves: true, Observe: observe, Times: times, TimeCount: r.Steps + 1, Accuracy: r.Accuracy}
 	var values []float64
 	for _, name := range slices.Sorted(maps.Keys(r.Set)) {
 		index := slices.Index(names, name)
@@ -171,8 +195,8 @@ func (r *CourseRequest) prepare(model models.Model, doc *sbml.Model) (models.Sim
 	return simulator, values, err
 }
 
-func (r *CourseRequest) simulate(ctx context.Context, model models.Model, doc *sbml.Model) (*Course, error) {
-	simulator, values, err := r.prepare(model, doc)
+func (r *CourseRequest) simulate(ctx context.Context, model models.Model, doc *sbml.Model, times []float64) (*Course, error) {
+	simulator, values, err := r.prepare(model, doc, times)
 	if err != nil {
 		return nil, err
 	}

@@ -120,14 +120,14 @@ func (m *Model) curves(request models.Request, names *scope, layout *models.Layo
 		return outputs, err
 	}
 	if outputs.Times = request.Times; outputs.Times == nil {
-		outputs.Times, err = spread(m.system.Start, m.system.End, request.TimeCount)
+		outputs.Times, err = Spread(m.system.Start, m.system.End, request.TimeCount)
 	}
 	layout.Entities, layout.Times = namesOf(observed), outputs.Times
 	return outputs, err
 }
 
-// spread returns evenly spaced times with both ends, or the end alone.
-func spread(start, end float64, count int) ([]float64, error) {
+// Spread returns evenly spaced times with both ends, or the end alone.
+func Spread(start, end float64, count int) ([]float64, error) {
 	const mostTimes = 10_000_000
 	switch {
 	case count < 1:
