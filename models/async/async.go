@@ -33,7 +33,7 @@ type Model struct {
 	nodes   logic.Nodes
 	// fixed nodes start at their nominal level, whatever a run says.
 	fixed []int
-	// inputs has the starts, the clamps, and then the switches or else the process's parameters.
+	// inputs has the starts, the clamps, and then the switches or else the variables.
 	inputs []models.Input
 	// switches counts the process's last genes, which choose among rules and belong to no node.
 	switches int
@@ -49,13 +49,14 @@ func FromMaBoSS(files *maboss.Model) *Model {
 	m := &Model{process: files.Process, joint: files.Joint, end: files.End, tick: files.Tick, discrete: files.Discrete}
 	names := files.Process.Genes()
 	for gene, name := range names {
-		m.nodes, m.inputs = append(m.nodes, logic.Node{Name: name, First: gene, Max: 1}), append(m.inputs, models.Input{Name: name, Nominal: files.Start[gene]})
+		m.nodes, m.inputs = append(m.nodes, logic.Node{Name: name, First: gene, Max: 1}), append(m.inputs, models.Input{Name: name, Nominal: files.Start[gene], Formula: m.overInputs(files.StartFormulas[gene])})
 	}
 	for _, name := range names {
 		m.inputs = append(m.inputs, models.Input{Name: "clamp." + name, Nominal: free})
 	}
 	for i, name := range files.Variables {
-		input := models.Input{Name: name, Nominal: files.Values[i], RateConstant: strings.HasPrefix(name, "u_") || strings.HasPrefix(name, "d_")}
+		input := models.Input{Name: name, Nominal: files.Values[i], Formula: m.overInputs(files.Formulas[i])}
+		input.RateConstant = strings.HasPrefix(name, "u_") || strings.HasPrefix(name, "d_")
 		if slices.Contains(names, name) {
 			input.Name = "variable." + name
 		}

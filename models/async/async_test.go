@@ -96,6 +96,32 @@ func checkTelegraph(t *testing.T, u, d, other float64) {
 	}
 }
 
+func TestWhatIsDefinedFromAVariableFollowsIt(t *testing.T) {
+	const runs = 10_000
+	model := parse(t, "node A { rate_up = $up; } node B {} node C {} node D {} node E {}",
+		`$k = 1; $twice = 2 * $k; $up = $twice; $up = $up / 4; $p = 0.5; $on = 0; $unread = 1;
+		A.istate = 0; [B].istate = 1 - $p [0], $p [1]; [C, D].istate = $p [1, 0], $k [0, 1]; E.istate = $on;`)
+	if got := models.InputNames(model)[10:]; !slices.Equal(got, []string{"up", "p", "k", "on", "twice"}) {
+		t.Errorf("the variables are %q", got)
+	}
+	for _, c := range []struct {
+		set  map[string]float64
+		want []float64
+	}{
+		{nil, []float64{1 - math.Exp(-0.5), 0.5, 1.0 / 3, 2.0 / 3, 0}},
+		{map[string]float64{"k": 3, "p": 1, "on": 1}, []float64{1 - math.Exp(-1.5), 1, 0.25, 0.75, 1}},
+		{map[string]float64{"k": 3, "twice": 8, "B": 0.1}, []float64{1 - math.Exp(-2), 0.1, 1.0 / 7, 6.0 / 7, 0}},
+	} {
+		got := meanCurves(t, model, models.Request{Times: []float64{1}}, c.set, runs)
+		for i, want := range c.want {
+			checkChance(t, fmt.Sprint(model.States()[i], " under ", c.set), got[i], want, runs)
+		}
+		if math.Abs(got[2]+got[3]-1) > 1e-9 {
+			t.Errorf("under %v, C and D no longer start as opposites", c.set)
+		}
+	}
+}
+
 func fromRules(t *testing.T, name, content string) *Model {
 	t.Helper()
 	rules, err := logic.Load(name, []byte(content))

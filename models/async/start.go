@@ -22,6 +22,11 @@ type cell struct {
 	// chances has the probability that each gene starts on, and nodeOfGene its node. Switches have neither.
 	chances    []float64
 	nodeOfGene []int
+	// usual is what each input is if it is not set. weights are those of each joint start, with their totals.
+	usual    []float64
+	weights  [][]float64
+	totals   []float64
+	follower *follower
 }
 
 func (m *Model) newCell() *cell {
@@ -36,6 +41,10 @@ func (m *Model) newCell() *cell {
 	for i, input := range m.inputs {
 		c.given[i] = input.Nominal
 	}
+	c.usual, c.totals = slices.Clone(c.given), make([]float64, len(m.joint))
+	for _, joint := range m.joint {
+		c.weights = append(c.weights, slices.Clone(joint.Weights))
+	}
 	return c
 }
 
@@ -43,6 +52,9 @@ func (m *Model) newCell() *cell {
 func (c *cell) give(varied []int, values []float64) error {
 	for column, input := range varied {
 		c.given[input] = values[column]
+	}
+	if err := c.follow(varied); err != nil {
+		return err
 	}
 	for _, i := range c.fixed {
 		c.given[i] = c.inputs[i].Nominal
@@ -78,13 +90,14 @@ func (c *cell) draw(key random.Key, drawn []uint8) {
 	for gene, chance := range c.chances {
 		drawn[gene] = uint8(math.Float64bits(draws.Uniform()-chance) >> 63) // the sign, as a branch would be mispredicted
 	}
-	for _, joint := range c.joint {
-		state, left := 0, draws.Uniform()
-		for ; state < len(joint.Chances)-1 && left >= joint.Chances[state]; state++ {
-			left -= joint.Chances[state]
+	for j, joint := range c.joint {
+		weights := c.weights[j]
+		state, left := 0, float64(draws.Uniform()*c.totals[j])
+		for ; state < len(weights)-1 && left >= weights[state]; state++ {
+			left -= weights[state]
 		}
 		for k, i := range joint.Nodes {
-			if c.given[i] == c.inputs[i].Nominal { // a start of the study's own takes the node out of the group
+			if math.Abs(c.given[i]-c.usual[i]) < 1e-12 { // a start of the study's own takes the node out of the group
 				drawn[i] = joint.States[state][k]
 			}
 		}

@@ -20,21 +20,44 @@ type config struct {
 	parser
 	*Model
 	network   *network
-	variables map[string]float64
+	variables *variables
 	started   []bool
+	// starts has the probability that each node starts on, and weights those of each Joint.
+	starts      []graph.Node
+	weights     [][]graph.Node
+	startValues int
 }
 
 func newConfig(n *network) *config {
 	c := &config{
-		Model:   &Model{Start: slices.Repeat([]float64{0.5}, len(n.names)), End: 1000, Tick: 0.5, Runs: 10_000},
-		network: n, variables: map[string]float64{}, started: make([]bool, len(n.names)),
+		Model:   &Model{End: 1000, Tick: 0.5, Runs: 10_000},
+		network: n, started: make([]bool, len(n.names)),
 	}
 	c.g, c.meaning = graph.New(), c.constant
+	c.variables, c.starts = newVariables(c.g), slices.Repeat([]graph.Node{c.g.Const(0.5)}, len(n.names))
 	return c
 }
 
+// finish gives the model its starts, and its variables with those that they follow from.
+func (c *config) finish() {
+	v := c.variables
+	for _, start := range c.starts {
+		c.Start, c.StartFormulas = append(c.Start, v.eval(start)), append(c.StartFormulas, v.formula(start))
+	}
+	for j, weights := range c.weights {
+		joint := &c.Joint[j]
+		for _, weight := range weights {
+			joint.Weights, joint.Formulas = append(joint.Weights, v.eval(weight)), append(joint.Formulas, v.formula(weight))
+		}
+	}
+	for i := 0; i < len(v.exposed); i++ { // a formula may expose more
+		a := v.assignments[v.exposed[i]]
+		c.Variables, c.Values, c.Formulas = append(c.Variables, a.name), append(c.Values, v.values[v.exposed[i]]), append(c.Formulas, v.formula(a.value))
+	}
+}
+
 func (c *config) constant(word string) graph.Node {
-	value, defined := c.variables[word[1:]]
+	latest, defined := c.variables.latest[word[1:]]
 	switch {
 	case strings.EqualFold(word, "true"):
 		return graph.One
@@ -45,10 +68,10 @@ func (c *config) constant(word string) graph.Node {
 	case !defined:
 		c.fail("%s has no value yet", word)
 	}
-	return c.g.Const(value)
+	return c.g.Var(0, latest)
 }
 
-func (c *config) number() float64 { return c.g.Eval(c.expression()) }
+func (c *config) number() float64 { return c.variables.eval(c.expression()) }
 
 func (c *config) assigned() float64 {
 	c.expect("=")
@@ -62,7 +85,11 @@ func (c *config) read(file File) {
 		case word == ";":
 		case word[0] == '$':
 			c.at++
-			c.variables[word[1:]] = c.assigned()
+			c.expect("=")
+			if len(c.variables.assignments) == maxAssignments {
+				c.fail("variables are set more often than the limit of %d times", maxAssignments)
+			}
+			c.variables.assign(word[1:], c.expression())
 		case c.take("["):
 			c.readDistribution()
 		default:
@@ -118,16 +145,14 @@ func (c *config) readProperty(node int) {
 	if known := []string{"istate", "is_internal", "refstate", "in_graph"}; !slices.Contains(known, name) {
 		c.fail("%w", text.Unknown("property", name, known))
 	}
-	value := c.assigned()
+	c.expect("=")
+	value := c.expression()
 	if name != "istate" {
 		return
 	}
 	c.claimStart(node)
-	if value > 0 {
-		c.Start[node] = 1
-	} else if value == 0 {
-		c.Start[node] = 0
-	}
+	g := c.g // a negative value leaves the start to chance
+	c.starts[node] = g.Select(g.Ge(value, graph.Zero), g.Gt(value, graph.Zero), c.starts[node])
 }
 
 func (c *config) claimStart(node int) {
@@ -151,30 +176,34 @@ func (c *config) readDistribution() {
 		c.claimStart(node)
 	}
 	c.expect("=")
-	total := 0.0
+	g, total, sum := c.g, graph.Zero, 0.0
+	var weights []graph.Node
 	for more := true; more; more = c.take(",") {
-		weight := c.number()
-		if !(weight >= 0) {
-			c.fail("a start state has the weight %g, which must not be negative", weight)
+		weight := c.expression()
+		value := c.variables.eval(weight)
+		if !(value >= 0) {
+			c.fail("a start state has the weight %g, which must not be negative", value)
 		}
-		joint.Chances, joint.States = append(joint.Chances, weight), append(joint.States, c.readState(len(joint.Nodes)))
-		total += weight
+		weights, joint.States = append(weights, weight), append(joint.States, c.readState(len(joint.Nodes)))
+		total, sum = g.Add(total, weight), sum+value
+		if c.startValues += len(joint.Nodes); c.startValues > maxStartValues {
+			c.fail("the start states have more than the limit of %d values", maxStartValues)
+		}
 	}
-	if total == 0 || math.IsInf(total, 0) {
-		c.fail("the weights of the start states add up to %g", total)
+	if sum == 0 || math.IsInf(sum, 0) {
+		c.fail("the weights of the start states add up to %g", sum)
 	}
 	for i, node := range joint.Nodes {
-		on := 0.0
+		on := graph.Zero
 		for k, state := range joint.States {
-			on += float64(float64(state[i]) * joint.Chances[k])
+			if state[i] == 1 {
+				on = g.Add(on, weights[k])
+			}
 		}
-		c.Start[node] = on / total
-	}
-	for k := range joint.Chances {
-		joint.Chances[k] /= total
+		c.starts[node] = g.Div(on, total)
 	}
 	if len(joint.Nodes) > 1 {
-		c.Joint = append(c.Joint, joint)
+		c.Joint, c.weights = append(c.Joint, joint), append(c.weights, weights)
 	}
 }
 

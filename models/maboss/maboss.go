@@ -14,20 +14,25 @@ import (
 
 // Limits on the files.
 const (
-	maxBytes = 16 << 20
-	maxNodes = 10_000
-	maxDepth = 1000
+	maxBytes       = 16 << 20
+	maxNodes       = 10_000
+	maxDepth       = 1000
+	maxAssignments = 50_000
+	maxStartValues = 1_000_000
 )
 
 // Model is a network with its settings.
 type Model struct {
 	Process *jump.Process
-	// Variables names those that the rates read, without their $. They are the process's parameters.
+	// Variables names those that the rates read, without their $, which are the process's
+	// parameters. Then come those that only starts and other variables follow from.
 	Variables []string
 	Values    []float64
+	Formulas  []Formula
 	// Start holds the probability that each node starts on. Joint ties some of them together.
-	Start []float64
-	Joint []Joint
+	Start         []float64
+	StartFormulas []Formula
+	Joint         []Joint
 	// End is max_time, Tick is time_tick, and Runs is sample_count.
 	End, Tick float64
 	Runs      int
@@ -40,9 +45,10 @@ type Model struct {
 // Joint is the distribution of several nodes' start values.
 type Joint struct {
 	Nodes []int
-	// States[i] has a value for each of the nodes, and the probability Chances[i].
-	States  [][]uint8
-	Chances []float64
+	// States[i] has a value for each of the nodes, and a probability in proportion to Weights[i].
+	States   [][]uint8
+	Weights  []float64
+	Formulas []Formula
 }
 
 // File is a file's content, and its name for messages.
@@ -99,16 +105,17 @@ func Parse(network File, settings ...File) (model *Model, err error) {
 	for _, file := range settings {
 		c.read(file)
 	}
-	c.Variables, c.Warnings = n.variables, n.warnings
+	c.Warnings = n.warnings
 	for i, name := range n.variables {
-		value, defined := c.variables[name]
+		latest, defined := c.variables.latest[name]
 		if !defined && settings == nil {
 			n.failAt(n.firstUse[i], "$%s has no value, as no .cfg file of the same name is beside this one; name one with --config, or in a study with { config: ... }", name)
 		} else if !defined {
 			n.failAt(n.firstUse[i], "$%s has no value in %s", name, settings[len(settings)-1].Name)
 		}
-		c.Values = append(c.Values, value)
+		c.variables.expose(latest)
 	}
+	c.finish()
 	if settings == nil {
 		c.Warnings = append(c.Warnings, network.Name+" has no .cfg file of the same name, so MaBoSS's defaults hold: random start states, and a time of 1000")
 	}

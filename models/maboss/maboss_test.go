@@ -2,6 +2,7 @@ package maboss
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -89,6 +90,7 @@ func TestLogicFollowsTheRates(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("node A { logic = !B ^ A; rate_up = @logic ? $u / 2 : log(B + 2, 3); } // c\nNode B { t = \"x\"; }", "$u = 1e3; [A, B].istate = 1 [0, 1], $u [1, 1];")
 	f.Add("node A { rate_down = -1; }", "A.istate = TRUE; A.is_internal = 1; /* c */ discrete_time = 1; max_time = 2.;")
+	f.Add("node A { rate_up = $b; } node B {}", "$a = 2; $b = $a / 4; $a = $a + $b; [A, B].istate = $a [0, 1], $b [1, 1];")
 	f.Fuzz(func(t *testing.T, network, settings string) {
 		model, err := parse(network, settings)
 		if err != nil {
@@ -97,6 +99,14 @@ func FuzzParse(f *testing.F) {
 		for _, chance := range model.Start {
 			if !(chance >= 0 && chance <= 1) {
 				t.Errorf("a start has the probability %g", chance)
+			}
+		}
+		for i, formula := range model.Formulas {
+			if g := graph.New(); formula != nil {
+				got := g.Eval(formula(g, func(variable int) graph.Node { return g.Var(0, variable) }), model.Values)
+				if got != model.Values[i] && !math.IsNaN(got) {
+					t.Errorf("$%s is %g, but its formula gives %g", model.Variables[i], model.Values[i], got)
+				}
 			}
 		}
 		walker := model.Process.NewWalker()
