@@ -12,6 +12,7 @@ import (
 	"github.com/simkern/simkern/host/semantic/modelplot"
 	"github.com/simkern/simkern/host/table"
 	indexing "github.com/simkern/simkern/models/semantic"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 func semanticAlignCommand() *cobra.Command {
@@ -48,6 +49,8 @@ annotations, --measure idf-names compares the elements' names as well.`,
 				rows = append(rows, []string{pair.First.Kind, figure.Text(pair.First.Name, 50), figure.Text(pair.Second.Name, 50), fmt.Sprintf("%.3f", pair.Score)})
 			}
 			printColumns(out, rows)
+			printUnpaired(command.ErrOrStderr(), a.First, a.OnlyFirst)
+			printUnpaired(command.ErrOrStderr(), a.Second, a.OnlySecond)
 		})
 	})
 	flags := command.Flags()
@@ -56,6 +59,16 @@ annotations, --measure idf-names compares the elements' names as well.`,
 	flags.StringVar(&picture, "picture", "", "draw them in this .svg or .png `FILE`")
 	jsonFlag(flags, &asJSON)
 	return command
+}
+
+func printUnpaired(out io.Writer, model string, parts []indexing.Part) {
+	var names []string
+	for _, part := range parts {
+		names = append(names, figure.Text(part.Name, 50))
+	}
+	if names != nil {
+		fmt.Fprintf(out, "Only in %s: %s.\n", model, text.List(names))
+	}
 }
 
 func writeAlignment(w *table.Writer, a *indexing.Alignment) {

@@ -46,6 +46,9 @@ identifiers such as P04637, CHEBI:15422 and GO:0007049.`,
 			default:
 				printHits(out, result)
 			}
+			if result.Matching > len(result.Hits) {
+				command.PrintErrf("These are the best %d of %d; --top shows more.\n", len(result.Hits), result.Matching)
+			}
 		})
 	})
 	flags := command.Flags()

@@ -216,11 +216,12 @@ func TestANameIsMatchedWholeOrNotAtAll(t *testing.T) {
 	x := must(semantic.New(t.Context(), new(concept.Store), []*corpus.Model{
 		{ID: "calvin", Title: "Poolman2000 - photosynthesis", Elements: []corpus.Element{species("TP"), species("kb"), species("IL-2")}},
 		{ID: "damage", Elements: []corpus.Element{species("p53", "uniprot:P04637"), species("Mdm2", "uniprot:Q00987")}},
-		{ID: "immune", Elements: []corpus.Element{species("nuclear NFkB"), species("NFkB"), species("IL-6 mRNA"), species("x", "hgnc.symbol:RELA")}},
+		{ID: "immune", Title: "After IL-2", Elements: []corpus.Element{species("nuclear NFkB"), species("NFkB"), species("IL-6 mRNA"), species("x", "hgnc.symbol:RELA")}},
 	}, 1))
 	for list, want := range map[string]string{
 		"TP53": "TP53?p53", "NF-kB": "immune", "il-6": "immune", "IL-7": "IL-7?", "tp1, kb2": "tp1? kb2?", "rela": "immune",
 		"p53, Mmd2": "Mmd2?Mdm2 damage", "p53 Mdm2": "damage", "Poolman": "calvin", "IMMUNE": "immune", "pool": "pool?",
+		"p53 Mmd2": "p53 Mmd2?p53, Mdm2", "IL-2": "calvin immune",
 	} {
 		var got []string
 		result := search(t, x, measure.Default, semantic.Query{Terms: semantic.SplitTerms(list)})
@@ -238,6 +239,27 @@ func TestANameIsMatchedWholeOrNotAtAll(t *testing.T) {
 	}
 	if got := must(x.Lookup("RELA", 1, 3)); len(got) != 1 || got[0].Key != "hgnc.symbol:RELA" {
 		t.Errorf("a gene symbol finds %+v", got)
+	}
+}
+
+func TestAConceptThatNoModelHasNeedsAllOfItsWords(t *testing.T) {
+	names := write(t, "go.obo", []byte("[Term]\nid: GO:0006915\nname: apoptotic process\nsynonym: \"apoptosis\" EXACT []\n"))
+	store := build(t.Context(), semantic.Sources{Models: []string{lesson + "models"}, Ontologies: []string{names}}).Store
+	x := must(semantic.New(t.Context(), store, []*corpus.Model{
+		{ID: "adaption", Elements: []corpus.Element{species("slow process")}},
+		{ID: "caspases", Title: "Apoptosis in HeLa cells"},
+		{ID: "death", Elements: []corpus.Element{species("process, apoptotic")}},
+	}, 1))
+	result := search(t, x, measure.Default, semantic.Query{Terms: []string{"apoptosis"}, Top: 1})
+	if result.Matching != 2 || result.Hits[0].Model != "death" {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestAnIndexKeepsWhatAModelSaysOfItself(t *testing.T) {
+	m := &corpus.Model{ID: "a", About: []corpus.Annotation{{Entry: "pubmed:1", Qualifier: "isDescribedBy"}}, Elements: []corpus.Element{species("x")}}
+	if got := reopen(t, must(semantic.New(t.Context(), new(concept.Store), []*corpus.Model{m}, 1))).Model(0); !reflect.DeepEqual(got, m) {
+		t.Errorf("got %+v", got)
 	}
 }
 

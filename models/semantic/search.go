@@ -34,6 +34,8 @@ type Result struct {
 	Query   string `json:"query,omitempty"` // the model's id
 	Terms   []Term `json:"terms,omitempty"`
 	Hits    []Hit  `json:"hits"`
+	// Matching counts the models that score above 0, of which Hits are the best.
+	Matching int `json:"matching"`
 }
 
 // Hit is a model of the index that is like the query.
@@ -43,8 +45,9 @@ type Hit struct {
 	File    string          `json:"file,omitempty"` // as it was named when it was indexed
 	Score   float64         `json:"score"`
 	PValues measure.PValues `json:"p_values"`
-	Shared  []Concept       `json:"shared"`          // the rarest first
-	Words   []string        `json:"words,omitempty"` // shared ones, if the measure reads names
+	Shared  []Concept       `json:"shared"`             // the rarest first
+	Words   []string        `json:"words,omitempty"`    // shared ones, if the measure reads names
+	InTitle []string        `json:"in_title,omitempty"` // the terms that its title or id has
 }
 
 // Concept is a concept as it is shown.
@@ -69,8 +72,14 @@ func (x *Index) Search(ctx context.Context, scorer *measure.Scorer, q Query) (*R
 	if err != nil {
 		return nil, err
 	}
-	x.explainUnmatched(result.Terms, matches)
+	titled := x.matchTitles(result.Terms, matches)
+	x.suggest(result.Terms)
 	scores := matches.Scores
+	for _, score := range scores {
+		if score > 0 {
+			result.Matching++
+		}
+	}
 	best := measure.Rank(scores)[:min(len(scores), cmp.Or(q.Top, DefaultTop))]
 	if q.Top == 0 || q.Model == nil {
 		best = slices.DeleteFunc(best, func(i int) bool { return scores[i] == 0 })
@@ -86,7 +95,7 @@ func (x *Index) Search(ctx context.Context, scorer *measure.Scorer, q Query) (*R
 	wanted := x.conceptsOf(query)
 	for rank, m := range models {
 		result.Hits = append(result.Hits,
-			Hit{m.ID, m.Title, m.File, measure.Round(scores[best[rank]]), pValues[rank], x.shared(wanted, m), matches.SharedWords(best[rank])})
+			Hit{m.ID, m.Title, m.File, measure.Round(scores[best[rank]]), pValues[rank], x.shared(wanted, m), matches.SharedWords(best[rank]), titled[best[rank]]})
 	}
 	return result, nil
 }
@@ -129,7 +138,7 @@ func (x *Index) describe(key, fallback string) Concept {
 	return c
 }
 
-// InCommon lists the names of the shared concepts, or the shared words if there are none.
+// InCommon lists the names of the shared concepts, or else the terms in its title, or the shared words.
 func (h Hit) InCommon() string {
 	var names []string
 	listed := map[string]bool{}
@@ -137,6 +146,9 @@ func (h Hit) InCommon() string {
 		if name := cmp.Or(c.Name, c.Key); !listed[name] {
 			names, listed[name] = append(names, name), true
 		}
+	}
+	if len(names) == 0 && h.InTitle != nil {
+		return strings.Join(h.InTitle, ", ") + ", in its title"
 	}
 	if len(names) == 0 {
 		names = h.Words

@@ -1,6 +1,7 @@
 package semantic
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -35,7 +36,7 @@ func (t Term) Meaning() string {
 	case t.Unknown:
 		return "not known"
 	case len(t.Concepts) == 0:
-		return "no concept, but a name in some models"
+		return "no concept, but in the names or titles of some models"
 	}
 	var meanings []string
 	for _, c := range t.Concepts {
@@ -114,27 +115,58 @@ func (x *Index) knows(key string) bool {
 	return inStore || inCorpus || x.profile.Has(key)
 }
 
-// explainUnmatched looks at the terms that have no concept and are in no model. One that is the
-// id of a model, or a part of its title, gives that model its share of the score. The rest are unknown.
-func (x *Index) explainUnmatched(terms []Term, matches measure.Matches) {
-	const mostExplained = 20 // each takes a pass through all titles and names
-	explained := 0
+// mostExplained bounds the terms that each take a pass through all titles, or through all names.
+const mostExplained = 20
+
+// matchTitles finds the models whose id is a term, or whose title has it, and returns those terms
+// for each. A term that finds nothing else gives them its share of the score. Otherwise they
+// come after the models that it does find.
+func (x *Index) matchTitles(terms []Term, matches measure.Matches) map[int][]string {
+	least := 1 / float64(len(terms))
+	for _, score := range matches.Scores {
+		if score > 0 {
+			least = min(least, score)
+		}
+	}
+	titled, ids, tried := map[int][]string{}, x.IDs(), 0
 	for i := range terms {
-		term := &terms[i]
+		term, credit := &terms[i], least/2
 		term.Unknown = len(term.Concepts) == 0 && (matches.Found == nil || !matches.Found[i])
-		if !term.Unknown || explained == mostExplained {
+		if term.Unknown {
+			credit = 1 / float64(len(terms))
+		}
+		if tried == mostExplained || !term.Unknown && len(terms) > mostExplained {
 			continue
 		}
-		explained++
-		for model, id := range x.IDs() {
+		tried++
+		for model, id := range ids {
 			if strings.EqualFold(id, term.Text) || measure.HasPhrase(x.Title(model), term.Text) {
-				term.Unknown = false
-				matches.Scores[model] = max(matches.Scores[model], 1/float64(len(terms)))
+				term.Unknown, titled[model] = false, append(titled[model], term.Text)
+				matches.Scores[model] = max(matches.Scores[model], credit)
 			}
 		}
-		if term.Unknown {
-			term.Nearest = x.nearestName(term.Text)
+	}
+	return titled
+}
+
+// suggest gives the first unknown terms what may have been meant: a like name or, for
+// several words, a list of them.
+func (x *Index) suggest(terms []Term) {
+	tried := 0
+	for i, term := range terms {
+		if !term.Unknown || tried >= mostExplained {
+			continue
 		}
+		words := strings.Fields(term.Text)
+		tried += len(words)
+		terms[i].Nearest = x.nearestName(term.Text)
+		if terms[i].Nearest != "" || len(words) == 1 {
+			continue
+		}
+		for w, word := range words[:min(len(words), mostExplained)] {
+			words[w] = cmp.Or(x.nearestName(word), word)
+		}
+		terms[i].Nearest = strings.Join(words, ", ")
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 // A stored model is counts and strings, each count and length as a varint. The
-// participants of its reactions come last, and may be absent.
+// participants of its reactions and then its own annotations come last, and may be absent.
 
 func encode(m *Model) string {
 	var data []byte
@@ -17,17 +17,20 @@ func encode(m *Model) string {
 			data = append(data, s...)
 		}
 	}
+	annotations := func(all []Annotation) {
+		number(len(all))
+		for _, a := range all {
+			text(a.Entry, a.Qualifier)
+		}
+	}
 	text(m.Title, m.File)
 	number(len(m.Elements))
 	for _, e := range m.Elements {
 		number(int(e.Kind))
 		text(e.ID, e.Name)
-		number(len(e.Annotations))
-		for _, a := range e.Annotations {
-			text(a.Entry, a.Qualifier)
-		}
+		annotations(e.Annotations)
 	}
-	if slices.ContainsFunc(m.Elements, func(e Element) bool { return len(e.Participants) > 0 }) {
+	if m.About != nil || slices.ContainsFunc(m.Elements, func(e Element) bool { return len(e.Participants) > 0 }) {
 		for _, e := range m.Elements {
 			number(len(e.Participants))
 			for _, p := range e.Participants {
@@ -35,6 +38,7 @@ func encode(m *Model) string {
 				number(int(p.Role))
 			}
 		}
+		annotations(m.About)
 	}
 	return string(data)
 }
@@ -57,23 +61,27 @@ func (d *decoder) text() string {
 	return d.copy[d.at-length : d.at]
 }
 
+func (d *decoder) annotations() (all []Annotation) {
+	if count := d.number(); count > 0 {
+		all = make([]Annotation, count)
+	}
+	for i := range all {
+		all[i] = Annotation{d.text(), d.text()}
+	}
+	return all
+}
+
 func decode(id string, data []byte) *Model {
 	d := decoder{data: data, copy: string(data)}
 	m := &Model{ID: id, Title: d.text(), File: d.text(), Elements: make([]Element, d.number())}
 	for i := range m.Elements {
-		e := Element{Kind: Kind(d.number()), ID: d.text(), Name: d.text()}
-		if count := d.number(); count > 0 {
-			e.Annotations = make([]Annotation, count)
-		}
-		for j := range e.Annotations {
-			e.Annotations[j] = Annotation{d.text(), d.text()}
-		}
-		m.Elements[i] = e
+		m.Elements[i] = Element{Kind: Kind(d.number()), ID: d.text(), Name: d.text(), Annotations: d.annotations()}
 	}
 	for i := 0; i < len(m.Elements) && d.at < len(data); i++ {
 		for range d.number() {
 			m.Elements[i].Participants = append(m.Elements[i].Participants, Participant{d.number(), Role(d.number())})
 		}
 	}
+	m.About = d.annotations()
 	return m
 }

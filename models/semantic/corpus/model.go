@@ -66,7 +66,9 @@ func (e *Element) Label() string { return cmp.Or(e.Name, e.ID) }
 type Model struct {
 	ID          string
 	Title, File string // never compared by a measure
-	Elements    []Element
+	// About is what the model says of itself, such as its paper. No measure reads it, and an index of simkern's first release has none.
+	About    []Annotation
+	Elements []Element
 }
 
 // Network yields the compartments, species and reactions.
@@ -86,7 +88,7 @@ func Parse(file string, data []byte) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{ID: withoutExtension(filepath.Base(file)), Title: document.Name, File: file}
+	m := &Model{ID: withoutExtension(filepath.Base(file)), Title: document.Name, File: file, About: annotationsOf(document.Element)}
 	for _, e := range document.Compartments {
 		m.add(Compartment, e.Element)
 	}
@@ -121,14 +123,21 @@ func participants(r sbml.Reaction, places map[string]int) (all []Participant) {
 
 func (m *Model) add(kind Kind, from sbml.Element) {
 	e := Element{Kind: kind, ID: from.ID, Name: from.Name}
-	seen := map[Annotation]bool{}
-	for _, link := range from.Annotations {
-		if a := (Annotation{concept.Key(link.URI), link.Qualifier}); !seen[a] && kind != Parameter {
-			seen[a] = true
-			e.Annotations = append(e.Annotations, a)
-		}
+	if kind != Parameter {
+		e.Annotations = annotationsOf(from)
 	}
 	m.Elements = append(m.Elements, e)
+}
+
+func annotationsOf(e sbml.Element) (all []Annotation) {
+	seen := map[Annotation]bool{}
+	for _, link := range e.Annotations {
+		if a := (Annotation{concept.Key(link.URI), link.Qualifier}); !seen[a] {
+			seen[a] = true
+			all = append(all, a)
+		}
+	}
+	return all
 }
 
 // withoutExtension keeps dots that belong to the name, as in "Smith2004.v2.xml".

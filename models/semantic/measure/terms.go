@@ -78,9 +78,7 @@ func (s *Scorer) searchTerms(terms []corpus.Element, embed func(*corpus.Model) v
 	// A concept that no model has, such as "MAPK cascade", is known all the same, and so are the words of its name.
 	for i, term := range terms {
 		if len(t.holders[i]) == 0 && len(term.Annotations) > 0 {
-			for word := range strings.FieldsSeq(s.corpus.Store.Name(term.Annotations[0].Entry)) {
-				t.holders[i] = append(t.holders[i], s.profile.modelsWith(string(wordMark)+strings.ToLower(word))...)
-			}
+			t.holders[i] = s.profile.modelsWithAll(strings.Fields(strings.ToLower(s.corpus.Store.Name(term.Annotations[0].Entry))))
 		}
 	}
 	return t
@@ -137,6 +135,18 @@ func (p *Profile) modelsWith(feature string) (models []int) {
 	if number, used := p.features.Find(feature); used {
 		for _, model := range p.postings.Row(number) {
 			models = append(models, int(model.at))
+		}
+	}
+	return models
+}
+
+func (p *Profile) modelsWithAll(words []string) (models []int) {
+	counts := map[int]int{}
+	for _, word := range words {
+		for _, model := range p.modelsWith(string(wordMark) + word) {
+			if counts[model]++; counts[model] == len(words) {
+				models = append(models, model)
+			}
 		}
 	}
 	return models
