@@ -106,7 +106,7 @@ func (s *server) model(q request, field string) (*corpus.Model, error) {
 	if !q.has(field) {
 		return nil, fmt.Errorf("%s is missing: give a model's id, or upload a file", field)
 	}
-	if upload := q.uploads[field]; upload != nil {
+	if upload := q.uploads[field].Model; upload != nil {
 		return upload, nil
 	}
 	i, err := s.index.Number(q.fields.Get(field))
@@ -131,7 +131,7 @@ func (s *server) search(q request) (*semantic.Result, error) {
 	top, err := q.number("top", 0, 1, maxHits)
 	query := semantic.Query{Terms: semantic.SplitTerms(q.fields.Get("terms")), Top: int(top), Seed: 1}
 	if q.has("model") == q.has("terms") {
-		err = errors.New("give either a model or terms")
+		err = errors.New("give either a model or terms to search for")
 	} else if q.has("model") && err == nil {
 		query.Model, err = s.model(q, "model")
 	}
@@ -153,7 +153,7 @@ func (s *server) search(q request) (*semantic.Result, error) {
 }
 
 func (s *server) align(q request) (*semantic.Alignment, error) {
-	if bare := q.uploads["model"]; bare != nil && !q.has("first") {
+	if bare := q.uploads["model"]; bare.Model != nil && !q.has("first") {
 		q.uploads["first"] = bare
 	}
 	first, firstErr := s.model(q, "first")

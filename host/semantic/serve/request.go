@@ -10,8 +10,6 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-
-	"github.com/simkern/simkern/models/semantic/corpus"
 )
 
 const maxFields = 20
@@ -22,16 +20,19 @@ var errTooLarge = fmt.Errorf("the request is larger than the limit of %d MB; gzi
 type request struct {
 	*http.Request
 	fields  url.Values
-	uploads map[string]*corpus.Model
+	uploads map[string]upload
 }
 
 // parse reads the body in memory, as the standard form reader would put uploads on disk.
 func parse(r *http.Request) (request, error) {
-	q := request{Request: r, uploads: map[string]*corpus.Model{}}
+	q := request{Request: r, uploads: map[string]upload{}}
 	var err error
 	q.fields, err = url.ParseQuery(r.URL.RawQuery)
 	if err != nil || r.Method != http.MethodPost {
 		return q, err
+	}
+	if r.ContentLength > maxUpload {
+		return q, errTooLarge
 	}
 	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind == "multipart/form-data" {
 		err = q.readParts()
@@ -40,6 +41,9 @@ func parse(r *http.Request) (request, error) {
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		err = errTooLarge
+	}
+	if err == nil && q.has("carried") {
+		q.uploads["model"], err = unpack(q.fields.Get("carried"))
 	}
 	return q, err
 }
@@ -51,7 +55,7 @@ func (q request) readBody() error {
 		return err
 	}
 	if name, _, _ := bytes.Cut(data[:min(len(data), 20)], []byte("=")); len(bytes.Trim(name, "abcdefghijklmnopqrstuvwxyz")) > 0 {
-		q.uploads["model"], err = corpus.Parse("upload", data)
+		q.uploads["model"], err = parseUpload("upload", data)
 		return err
 	}
 	form, err := url.ParseQuery(string(data))
@@ -79,7 +83,7 @@ func (q request) readParts() error {
 		case part.FileName() == "":
 			q.fields.Set(name, string(data))
 		case name == "model" || name == "first" || name == "second":
-			q.uploads[name], err = corpus.Parse(part.FileName(), data)
+			q.uploads[name], err = parseUpload(part.FileName(), data)
 		}
 		if err = cmp.Or(err, q.Context().Err()); err != nil {
 			return err
@@ -88,7 +92,9 @@ func (q request) readParts() error {
 	return fmt.Errorf("a form may have at most %d fields", maxFields-1)
 }
 
-func (q request) has(name string) bool { return q.fields.Get(name) != "" || q.uploads[name] != nil }
+func (q request) has(name string) bool {
+	return q.fields.Get(name) != "" || q.uploads[name].Model != nil
+}
 
 // number returns a field that must lie in a range, or usual if it is absent.
 func (q request) number(name string, usual, low, high float64) (float64, error) {

@@ -88,14 +88,11 @@ func guard(next http.Handler, loopback bool) http.Handler {
 		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Referrer-Policy", "same-origin")
-		switch {
-		case loopback && !isLocal(r.Host): // a site can point its own name at 127.0.0.1
+		if loopback && !isLocal(r.Host) { // a site can point its own name at 127.0.0.1
 			http.Error(w, "this server answers only as localhost", http.StatusForbidden)
-		case r.ContentLength > maxUpload:
-			http.Error(w, errTooLarge.Error(), http.StatusRequestEntityTooLarge)
-		default:
-			next.ServeHTTP(w, r)
+			return
 		}
+		next.ServeHTTP(w, r)
 	})
 }
 

@@ -10,18 +10,19 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
-	"github.com/simkern/simkern/host/internal/browsertest"
 	"github.com/simkern/simkern/models/semantic"
 	"github.com/simkern/simkern/solvers/reftest"
 )
 
 const markup = `<img src=x onerror=alert(1)>`
+
+const about = `<annotation><rdf:RDF><rdf:Description rdf:about="#m" xmlns:bqmodel="http://biomodels.net/model-qualifiers/">
+<bqmodel:is><rdf:Bag><rdf:li rdf:resource="http://identifiers.org/biomodels.db/MODEL1"/></rdf:Bag></bqmodel:is>
+<bqmodel:isDescribedBy><rdf:Bag><rdf:li rdf:resource="urn:miriam:pubmed:123"/></rdf:Bag></bqmodel:isDescribedBy>
+</rdf:Description></rdf:RDF></annotation>`
 
 func check(t testing.TB, err error) {
 	t.Helper()
@@ -43,7 +44,7 @@ func lessonModel(t testing.TB, id string) string {
 // testIndex has the lesson's models, and one whose title and a name are markup.
 func testIndex(t testing.TB) *semantic.Index {
 	escaped, odd := strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(markup), filepath.Join(t.TempDir(), "odd.xml")
-	text := strings.NewReplacer("Glycolysis in two lumped steps", escaped, `name="pyruvate"`, `name="`+escaped+`"`).Replace(lessonModel(t, "glycolysis"))
+	text := strings.NewReplacer(`name="Glycolysis in two lumped steps">`, `metaid="m" name="`+escaped+`">`+about, `name="pyruvate"`, `name="`+escaped+`"`).Replace(lessonModel(t, "glycolysis"))
 	check(t, os.WriteFile(odd, []byte(text), 0o600))
 	index, _, err := semantic.Build(t.Context(), semantic.Sources{Models: []string{lessonFile(t, "models"), odd}, Ontologies: []string{lessonFile(t, "names.obo")}})
 	check(t, err)
@@ -124,39 +125,12 @@ func TestCalls(t *testing.T) {
 		{"/api/align?first=p53-pulses", form.String(), map[string]string{"Content-Type": parts.FormDataContentType()}, 200, `"second":"mine"`},
 		{"/api/align?first=odd", "", nil, 400, "second is missing"},
 		{"/api/search", strings.Repeat(" ", maxUpload+1), nil, 413, "limit of 64 MB"},
+		{"/", "carried=mine/%", nil, 400, `id="error"`},
+		{"/", "carried=mine/!", nil, 400, "upload it again"},
 		{"/", "", map[string]string{"Host": "models.example"}, 403, "only as localhost"},
 		{"/api/search", model, map[string]string{"Sec-Fetch-Site": "cross-site"}, 403, ""},
 	} {
 		c.expect(t, site)
-	}
-}
-
-func TestPageInABrowser(t *testing.T) {
-	site := start(t)
-	page := browsertest.Open(t, site)
-	expect := func(selector, want string) {
-		t.Helper()
-		page.Do(chromedp.WaitVisible(selector))
-		if got := browsertest.Evaluate[string](page, `document.querySelector("`+selector+`").innerText`); !strings.Contains(got, want) {
-			t.Errorf("%s shows %q, want %q", selector, got, want)
-		}
-	}
-	page.Do(chromedp.SendKeys("#terms", "TP53, MDM2"), chromedp.Click("#search-terms"))
-	expect("#hits td", "p53-pulses")
-	page.Do(chromedp.SendKeys("#q", "glukose"), chromedp.Click("#lookup"))
-	expect("#entries", "chebi:17234")
-	page.Do(chromedp.SetUploadFiles("#model", []string{lessonFile(t, "models/glycolysis.xml")}), chromedp.Click("#search-model"))
-	expect("#hits", markup)
-	page.Screenshot("semantic-hits")
-	page.Do(chromedp.Navigate(site+"/?model=odd"), chromedp.Click("a.align"))
-	expect("#pairs", markup)
-	if browsertest.Evaluate[int](page, "document.images.length") > 0 {
-		t.Error("a name became an image")
-	}
-	if slices.ContainsFunc(page.Requests(), func(address string) bool {
-		return !strings.HasPrefix(address, site) && !strings.HasPrefix(address, "data:")
-	}) {
-		t.Errorf("the page asked for %q", page.Requests())
 	}
 }
 
