@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/models/study"
 	"github.com/simkern/simkern/scripting/script"
 	"github.com/simkern/simkern/scripting/similarity"
@@ -55,8 +54,8 @@ func scripted(function script.Function, code, identity string) study.Similarity 
 	return study.Similarity{
 		Where: function.Where, Identity: identity,
 		ReadsCurves: strings.Contains(code, "curves"), // a wrong yes only records more than is needed
-		Fit: func(shape models.Shape, notify func(string)) study.Measure {
-			return similarity.New(function, shape, notify)
+		Fit: func(fitting study.Fitting) study.Measure {
+			return similarity.New(function, fitting.Shape, fitting.Notify)
 		},
 	}
 }

@@ -193,7 +193,9 @@ func (w *writer) runningKernels(runs *study.Runs, count int, use func(trial int,
 	if err != nil {
 		return err
 	}
-	comparer, err := study.NewComparer(runs, w.Similarity, study.Settings{Workers: w.Workers})
+	similarity := w.Similarity
+	similarity.Examples = survey.Examples
+	comparer, err := study.NewComparer(runs, similarity, study.Settings{Workers: w.Workers})
 	if err != nil {
 		return err
 	}

@@ -65,7 +65,7 @@ func (j *job) newRows(ctx context.Context, known, fresh *intake.Samples, names [
 		for i := range part.Features {
 			part.Features[i].Values = part.Features[i].Values[first:end]
 		}
-		between, err := study.Between(ctx, some, knownRuns, survey.Trials, j.similarity.Similarity, settings)
+		between, err := study.Between(ctx, some, knownRuns, survey, j.similarity.Similarity, settings)
 		if err != nil {
 			return err
 		}

@@ -50,7 +50,7 @@ func Check(ctx context.Context, sim0, sim1 *Simulation, trials Trials) (*Finding
 	if err != nil {
 		return nil, err
 	}
-	if err := f.compare(ctx, runs, tried, trials.Similarity, sim1.settings.Observer); err != nil {
+	if err := f.compare(ctx, sim1, runs, tried, trials); err != nil {
 		return nil, err
 	}
 	f.Seconds /= float64(sim1.settings.Workers)
@@ -82,32 +82,80 @@ func (f *Findings) listFailures(tally Tally, runs *Runs) {
 	}
 }
 
-func (f *Findings) compare(ctx context.Context, runs *Runs, tried []int, similarity Similarity, observer Observer) error {
-	comparer, err := NewComparer(runs, similarity, Settings{Workers: 1, Observer: observer})
+// compare tries a script's similarity on more and more of the runs, for as long as that is quick.
+func (f *Findings) compare(ctx context.Context, sim1 *Simulation, runs *Runs, tried []int, trials Trials) error {
+	const quick, fewSamples = 400 * time.Millisecond, 16
+	comparer, err := sim1.comparer(ctx, runs, trials)
 	if err != nil {
 		return err
 	}
-	survey, err := comparer.Survey(ctx, tried, false)
-	if err != nil {
-		return err
+	comparer.workers = 1
+	for _, trial := range tried {
+		responses, _, err := comparer.read(trial) // which compiles the similarity, before any clock runs
+		if err != nil {
+			return err
+		}
+		f.listFailures(tallyOf(trial, responses), runs)
 	}
-	f.listFailures(survey.Tally, runs)
+	samples := len(runs.Keys)
+	if _, scripted := comparer.measure.(Scripted); scripted {
+		samples = min(samples, 2)
+	}
+	for ; ; samples = min(2*samples, len(runs.Keys)) {
+		started, isLast, some := time.Now(), samples == len(runs.Keys), tried
+		if samples < fewSamples && !isLast {
+			some = tried[:1]
+		}
+		comparer.runs = NewRuns(runs.Store, runs.IDs[:samples], runs.Keys[:samples])
+		clear(comparer.kept)
+		tryout, err := comparer.tryOut(ctx, some)
+		if err != nil {
+			return err
+		}
+		if isLast || time.Since(started) > quick && tryout.lowest <= tryout.highest {
+			return f.conclude(comparer, tryout)
+		}
+	}
+}
+
+// tryout is what a small kernel shows.
+type tryout struct {
+	survey          *Survey
+	signs           warningSigns
+	lowest, highest float64
+	// eachRun and eachPair are the seconds that the similarity takes.
+	eachRun, eachPair float64
+}
+
+func (c *Comparer) tryOut(ctx context.Context, trials []int) (t tryout, err error) {
+	if t.survey, err = c.survey(ctx, trials, false, &t.signs); err != nil {
+		return t, err
+	}
+	var k Kernel
+	var seconds [2]float64 // the second time, the work on each response alone is done
+	for i := range seconds {
+		started := time.Now()
+		if k, err = c.Kernel(ctx, t.survey); err != nil {
+			return t, err
+		}
+		seconds[i] = time.Since(started).Seconds() / float64(len(trials))
+	}
+	t.eachRun, t.eachPair = max(0, seconds[0]-seconds[1])/float64(k.Size()), min(seconds[0], seconds[1])/float64(k.sums.Len())
+	t.lowest, t.highest = k.extremes()
+	return t, nil
+}
+
+func (f *Findings) conclude(c *Comparer, t tryout) error {
+	survey := t.survey
 	f.Shape, f.Similarity, f.Cost = survey.Shape, survey.Similarity, CostOf(f.Samples, f.Trials, survey.Shape)
-	f.Functions = append(f.Functions, comparer.functions()...)
-	started := time.Now()
-	k, err := comparer.Kernel(ctx, survey)
-	if err != nil {
-		return err
+	f.Functions, f.Lowest, f.Highest = append(f.Functions, c.functions()...), t.lowest, t.highest
+	if survey.Shape.Values() > 0 || c.interpreted() { // classes are compared many at once
+		f.Seconds += float64(f.Samples) * float64(f.Trials) * (t.eachRun + t.eachPair*float64(f.Samples+1)/2)
 	}
-	if survey.Shape.Values() > 0 || comparer.interpreted() { // classes are compared many at once
-		pairs := float64(f.Samples) * float64(f.Samples+1) / 2 * float64(f.Trials)
-		f.Seconds += time.Since(started).Seconds() / float64(len(k.sums.Values)*len(tried)) * pairs
+	if len(survey.Uninformative) == len(survey.Trials) && len(survey.Keys) > 1 {
+		c.observer.Note(fmt.Sprintf("all %d samples responded alike in each of the %d trials tried", len(survey.Keys), len(survey.Trials)))
 	}
-	f.Lowest, f.Highest = k.extremes()
-	if len(survey.Uninformative) == len(tried) && k.Size() > 1 {
-		observer.Note(fmt.Sprintf("all %d samples responded alike in each of the %d trials tried", k.Size(), len(tried)))
-	}
-	return nil
+	return c.heed(&t.signs, survey)
 }
 
 // extremes needs one sample that ran.

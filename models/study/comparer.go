@@ -16,6 +16,7 @@ type Comparer struct {
 	runs     *Runs
 	name     string
 	measure  Measure
+	examples *Responses
 	workers  int
 	observer Observer
 
@@ -28,8 +29,8 @@ type Comparer struct {
 func NewComparer(runs *Runs, similarity Similarity, settings Settings) (*Comparer, error) {
 	name, measure, err := similarity.fit(runs.Store.Shape(), settings.Observer.Note)
 	return &Comparer{
-		runs: runs, name: name, measure: measure, workers: parallel.Workers(settings.Workers), observer: settings.Observer,
-		kept: map[int]*kernel.Prepared{},
+		runs: runs, name: name, measure: measure, examples: similarity.Examples,
+		workers: parallel.Workers(settings.Workers), observer: settings.Observer, kept: map[int]*kernel.Prepared{},
 	}, err
 }
 
@@ -54,7 +55,13 @@ func (c *Comparer) functions() []Function {
 	return []Function{function}
 }
 
-func (c *Comparer) trialBytes() int { return len(c.runs.Keys) * RunBytes(c.runs.Store.Shape()) }
+func (c *Comparer) trialBytes() int {
+	each := RunBytes(c.runs.Store.Shape())
+	if keeper, ok := c.measure.(interface{ BytesKept() int }); ok {
+		each += keeper.BytesKept()
+	}
+	return len(c.runs.Keys) * each
+}
 
 // fitting is how many trials fit in the working memory.
 func (c *Comparer) fitting() int {

@@ -26,7 +26,14 @@ func (k Kernel) At(i, j int) float64 {
 // Kernel sums the survey's trials.
 func (c *Comparer) Kernel(ctx context.Context, survey *Survey) (Kernel, error) {
 	k := Kernel{kernel.NewSums(kernel.Triangle(len(survey.Keys)), len(survey.Trials)), survey.Counts()}
-	return k, c.Add(ctx, k.sums, survey.Trials)
+	return k, c.addInOneStep(ctx, k.sums, survey.Trials, c.observer)
+}
+
+func (c *Comparer) addInOneStep(ctx context.Context, sums *kernel.Sums, trials []int, observer Observer) error {
+	advance, finish := observer.Begin("kernel", sums.Len()*len(trials))
+	defer finish()
+	sums.Advance = advance
+	return c.Add(ctx, sums, trials)
 }
 
 // RunningKernels gives use the kernel as it stood after each of the first count trials.
@@ -52,15 +59,17 @@ func (c *Comparer) RunningKernels(ctx context.Context, survey *Survey, count int
 	return nil
 }
 
-// Between compares new rows with the known ones, in some trials that the store of fresh has
-// for both. It returns the similarities of each new row.
-func Between(ctx context.Context, fresh, known *Runs, trials []int, similarity Similarity, settings Settings) ([][]float64, error) {
+// Between compares new rows with the known ones, as those were surveyed. The store of fresh has
+// the runs of both. It returns the similarities of each new row.
+func Between(ctx context.Context, fresh, known *Runs, surveyed *Survey, similarity Similarity, settings Settings) ([][]float64, error) {
+	trials := surveyed.Trials
+	similarity.Examples = surveyed.Examples
 	both := NewRuns(fresh.Store, slices.Concat(known.IDs, fresh.IDs), slices.Concat(known.Keys, fresh.Keys))
 	c, err := NewComparer(both, similarity, Settings{Workers: settings.Workers})
 	if err != nil {
 		return nil, err
 	}
-	survey, err := c.Survey(ctx, trials, false)
+	survey, err := c.survey(ctx, trials, false, &warningSigns{})
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +82,7 @@ func Between(ctx context.Context, fresh, known *Runs, trials []int, similarity S
 		settings.Observer.Note(fmt.Sprintf("%d runs of the new rows failed, and are left out; %s", len(failures), Describe(failures[0], both.IDs)))
 	}
 	sums := kernel.NewSums(kernel.Region{First: first, End: len(both.Keys), Columns: first}, len(trials))
-	if err := c.Add(ctx, sums, trials); err != nil {
+	if err := c.addInOneStep(ctx, sums, trials, settings.Observer); err != nil {
 		return nil, err
 	}
 	counts, rows := survey.Counts(), make([][]float64, len(fresh.Keys))

@@ -39,7 +39,9 @@ func (study *Study) Run(ctx context.Context, table *frame.Table, settings Settin
 		return nil, err
 	}
 	r.Simulation, r.Runs = simulation, simulation.Runs(&Memory{})
-	surveyed, err := simulation.RunTrials(ctx, r.Runs, study.OwnTrials())
+	trials := study.OwnTrials()
+	trials.Drawn = table == nil
+	surveyed, err := simulation.RunTrials(ctx, r.Runs, trials)
 	if err != nil {
 		return nil, err
 	}
@@ -74,6 +76,6 @@ func (r *Result) Compare(ctx context.Context, table *frame.Table) (*Runs, [][]fl
 	if err := simulation.Fill(ctx, fresh, r.Survey.Trials); err != nil {
 		return nil, nil, err
 	}
-	similarities, err := Between(ctx, fresh, r.Runs, r.Survey.Trials, r.study.Similarity, r.settings)
+	similarities, err := Between(ctx, fresh, r.Runs, r.Survey, r.study.Similarity, r.settings)
 	return fresh, similarities, err
 }

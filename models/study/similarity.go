@@ -23,8 +23,11 @@ const (
 type Similarity struct {
 	Name    string
 	Weights Weights
-	// Fit prepares a similarity of the study's own, which may send remarks to notify.
-	Fit func(shape models.Shape, notify func(string)) Measure
+	// Fit prepares a similarity of the study's own.
+	Fit func(Fitting) Measure
+	// SetsUp is set if Fit needs Examples. They are chosen when the trials are run, unless they are given.
+	SetsUp   bool
+	Examples *Responses
 	// Where stands for it in messages, if it has no name.
 	Where string
 	// ReadsCurves is set if it may look at curves.
@@ -32,6 +35,15 @@ type Similarity struct {
 	// OfMeans is set if responses are means of replicates, which are too finely graded to match.
 	OfMeans  bool
 	Identity string
+}
+
+// Fitting is what a similarity of the study's own is fitted to.
+type Fitting struct {
+	Shape models.Shape
+	// Examples are the responses of a few samples, none of which failed.
+	Examples *Responses
+	// Notify takes remarks. It may be nil.
+	Notify func(string)
 }
 
 // Weights weigh entities, in their order or by name.
@@ -65,7 +77,7 @@ func (w Weights) inOrder(entities []string) ([]float64, error) {
 func (s Similarity) fit(shape models.Shape, notify func(string)) (string, Measure, error) {
 	switch {
 	case s.Fit != nil:
-		return cmp.Or(s.Name, s.Where), s.Fit(shape, notify), nil
+		return cmp.Or(s.Name, s.Where), s.Fit(Fitting{shape, s.Examples, notify}), nil
 	case s.Name == "" && shape.Values() == 0 && (s.OfMeans || shape.Predicts):
 		_, numbers, err := Similarity{Name: Trajectory}.fit(shape, notify)
 		return Trajectory, numbersOrClasses{numbers}, err

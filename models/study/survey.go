@@ -27,6 +27,8 @@ type Survey struct {
 	Exact bool
 	// Traces follow a few of those pairs.
 	Traces []Trace
+	// Examples are those that the similarity was set up on, if it was.
+	Examples *Responses
 }
 
 // Trace is one pair's kernel entry after each of the trials.
@@ -50,24 +52,35 @@ func (s *Survey) StandardError() float64 {
 type trialSummary struct {
 	tally             Tally
 	alike, fractional bool
-	lowest, highest   []float64 // of each entity
-	z                 []float64
+	lowest, highest   []float64   // of each entity
+	z                 [][]float64 // among the watched samples
 }
 
 // Survey reads some trials once. With dropUninformative, it leaves out those in which all classes are the same.
 func (c *Comparer) Survey(ctx context.Context, trials []int, dropUninformative bool) (*Survey, error) {
-	survey := &Survey{Similarity: c.name, Shape: c.runs.Store.Shape(), Keys: c.runs.Keys}
-	watched := watchPairs(len(c.runs.Keys))
 	var signs warningSigns
+	survey, err := c.survey(ctx, trials, dropUninformative, &signs)
+	if err != nil {
+		return nil, err
+	}
+	return survey, c.heed(&signs, survey)
+}
+
+func (c *Comparer) survey(ctx context.Context, trials []int, dropUninformative bool, signs *warningSigns) (*Survey, error) {
+	survey := &Survey{Similarity: c.name, Shape: c.runs.Store.Shape(), Keys: c.runs.Keys, Examples: c.examples}
+	watched := watchPairs(len(c.runs.Keys))
+	advance, finish := c.observer.Begin("reading trials", len(trials))
+	defer finish()
 	for group := range slices.Chunk(trials, c.fitting()) {
 		summaries := make([]trialSummary, len(group))
 		err := parallel.For(ctx, c.workers, len(group), func(_, i int) error {
+			defer advance(1)
 			responses, prepared, err := c.read(group[i])
 			if err != nil {
 				return err
 			}
 			summaries[i] = summarise(group[i], responses)
-			summaries[i].z, err = prepared.Values(watched.pairs)
+			summaries[i].z, err = prepared.Among(ctx, watched.samples)
 			return c.explain(err)
 		})
 		if err != nil {
@@ -77,9 +90,6 @@ func (c *Comparer) Survey(ctx context.Context, trials []int, dropUninformative b
 			signs.add(seen)
 			survey.add(group[i], seen, watched, dropUninformative)
 		}
-	}
-	for _, remark := range signs.remarks(survey) {
-		c.observer.Note(remark)
 	}
 	return survey, nil
 }
@@ -109,7 +119,7 @@ func (s *Survey) add(trial int, seen trialSummary, watched *watchedPairs, dropUn
 	for t := range min(traces, len(watched.pairs)) {
 		p := t * len(watched.pairs) / min(traces, len(watched.pairs))
 		if t == len(s.Traces) {
-			s.Traces = append(s.Traces, Trace{Rows: [2]int{watched.pairs[p].J, watched.pairs[p].I}})
+			s.Traces = append(s.Traces, Trace{Rows: [2]int{watched.samples[watched.pairs[p].J], watched.samples[watched.pairs[p].I]}})
 		}
 		s.Traces[t].Means = append(s.Traces[t].Means, watched.sums[p]/watched.counts[p])
 	}
@@ -117,15 +127,16 @@ func (s *Survey) add(trial int, seen trialSummary, watched *watchedPairs, dropUn
 
 // watchedPairs keeps the running moments of some pairs' similarities.
 type watchedPairs struct {
-	pairs                 []kernel.Pair
+	samples               []int
+	pairs                 []kernel.Pair // of positions among the samples
 	counts, sums, squares []float64
 }
 
 func watchPairs(samples int) *watchedPairs {
-	w, watched := &watchedPairs{}, min(samples, 32)
-	for i := range watched {
+	w := &watchedPairs{samples: spacedRows(samples, 32)}
+	for i := range w.samples {
 		for j := range i {
-			w.pairs = append(w.pairs, kernel.Pair{I: i * samples / watched, J: j * samples / watched})
+			w.pairs = append(w.pairs, kernel.Pair{I: i, J: j})
 		}
 	}
 	w.counts, w.sums, w.squares = make([]float64, len(w.pairs)), make([]float64, len(w.pairs)), make([]float64, len(w.pairs))
@@ -133,10 +144,10 @@ func watchPairs(samples int) *watchedPairs {
 }
 
 // add takes one trial, and returns the standard error so far.
-func (w *watchedPairs) add(z []float64) float64 {
+func (w *watchedPairs) add(z [][]float64) float64 {
 	variance, known := 0.0, 0.0
-	for p, value := range z {
-		if !math.IsNaN(value) {
+	for p, pair := range w.pairs {
+		if value := z[pair.I][pair.J]; !math.IsNaN(value) {
 			w.counts[p], w.sums[p], w.squares[p] = w.counts[p]+1, w.sums[p]+value, w.squares[p]+float64(value*value)
 		}
 		if n := w.counts[p]; n > 1 {

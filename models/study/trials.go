@@ -17,6 +17,8 @@ type Trials struct {
 	Exhaustive int
 	// OnlyStored is set if nothing may be simulated.
 	OnlyStored bool
+	// Drawn is set if SIM0 drew the samples, which are then in no order.
+	Drawn bool
 
 	Similarity        Similarity
 	DropUninformative bool
@@ -63,7 +65,7 @@ func (s *Simulation) surveyTrials(ctx context.Context, runs *Runs, trials Trials
 	if !runs.anySucceeded(numbers) {
 		return nil, s.allFailed(runs, numbers[0])
 	}
-	comparer, err := NewComparer(runs, trials.Similarity, s.settings)
+	comparer, err := s.comparer(ctx, runs, trials)
 	if err != nil {
 		return nil, err
 	}
@@ -73,6 +75,17 @@ func (s *Simulation) surveyTrials(ctx context.Context, runs *Runs, trials Trials
 	}
 	survey.Exact = trials.Share == nil && trials.Count == trials.Exhaustive
 	return &Surveyed{comparer, survey, trials.Count}, nil
+}
+
+// comparer gives the similarity its examples, if it needs some.
+func (s *Simulation) comparer(ctx context.Context, runs *Runs, trials Trials) (_ *Comparer, err error) {
+	similarity := trials.Similarity
+	if similarity.SetsUp && similarity.Examples == nil {
+		if similarity.Examples, err = s.examples(ctx, runs, trials.Drawn); err != nil {
+			return nil, err
+		}
+	}
+	return NewComparer(runs, similarity, s.settings)
 }
 
 // grow raises the count to what the standard error so far calls for. It at most

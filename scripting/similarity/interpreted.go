@@ -7,7 +7,6 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/simkern/simkern/models/study"
 	"github.com/simkern/simkern/scripting/script"
 	"github.com/simkern/simkern/solvers/kernel"
 )
@@ -43,6 +42,8 @@ func (m *memo) get(key pairKey, work func() (float64, error)) (float64, error) {
 
 // interpreted compares a trial's responses in goja.
 type interpreted struct{ *ranked }
+
+func (c interpreted) Among(samples []int) kernel.Comparison { return interpreted{c.among(samples)} }
 
 func (c interpreted) Compare(tile *kernel.Tile) error {
 	done := map[float64][]float64{} // whole rows, by rank
@@ -84,7 +85,7 @@ func (r *ranked) interpret(row, column int) (z float64, err error) {
 	check := len(r.repeated) <= checkAllUpTo || int(r.ranks[a]+r.ranks[b])%checkEvery == 1
 	z, err = r.memo.get(key, func() (float64, error) { return r.evaluate(a, b, check && r.ranks[a] != r.ranks[b]) })
 	if err != nil {
-		return 0, &study.PairError{Pair: kernel.Pair{I: row, J: column}, Err: err}
+		return 0, r.blame(row, column, err)
 	}
 	return z, nil
 }

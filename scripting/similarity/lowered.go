@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/simkern/simkern/models/study"
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/kernel"
 	"github.com/simkern/simkern/solvers/lanes"
 )
@@ -55,7 +55,7 @@ func (c *lowered) Compare(tile *kernel.Tile) error {
 			for r := max(0, columns[first]-tile.Row); r < tile.Rows; r++ {
 				row := tile.Row + r
 				block := columns[first:min(first+width, len(columns), row-tile.Column+1)]
-				check := row%checkEvery == checkEvery-1 || c.Len() <= checkAllUpTo
+				check := row%checkEvery == checkEvery-1 || c.Len() <= checkAllUpTo && c.original == nil
 				if err := c.compareBlock(w, row, block, first, tile.Z[r*kernel.TileColumns+first:], check); err != nil {
 					return err
 				}
@@ -65,31 +65,9 @@ func (c *lowered) Compare(tile *kernel.Tile) error {
 	return nil
 }
 
-// ComparePairs shares a run among neighbouring pairs that have the same first sample.
-func (c *lowered) ComparePairs(pairs []kernel.Pair) ([]float64, error) {
-	w, width := c.workspace(), c.program.Lanes()
-	defer c.program.spare.Put(w)
-	values := make([]float64, len(pairs)+width)
-	for done := 0; done < len(pairs); {
-		var columns []int
-		for _, pair := range pairs[done:min(done+width, len(pairs))] {
-			if pair.I != pairs[done].I {
-				break
-			}
-			columns = append(columns, pair.J)
-		}
-		c.layOut(w, columns)
-		if err := c.compareBlock(w, pairs[done].I, columns, 0, values[done:], false); err != nil {
-			return nil, err
-		}
-		done += len(columns)
-	}
-	for k, pair := range pairs {
-		if !c.usable(pair.I) || !c.usable(pair.J) {
-			values[k] = math.NaN()
-		}
-	}
-	return values[:len(pairs)], nil
+// Among implements [kernel.Comparison].
+func (c *lowered) Among(samples []int) kernel.Comparison {
+	return &lowered{c.among(samples), c.program, arrays.PickRows(c.tags, tagLength, samples)}
 }
 
 // layOut gives each column a lane. A second set of tags, with the ranks negated, swaps the arguments.
@@ -134,7 +112,7 @@ func (c *lowered) compareBlock(w *workspace, row int, columns []int, first int, 
 	for i, column := range columns {
 		if c.usable(column) && c.checkSymmetry(z[i], w.reversedZs[i]) != nil {
 			if _, err := c.evaluate(row, column, true); err != nil {
-				return &study.PairError{Pair: kernel.Pair{I: row, J: column}, Err: err}
+				return c.blame(row, column, err)
 			}
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/simkern/simkern/models/study"
 	"github.com/simkern/simkern/scripting/lower"
 	"github.com/simkern/simkern/scripting/script"
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/kernel"
 )
 
@@ -82,6 +83,25 @@ type ranked struct {
 	ranks    []float64 // by sample; equal responses have the same
 	repeated []bool    // by rank
 	serial   int64
+	original []int // the samples' numbers in the whole trial, if this is a part of one
+}
+
+func (r *ranked) among(samples []int) *ranked {
+	part := *r
+	part.failed, part.ranks, part.original = arrays.PickRows(r.failed, 1, samples), arrays.Pick(r.ranks, samples), samples
+	part.Responses = &study.Responses{
+		Outcomes: arrays.PickRows(r.Outcomes, 1, samples), Texts: arrays.PickRows(r.Texts, 1, samples),
+		Curves: arrays.PickRows(r.Curves, r.shape.Values(), samples), Remarks: arrays.Pick(r.Remarks, samples),
+	}
+	return &part
+}
+
+// blame says which samples an error is of.
+func (r *ranked) blame(row, column int, err error) error {
+	if r.original != nil {
+		row, column = r.original[row], r.original[column]
+	}
+	return &study.PairError{Pair: kernel.Pair{I: row, J: column}, Err: err}
 }
 
 func (r *ranked) usable(sample int) bool { return r.failed == nil || !r.failed[sample] }

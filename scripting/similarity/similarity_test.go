@@ -224,11 +224,11 @@ func TestLanesGojaAndOrderOfSamplesAgree(t *testing.T) {
 			t.Errorf("notes: %q and %q", fast.notes, slow.notes)
 		}
 		prepared, _ := fast.Prepare(trial)
-		pairs := []kernel.Pair{{I: 69, J: 3}, {I: 69, J: 50}, {I: 8, J: 1}}
-		values, err := prepared.Values(pairs)
-		for k, pair := range pairs {
-			if err != nil || math.RoundToEven(values[k]*kernel.Unit) != float64(want.Row(pair.I)[pair.J]) {
-				t.Errorf("pair %v: %v, %v", pair, values, err)
+		samples := []int{3, 8, 50, 69}
+		values, err := prepared.Among(t.Context(), samples)
+		for k, sample := range samples {
+			if err != nil || math.RoundToEven(values[3][k]*kernel.Unit) != float64(want.Row(69)[sample]) {
+				t.Errorf("sample %d: %v, %v", sample, values, err)
 			}
 		}
 		swapped := &study.Responses{Remarks: make([]models.Remarks, 2), Curves: slices.Concat(trial.Curves[138:], trial.Curves[:2]), Outcomes: []float64{1, 2}}

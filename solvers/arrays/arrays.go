@@ -21,3 +21,15 @@ func Matrix(rows, columns int) [][]float64 {
 	}
 	return matrix
 }
+
+// PickRows is [Pick] for rows that lie one after another, each width long. A nil table stays nil.
+func PickRows[T any](table []T, width int, rows []int) []T {
+	if table == nil {
+		return nil
+	}
+	picked := make([]T, 0, width*len(rows))
+	for _, row := range rows {
+		picked = append(picked, table[row*width:][:width]...)
+	}
+	return picked
+}

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -45,13 +46,16 @@ var rounding = sync.OnceValues(func() (*lanes.Program, error) {
 	passed := b.Loop(lanes.At(TileRows*TileColumns/width), []graph.Node{graph.One}, func(i lanes.Index, passed []graph.Node) []graph.Node {
 		z := b.Load(bankZ, i)
 		plain := g.Le(g.Abs(z), g.Var(bankLimit, 0))
-		shifted := g.Add(g.Select(plain, z, graph.Zero), g.Const(shifter))
-		b.Store(bankTotals, i, g.Apply(graph.OpBitAdd, b.Load(bankTotals, i), shifted))
+		addRounded(g, b, bankTotals, i, g.Select(plain, z, graph.Zero))
 		return []graph.Node{g.Select(plain, passed[0], graph.Zero)}
 	})
 	b.Store(bankPassed, lanes.At(0), passed[0])
 	return b.Compile(lanes.Options{Lanes: width, Uniform: []int{bankLimit}})
 })
+
+func addRounded(g *graph.Graph, b *lanes.Builder, bank int, i lanes.Index, z graph.Node) {
+	b.Store(bank, i, g.Apply(graph.OpBitAdd, b.Load(bank, i), g.Add(z, g.Const(shifter))))
+}
 
 // adder sums strips for one goroutine.
 type adder struct {
@@ -70,9 +74,11 @@ func newAdder(s *Sums) (*adder, error) {
 		return nil, err
 	}
 	limit := float64(math.MaxInt64 / Unit / s.Trials)
+	totals := lanes.NewBank(min(stripRows, s.End-s.First+TileRows) * TileColumns)
+	preferHugePages(totals)
 	return &adder{
 		sums: s, machine: program.NewMachine(), limit: limit, plain: []float64{min(limit, plainLimit)},
-		z: lanes.NewBank(TileRows * TileColumns), totals: lanes.NewBank(min(stripRows, s.End-s.First+TileRows) * TileColumns),
+		z: lanes.NewBank(TileRows * TileColumns), totals: totals,
 		passed: lanes.NewBank(program.Lanes()),
 	}, nil
 }
@@ -80,20 +86,8 @@ func newAdder(s *Sums) (*adder, error) {
 func (a *adder) add(ctx context.Context, strip Tile, group []*Prepared) error {
 	clear(a.totals[:(strip.end-strip.Row)*TileColumns])
 	for _, p := range group {
-		var failure error
-		tile := strip
-		tile.Z = a.z
-		tile.filled = func(t *Tile) bool {
-			if failure = a.round(t, p, a.totals[(t.Row-strip.Row)*TileColumns:]); failure == nil && ctx.Err() != nil {
-				failure = context.Cause(ctx)
-			}
-			return failure == nil
-		}
-		if err := p.comparison.Compare(&tile); err != nil {
+		if err := a.addTrial(ctx, strip, p); err != nil {
 			return err
-		}
-		if failure != nil {
-			return failure
 		}
 	}
 	shifts := uint64(len(group)) * math.Float64bits(shifter) // wraps round, as the totals do
@@ -105,6 +99,25 @@ func (a *adder) add(ctx context.Context, strip Tile, group []*Prepared) error {
 		}
 	}
 	return nil
+}
+
+func (a *adder) addTrial(ctx context.Context, strip Tile, p *Prepared) error {
+	if c, ok := p.comparison.(*curves); ok {
+		a.sums.advance(strip.pairs(strip.Row, strip.end))
+		return cmp.Or(c.addTo(a.totals, &strip), context.Cause(ctx))
+	}
+	var failure error
+	tile := strip
+	tile.Z, tile.ctx = a.z, ctx
+	tile.filled = func(t *Tile) bool {
+		a.sums.advance(t.pairs(t.Row, t.Row+t.Rows))
+		failure = cmp.Or(a.round(t, p, a.totals[(t.Row-strip.Row)*TileColumns:]), t.Stopped())
+		return failure == nil
+	}
+	if err := p.comparison.Compare(&tile); err != nil {
+		return err
+	}
+	return failure
 }
 
 func (a *adder) round(t *Tile, p *Prepared, totals []float64) error {

@@ -21,16 +21,18 @@ const (
 
 func (m method) rows() int { return [methods]int{TileRows, blockRows, 1, 1}[m] }
 
-// The banks of those programs. The first five are uniform.
+// The banks of those programs. The first six are uniform.
 const (
 	rowCurves = iota
 	rowSummaries
+	rowMasks
 	entityWeights
 	curvesAhead
 	summariesAhead
 	columnCurves
 	columnSummaries
-	similarities
+	columnMasks
+	tileTotals
 )
 
 // Six rows against two vectors keep twelve sums under way, and load little for each.
@@ -69,49 +71,55 @@ func (t *Trajectory) compile(m method) (*lanes.Program, error) {
 	} else {
 		d.rows(lanes.At(0), m.rows())
 	}
-	return d.b.Compile(lanes.Options{Lanes: blockLanes(), Uniform: []int{rowCurves, rowSummaries, entityWeights, curvesAhead, summariesAhead}})
+	return d.b.Compile(lanes.Options{Lanes: blockLanes(), Uniform: []int{rowCurves, rowSummaries, rowMasks, entityWeights, curvesAhead, summariesAhead}})
 }
 
-// rows uses |a − b|²/2 = |a|²/2 + |b|²/2 − a·b, which takes half the operations. What
-// cancels is small beside the peak by which it is divided.
+// rows adds z to the totals of some rows, as [rounding] would.
 func (d distance) rows(block lanes.Index, count int) {
 	g, b, first := d.g, d.b, block.Times(count)
-	totals := b.Loop(lanes.At(d.entities), make([]graph.Node, count), func(e lanes.Index, totals []graph.Node) []graph.Node {
-		pair := func(r int) (factor, energy, scale graph.Node) {
-			own, other := d.summary(rowSummaries, first.Add(r).Times(d.entities).Plus(e)), d.summary(columnSummaries, e)
-			if d.rescaled {
-				return d.rescale(own, other, b.Load(entityWeights, e))
-			}
-			return g.Lesser(other.factor, own.factor), g.Add(own.energy, other.energy), graph.One
-		}
+	gaps := b.Loop(lanes.At(d.entities), make([]graph.Node, count), func(e lanes.Index, gaps []graph.Node) []graph.Node {
 		if count == blockRows {
 			d.fetchNextTile(block, e)
 		}
-		scale := graph.One
-		if d.rescaled {
-			_, _, scale = pair(0)
+		squares, factor := d.entity(first, count, e)
+		for r, square := range squares {
+			gaps[r] = g.FMA(square, factor(r), gaps[r])
 		}
-		for r, product := range d.products(first, count, e.Times(d.times), scale) {
-			factor, energy, _ := pair(r)
-			square := g.Sub(energy, product)
-			if d.times == 1 { // here the plain way is shorter
-				gap := g.Sub(g.Mul(b.Load(columnCurves, e), scale), g.Mul(b.Load(rowCurves, first.Add(r).Times(d.entities).Plus(e)), scale))
-				square = g.Mul(gap, gap)
-			}
-			totals[r] = g.FMA(square, factor, totals[r])
-		}
-		return totals
+		return gaps
 	})
-	for r, total := range totals {
-		z := g.FMA(total, g.Const(-float64(min(d.times, 2))/float64(d.entities*d.times)), graph.One)
-		b.Store(similarities, first.Add(r).Times(tileBlocks()), z)
+	share := 2 / float64(d.entities*d.times)
+	if d.times == 1 {
+		share = -1 / float64(d.entities)
 	}
+	for r, gap := range gaps {
+		row := first.Add(r)
+		ran := g.Apply(graph.OpBitAnd, b.Load(rowMasks, row), g.Var(columnMasks, 0))
+		z := g.Apply(graph.OpBitAnd, g.FMA(gap, g.Const(share), graph.One), ran)
+		addRounded(g, b, tileTotals, row.Times(tileBlocks()), z)
+	}
+}
+
+// entity returns each row's squared gap in one entity, and a way to its factor. Nodes that are
+// made later are computed later, so a factor holds no register while the squares are summed.
+func (d distance) entity(first lanes.Index, count int, e lanes.Index) (squares []graph.Node, factor func(r int) graph.Node) {
+	g, start := d.g, e.Times(d.times)
+	own := func(r int) summary { return d.summary(rowSummaries, first.Add(r).Times(d.entities).Plus(e)) }
+	other := d.summary(columnSummaries, e)
+	if d.rescaled {
+		only, offset, scale := d.rescale(own(0), other, d.b.Load(entityWeights, e))
+		return d.squares([]graph.Node{offset}, first, start, scale), func(int) graph.Node { return only }
+	}
+	offsets := make([]graph.Node, count)
+	for r := range offsets {
+		offsets[r] = g.Add(own(r).offset, other.offset)
+	}
+	return d.squares(offsets, first, start, graph.One), func(r int) graph.Node { return g.Lesser(other.factor, own(r).factor) }
 }
 
 // fetchNextTile asks for an entity's share of the rows that are a tile further on.
 // Each block of columns fetches its own part of them.
 func (d distance) fetchNextTile(block, e lanes.Index) {
-	for bank, length := range [...]int{curvesAhead: d.times, summariesAhead: summaryLength} {
+	for bank, length := range [...]int{curvesAhead: d.times, summariesAhead: d.summaryLength()} {
 		share := (blockRows*length + tileBlocks() - 1) / tileBlocks()
 		for at := 0; at < share && length <= unrolled; at += lanes.Vector {
 			d.b.Prefetch(bank, block.Times(d.entities).Plus(e).Times(share).Add(at))
@@ -119,14 +127,18 @@ func (d distance) fetchNextTile(block, e lanes.Index) {
 	}
 }
 
-type summary struct{ factor, energy graph.Node }
+type summary struct{ factor, offset graph.Node }
 
 func (d distance) summary(bank int, curve lanes.Index) summary {
-	return summary{d.b.Load(bank, curve.Times(summaryLength)), d.b.Load(bank, curve.Times(summaryLength).Add(1))}
+	at := curve.Times(d.summaryLength())
+	if d.times == 1 {
+		return summary{factor: d.b.Load(bank, at)}
+	}
+	return summary{d.b.Load(bank, at), d.b.Load(bank, at.Add(1))}
 }
 
 // rescale brings two extreme curves, whose factors are their peaks, to the units of the larger.
-func (d distance) rescale(a, b summary, weight graph.Node) (factor, energy, scale graph.Node) {
+func (d distance) rescale(a, b summary, weight graph.Node) (factor, offset, scale graph.Node) {
 	g := d.g
 	unit := func(peak graph.Node) graph.Node {
 		return g.Apply(graph.OpBitAnd, g.Greater(peak, g.Const(leastUnit)), g.Const(math.Inf(1)))
@@ -135,33 +147,39 @@ func (d distance) rescale(a, b summary, weight graph.Node) (factor, energy, scal
 	scale = g.Div(graph.One, unit(peak))
 	for _, curve := range []summary{a, b} {
 		ratio := g.Mul(unit(curve.factor), scale)
-		energy = g.Sum(energy, g.Mul(curve.energy, g.Mul(ratio, ratio)))
+		offset = g.Sum(offset, g.Mul(curve.offset, g.Mul(ratio, ratio)))
 	}
 	peak = g.Select(peak, g.Mul(peak, scale), graph.One)
-	return g.Div(weight, g.Mul(peak, peak)), energy, scale
+	return g.Div(weight, g.Mul(peak, peak)), offset, scale
 }
 
-// products returns, for each row, a·b for the curve that begins at start.
-func (d distance) products(first lanes.Index, count int, start lanes.Index, scale graph.Node) []graph.Node {
+// squares returns −|a − b|²/2 for each row's curve that begins at start, as a·b plus the sum of
+// the two curves' offsets. That takes half the operations, and what cancels is small beside the
+// peak by which it is divided. For curves of one point it returns (a − b)², which is shorter still.
+func (d distance) squares(offsets []graph.Node, first, start lanes.Index, scale graph.Node) []graph.Node {
 	g, b := d.g, d.b
-	width := d.entities * d.times
+	other := func(at lanes.Index) graph.Node { return g.Mul(b.Load(columnCurves, at), scale) }
+	own := func(r int, at lanes.Index) graph.Node {
+		return g.Mul(b.Load(rowCurves, first.Add(r).Times(d.entities*d.times).Plus(at)), scale)
+	}
+	if d.times == 1 {
+		for r := range offsets {
+			gap := g.Sub(other(start), own(r, start))
+			offsets[r] = g.Mul(gap, gap)
+		}
+		return offsets
+	}
 	add := func(sums []graph.Node, from lanes.Index, times int) []graph.Node {
 		for k := range times {
-			other := g.Mul(b.Load(columnCurves, from.Add(k)), scale)
+			at := from.Add(k)
 			for r := range sums {
-				own := g.Mul(b.Load(rowCurves, first.Add(r).Times(width).Plus(from).Add(k)), scale)
-				if sums[r] == graph.Zero {
-					sums[r] = g.Mul(own, other)
-				} else {
-					sums[r] = g.FMA(own, other, sums[r])
-				}
+				sums[r] = g.FMA(own(r, at), other(at), sums[r])
 			}
 		}
 		return sums
 	}
 	head := (d.times-1)%unrolled + 1
-	sums := add(make([]graph.Node, count), start, head)
-	return b.Loop(lanes.At((d.times-head)/unrolled), sums, func(turn lanes.Index, sums []graph.Node) []graph.Node {
+	return b.Loop(lanes.At((d.times-head)/unrolled), add(offsets, start, head), func(turn lanes.Index, sums []graph.Node) []graph.Node {
 		return add(sums, start.Plus(turn.Times(unrolled)).Add(head), unrolled)
 	})
 }

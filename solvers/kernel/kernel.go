@@ -10,6 +10,7 @@
 package kernel
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -46,12 +47,8 @@ type Similarity interface {
 type Comparison interface {
 	// Compare fills tile.Z after each tile.Next. It is called by several goroutines at once.
 	Compare(tile *Tile) error
-}
-
-// PairComparison is a Comparison with its own way to answer [Prepared.Values], for which
-// a tile of one pair would waste too much.
-type PairComparison interface {
-	ComparePairs(pairs []Pair) ([]float64, error)
+	// Among narrows the comparison to some of its samples, which it numbers from 0.
+	Among(samples []int) Comparison
 }
 
 // Prepared is a trial that is ready to be summed. It refers to the trial's slices.
@@ -77,26 +74,23 @@ func Prepare(similarity Similarity, trial Trial) (*Prepared, error) {
 // Pair names two samples by their positions.
 type Pair struct{ I, J int }
 
-// Values returns this trial's z for each pair, or NaN where a run failed. Their spread
-// over trials gives the kernel's standard error.
-func (p *Prepared) Values(pairs []Pair) ([]float64, error) {
-	if scattered, ok := p.comparison.(PairComparison); ok {
-		return scattered.ComparePairs(pairs)
+// Among returns this trial's z for all pairs of at most [TileRows] samples, as the rows of a lower
+// triangle, with NaN where a run failed. Their spread over trials gives the kernel's standard error.
+func (p *Prepared) Among(ctx context.Context, samples []int) ([][]float64, error) {
+	tile := &Tile{Columns: len(samples), Z: make([]float64, len(samples)*TileColumns), end: len(samples), ctx: ctx}
+	if err := p.comparison.Among(samples).Compare(tile); err != nil {
+		return nil, err
 	}
-	values := make([]float64, len(pairs))
-	z, tile := make([]float64, TileRows*TileColumns), new(Tile)
-	for k, pair := range pairs {
-		values[k] = math.NaN()
-		if p.trial.Usable(pair.I) && p.trial.Usable(pair.J) {
-			row := max(pair.I, pair.J)
-			*tile = Tile{Column: min(pair.I, pair.J), Columns: 1, Row: row, Z: z, end: row + 1}
-			if err := p.comparison.Compare(tile); err != nil {
-				return nil, err
+	rows := make([][]float64, len(samples))
+	for i := range rows {
+		rows[i] = slices.Clone(tile.Z[i*TileColumns:][:i+1])
+		for j := range rows[i] {
+			if !p.trial.Usable(samples[i]) || !p.trial.Usable(samples[j]) {
+				rows[i][j] = math.NaN()
 			}
-			values[k] = z[0]
 		}
 	}
-	return values, nil
+	return rows, nil
 }
 
 // The greatest size of a Tile.
@@ -114,12 +108,26 @@ const (
 type Tile struct {
 	Column, Columns int // the first, and how many
 	Row, Rows       int
-	// Z always has TileRows × TileColumns places. Those beyond Rows or Columns, those
+	// Z has at least Rows × TileColumns places. Those beyond Rows or Columns, those
 	// of failed runs, and those whose column exceeds their row may be given any value.
 	Z []float64
 
 	end    int
 	filled func(*Tile) bool
+	ctx    context.Context // may be nil
+}
+
+// Stopped returns the cause, if the work has been cancelled. A slow Comparison should ask between rows.
+func (t *Tile) Stopped() error {
+	if t.ctx == nil {
+		return nil
+	}
+	return context.Cause(t.ctx)
+}
+
+// pairs counts the kernel's entries in some of the tile's rows.
+func (t *Tile) pairs(first, end int) int {
+	return Region{first - t.Column, end - t.Column, t.Columns}.Len()
 }
 
 // Next takes what is in Z and moves to the next rows. It reports whether there are any.

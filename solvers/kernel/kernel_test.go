@@ -166,7 +166,7 @@ func TestMatchCountsEqualResponses(t *testing.T) {
 		return 0
 	}
 	check(t, "match", must(build(Match{}, trials)), mean(trials, equal))
-	for j, z := range must(must(Prepare(Match{}, trials[0])).Values([]Pair{{5, 0}, {1, 5}})) {
+	for j, z := range must(must(Prepare(Match{}, trials[0])).Among(t.Context(), []int{0, 1, 5}))[2][:2] {
 		if z != equal(trials[0].Response(5), trials[0].Response(j)) {
 			t.Errorf("z(5, %d) = %v", j, z)
 		}
@@ -178,9 +178,10 @@ func TestSumsDoNotDependOnHowTheWorkIsDivided(t *testing.T) {
 	trials := randomTrials(3, n, 2, 3, 1)
 	for _, s := range []Similarity{must(NewTrajectory(2, 3, nil, nil)), Match{}} {
 		group := prepareAll(s, trials)
-		whole := NewSums(Triangle(n), 3)
-		if err := whole.Add(t.Context(), 1, group); err != nil {
-			t.Fatal(err)
+		whole, advanced := NewSums(Triangle(n), 3), 0
+		whole.Advance = func(pairs int) { advanced += pairs }
+		if err := whole.Add(t.Context(), 1, group); err != nil || advanced != 3*whole.Len() {
+			t.Fatal(err, advanced)
 		}
 		for _, region := range []Region{{0, 7, n}, {7, n, n}, {n - 40, n, n - 40}, {5, 200, 90}} {
 			part := NewSums(region, 3)
@@ -212,7 +213,7 @@ func TestAPairDependsOnItsResponsesAlone(t *testing.T) {
 	prepared := must(Prepare(s, trial))
 	for i, row := range forward {
 		for j, z := range row {
-			alone := math.RoundToEven(must(prepared.Values([]Pair{{j, i}}))[0]*Unit) / Unit
+			alone := must(prepared.Among(t.Context(), []int{i, j}))[1][0]
 			if z != backward[n-1-j][n-1-i] || z != rescaled[n-1-j][n-1-i] || z != alone {
 				t.Fatalf("z(%d, %d) = %v, %v, %v and %v", i, j, z, backward[n-1-j][n-1-i], rescaled[n-1-j][n-1-i], alone)
 			}
@@ -224,6 +225,8 @@ func TestAPairDependsOnItsResponsesAlone(t *testing.T) {
 type product Trial
 
 func (product) Prepare(trial Trial) (Comparison, error) { return product(trial), nil }
+
+func (p product) Among([]int) Comparison { return nil }
 
 func (p product) Compare(tile *Tile) error {
 	for tile.Next() {
@@ -273,10 +276,10 @@ func TestBadInputIsRefused(t *testing.T) {
 }
 
 func BenchmarkTrajectory(b *testing.B) {
-	for _, shape := range [][3]int{{1000, 29, 10}, {4000, 29, 10}, {4000, 3, 10}, {4000, 100, 1}, {500, 5, 1000}} {
+	for _, shape := range [][3]int{{1000, 29, 10}, {1000, 3, 10}, {2000, 100, 1}, {500, 5, 500}} {
 		b.Run(fmt.Sprint(shape), func(b *testing.B) {
 			n, s := shape[0], must(NewTrajectory(shape[1], shape[2], nil, nil))
-			trials := slices.Repeat(randomTrials(1, n, shape[1], shape[2], 1), 8)
+			trials := slices.Repeat(randomTrials(1, n, shape[1], shape[2], 1), 20)
 			sums := NewSums(Triangle(n), len(trials))
 			for b.Loop() {
 				if err := sums.Add(b.Context(), 1, prepareAll(s, trials)); err != nil {

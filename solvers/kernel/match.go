@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/parallel"
 )
 
@@ -47,6 +48,10 @@ func (Match) Prepare(trial Trial) (Comparison, error) {
 	}
 	c.distinct = len(numbers)
 	return c, nil
+}
+
+func (c *classes) Among(samples []int) Comparison {
+	return &classes{arrays.PickRows(c.of, 1, samples), c.distinct}
 }
 
 func (c *classes) Compare(tile *Tile) error {
@@ -126,6 +131,7 @@ func (s *Sums) addMatches(ctx context.Context, workers int, trials []*classes) e
 			for _, p := range words {
 				p.addRow(sums, sample, agree[worker])
 			}
+			s.advance(len(sums) * len(trials))
 		}
 		return nil
 	})

@@ -42,11 +42,21 @@ type Sums struct {
 	Values []int64
 	// Trials is how many there will be in the end, which bounds the size of each z.
 	Trials int
+	// Advance, unless it is nil, is told of pairs as they are compared, from any goroutine.
+	Advance func(pairs int)
+}
+
+func (s *Sums) advance(pairs int) {
+	if s.Advance != nil {
+		s.Advance(pairs)
+	}
 }
 
 // NewSums returns zeros for a region of a kernel that will have so many trials in all.
 func NewSums(region Region, trials int) *Sums {
-	return &Sums{region, make([]int64, region.Len()), trials}
+	values := make([]int64, region.Len())
+	preferHugePages(values)
+	return &Sums{Region: region, Values: values, Trials: trials}
 }
 
 // Row returns the sums of a sample, from column 0.

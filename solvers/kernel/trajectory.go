@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/lanes"
 )
 
@@ -57,7 +58,7 @@ func NewTrajectory(entities, times int, scales, weights []float64) (*Trajectory,
 		t.programs[m] = sync.OnceValues(func() (*lanes.Program, error) { return t.compile(m) })
 	}
 	t.spare.New = func() any {
-		return &workspace{curves: lanes.NewBank(entities * times * TileColumns), summaries: lanes.NewBank(entities * summaryLength * TileColumns)}
+		return &workspace{curves: lanes.NewBank(entities * times * TileColumns), summaries: lanes.NewBank(entities * t.summaryLength() * TileColumns), masks: lanes.NewBank(TileColumns)}
 	}
 	return t, nil
 }
@@ -66,50 +67,56 @@ func NewTrajectory(entities, times int, scales, weights []float64) (*Trajectory,
 type curves struct {
 	*Trajectory
 	trial Trial
-	// summaries holds two numbers for each curve. Its factor is weight/peak², so that a
-	// pair takes the smaller of two and never divides. Its energy is half its sum of squares.
+	// summaries holds a factor for each curve, and an offset unless it has only one point. The
+	// factor is weight/peak², so that a pair takes the smaller of two and never divides. The
+	// offset is minus half the sum of squares.
 	summaries []float64
 	// extreme is set if some square might leave the range of numbers. Then a factor is
-	// the peak itself, and an energy is in units of the power of two below that peak.
+	// the peak itself, and an offset is in units of the power of two below that peak.
 	extreme bool
+	// masks has all bits set for a sample that ran, and none for one that failed.
+	masks []float64
 }
 
-const (
-	summaryLength = 2
-	leastUnit     = 0x1p-1000
-)
+const leastUnit = 0x1p-1000
+
+func (t *Trajectory) summaryLength() int { return min(t.times, 2) }
 
 // Prepare implements [Similarity].
 func (t *Trajectory) Prepare(trial Trial) (Comparison, error) {
 	if trial.Width != t.entities*t.times {
 		return nil, fmt.Errorf("kernel: responses have %d values, not %d entities × %d times", trial.Width, t.entities, t.times)
 	}
-	c := &curves{Trajectory: t, trial: trial, summaries: make([]float64, trial.Samples()*t.entities*summaryLength)}
+	c := &curves{Trajectory: t, trial: trial, summaries: make([]float64, trial.Samples()*t.entities*t.summaryLength()), masks: make([]float64, trial.Samples())}
+	for sample := range c.masks {
+		if trial.Usable(sample) {
+			c.masks[sample] = math.Float64frombits(math.MaxUint64)
+		}
+	}
 	if c.extreme = !c.summarise(); c.extreme {
 		return c, c.summariseExtremes()
 	}
 	return c, nil
 }
 
-// summarise reports whether all curves are of ordinary size.
+// summarise reports whether all curves are of ordinary size. It has no branch on the values, as
+// flat curves come in no order. Positive numbers compare as their bits do, with NaN above all.
 func (c *curves) summarise() bool {
+	bits, length, times := math.Float64bits, c.summaryLength(), c.times
+	least, greatest := bits(1), bits(1)
 	for sample := range c.trial.Samples() {
 		if !c.trial.Usable(sample) {
 			continue
 		}
-		response, summaries := c.trial.Response(sample), c.summaries[sample*c.entities*summaryLength:]
-		for e, floor := range c.floors {
-			peak, energy := measure(response[e*c.times:][:c.times], floor)
-			factor := c.weights[e] / (peak * peak)
-			if peak == 0 {
-				factor = math.MaxFloat64
-			} else if !(peak >= 0x1p-400 && peak <= 0x1p400) {
-				return false
-			}
-			summaries[e*summaryLength], summaries[e*summaryLength+1] = factor, energy
+		response, summaries := c.trial.Response(sample), c.summaries[sample*c.entities*length:]
+		for e, weight := range c.weights {
+			peak, offset := measure(response[e*times:][:times], c.floors[e])
+			least, greatest = min(least, bits(peak)-1), max(greatest, bits(peak)) // 0 wraps round, and is ordinary
+			summaries[e*length+length-1] = offset
+			summaries[e*length] = math.Float64frombits(min(bits(weight/(peak*peak)), bits(math.MaxFloat64)))
 		}
 	}
-	return true
+	return least >= bits(0x1p-400) && greatest <= bits(0x1p400)
 }
 
 func (c *curves) summariseExtremes() error {
@@ -127,38 +134,62 @@ func (c *curves) summariseExtremes() error {
 		for k, value := range curve {
 			scaled[k] = math.Ldexp(value, 1-exponent)
 		}
-		_, energy := measure(scaled, 0)
-		c.summaries[at*summaryLength], c.summaries[at*summaryLength+1] = peak, energy
+		_, offset := measure(scaled, 0)
+		copy(c.summaries[at*c.summaryLength():][:c.summaryLength()], []float64{peak, offset})
 	}
 	return nil
 }
 
-// measure rounds as the products of curves do, so that equal curves are at distance 0.
-// It compares sizes as integers, which is quicker, and puts NaN above all.
-func measure(curve []float64, floor float64) (peak, energy float64) {
+// measure compares sizes as integers, which is quicker, and puts NaN above all.
+func measure(curve []float64, floor float64) (peak, offset float64) {
 	top := math.Float64bits(floor) << 1
 	for _, value := range curve {
-		top, energy = max(top, math.Float64bits(value)<<1), math.FMA(value, value, energy)
+		top, offset = max(top, math.Float64bits(value)<<1), offset-float64(value*value)
 	}
-	return math.Float64frombits(top >> 1), energy / 2
+	return math.Float64frombits(top >> 1), offset / 2
 }
 
 // workspace holds a tile's columns, a block of lanes after another.
 type workspace struct {
-	curves, summaries []float64
-	machines          [methods]*lanes.Machine
+	curves, summaries, masks []float64
+	machines                 [methods]*lanes.Machine
 }
 
+// Among implements [Comparison].
+func (c *curves) Among(samples []int) Comparison {
+	return &curves{
+		Trajectory: c.Trajectory, trial: Trial{Width: c.trial.Width, Responses: arrays.PickRows(c.trial.Responses, c.trial.Width, samples)},
+		summaries: arrays.PickRows(c.summaries, c.entities*c.summaryLength(), samples), extreme: c.extreme, masks: arrays.PickRows(c.masks, 1, samples),
+	}
+}
+
+// Compare implements [Comparison]. Each z is already rounded.
 func (c *curves) Compare(tile *Tile) error {
+	for tile.Next() {
+		totals := tile.Z[:tile.Rows*TileColumns]
+		clear(totals)
+		if err := c.addTo(totals, &Tile{Column: tile.Column, Columns: tile.Columns, Row: tile.Row, end: tile.Row + tile.Rows}); err != nil {
+			return err
+		}
+		for i, total := range totals {
+			totals[i] = total - shifter
+		}
+	}
+	return nil
+}
+
+// addTo rounds each z straight into the totals of a tile's rows, which spares a pass over them.
+func (c *curves) addTo(totals []float64, tile *Tile) error {
 	w := c.spare.Get().(*workspace)
 	defer c.spare.Put(w)
-	width, brief, block := c.trial.Width, c.entities*summaryLength, blockLanes()
+	width, brief, block := c.trial.Width, c.entities*c.summaryLength(), blockLanes()
 	for first := 0; first < tile.Columns; first += block {
 		column, count := tile.Column+first, min(block, tile.Columns-first)
 		transpose(w.curves[first*width:], c.trial.Responses[column*width:], count, width, block)
 		transpose(w.summaries[first*brief:], c.summaries[column*brief:], count, brief, block)
 	}
-	for tile.Next() {
+	copy(w.masks, c.masks[tile.Column:])
+	for ; tile.Next(); totals = totals[tile.Rows*TileColumns:] {
 		for first := 0; first < tile.Columns; first += block {
 			ahead := tile.Row + TileRows + first*TileRows/TileColumns
 			for r := max(0, tile.Column+first-tile.Row) / blockRows * blockRows; r < tile.Rows; {
@@ -170,8 +201,9 @@ func (c *curves) Compare(tile *Tile) error {
 					}
 					w.machines[m] = program.NewMachine()
 				}
-				w.machines[m].Run(c.trial.Responses[(tile.Row+r)*width:], c.summaries[(tile.Row+r)*brief:], c.weights,
-					from(c.trial.Responses, ahead*width), from(c.summaries, ahead*brief), w.curves[first*width:], w.summaries[first*brief:], tile.Z[r*TileColumns+first:])
+				w.machines[m].Run(c.trial.Responses[(tile.Row+r)*width:], c.summaries[(tile.Row+r)*brief:], c.masks[tile.Row+r:], c.weights,
+					from(c.trial.Responses, ahead*width), from(c.summaries, ahead*brief),
+					w.curves[first*width:], w.summaries[first*brief:], w.masks[first:], totals[r*TileColumns+first:])
 				r += m.rows()
 			}
 		}

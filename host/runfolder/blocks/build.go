@@ -51,6 +51,9 @@ func work(band *Band) int { return band.Region().Len() * len(band.Trials) }
 // runs is a fingerprint of the runs that a band sums.
 func (b *bandBuilder) runs(end int, trials []int) string {
 	words := []string{string(Bytes(b.Survey.Keys[:end]))}
+	if b.Survey.Examples != nil {
+		words = append(words, b.Survey.Examples.Fingerprint())
+	}
 	for _, failure := range b.Survey.Failures {
 		if _, used := slices.BinarySearch(trials, failure.Trial); used && failure.Row < end {
 			words = append(words, strconv.Itoa(failure.Row)+" "+strconv.Itoa(failure.Trial))
@@ -89,14 +92,14 @@ func (b *bandBuilder) build(ctx context.Context, region kernel.Region, advance f
 	} else {
 		clear(b.buffer)
 	}
-	sums := &kernel.Sums{Region: region, Values: b.buffer[:region.Len()], Trials: b.Count}
+	sums := &kernel.Sums{Region: region, Values: b.buffer[:region.Len()], Trials: b.Count, Advance: advance}
 	var done []int
 	for _, band := range bands {
 		if err := b.extend(ctx, sums, band); err != nil {
 			return nil, err
 		}
 		done = append(done, band.Trials...)
-		advance(region.Len() * len(band.Trials))
+		advance(work(band))
 	}
 	var checkpoint *Band
 	saved := time.Now()
@@ -112,7 +115,6 @@ func (b *bandBuilder) build(ctx context.Context, region kernel.Region, advance f
 			return nil, err
 		}
 		done = append(done, group...)
-		advance(region.Len() * len(group))
 	}
 	return b.save(sums, done, checkpoint)
 }
@@ -124,7 +126,7 @@ func (b *bandBuilder) extend(ctx context.Context, sums *kernel.Sums, band *Band)
 	}
 	added := &kernel.Sums{
 		Region: kernel.Region{First: band.End, End: sums.End, Columns: sums.End},
-		Values: sums.Values[band.Region().Len():], Trials: sums.Trials,
+		Values: sums.Values[band.Region().Len():], Trials: sums.Trials, Advance: sums.Advance,
 	}
 	return b.Add(ctx, added, band.Trials)
 }

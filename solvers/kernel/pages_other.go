@@ -1,0 +1,5 @@
+//go:build !linux
+
+package kernel
+
+func preferHugePages[Number int64 | float64]([]Number) {}
