@@ -59,7 +59,7 @@ func Load(files *script.Files, options map[string]string, host Host) (*Study, er
 		return nil, err
 	}
 	l.loaded = true
-	loaded.Defaults = given.defaults
+	loaded.Defaults, loaded.OptionKeys = given.defaults, given.asked
 	return loaded, given.check(loaded.Options)
 }
 

@@ -17,7 +17,9 @@ type Study struct {
 	Options []Option
 	// Defaults has each option to which the study's function gives a plain default, as its one value.
 	Defaults []Option
-	Learning Learning
+	// OptionKeys names every option that the function reads.
+	OptionKeys []string
+	Learning   Learning
 }
 
 // Option is a choice that the study offers on the command line. The default comes first.

@@ -35,14 +35,11 @@ func compareLines(curves []compare.Curve, measure string, centre func(compare.Po
 		f.Points("", figure.Colour(curve.Series), sizes, middle)
 	}
 	if sizes := compare.Sizes(curves); len(sizes) > 1 && sizes[0] > 0 {
-		var ticks plot.ConstantTicks
-		room := math.Log(float64(sizes[len(sizes)-1])/float64(sizes[0])) / 8
-		for _, size := range sizes {
-			if len(ticks) == 0 || math.Log(float64(size)/ticks[len(ticks)-1].Value) > room {
-				ticks = append(ticks, plot.Tick{Value: float64(size), Label: strconv.Itoa(size)})
-			}
+		places := make([]float64, len(sizes))
+		for i, size := range sizes {
+			places[i] = float64(size)
 		}
-		f.X.Scale, f.X.Tick.Marker = plot.LogScale{}, ticks
+		logAxis(f, places)
 	}
 	return f
 }

@@ -1,6 +1,7 @@
 // Package simkern has the operations of the program. [Run], [Simulate], [Learn], [Predict],
 // [Suggest], [Compare], [Report], [Check], [Merge], [Submit] and [Export] work with run folders.
-// [TimeCourse], [Nominal], [SimulateProblem], [Attractors] and [Flow] only simulate. [Fit] goes
+// [TimeCourse], [Nominal], [SimulateProblem], [Attractors] and [Flow] only simulate. [Sweep] scores a study
+// at several settings. [Fit] goes
 // from a model written in Go to predictions, all in memory.
 //
 // Each takes a plain request, in which what is left out takes its default, and returns a plain
