@@ -11,6 +11,7 @@ import (
 // formula states paths through a network's states to a SAT solver.
 type formula struct {
 	network *Network
+	rules   *ruleClauses
 	solver  *gini.Gini
 	truth   z.Lit
 	// first and last are the genes at the two ends of the path.
@@ -29,11 +30,11 @@ func checkLength(n *Network, steps int) error {
 }
 
 // newFormula states a path of some steps, which is a cycle if closed is set.
-func newFormula(n *Network, steps int, closed bool) (*formula, error) {
+func newFormula(n *Network, rules *ruleClauses, steps int, closed bool) (*formula, error) {
 	if err := checkLength(n, steps); err != nil {
 		return nil, err
 	}
-	f := &formula{network: n, solver: gini.New()}
+	f := &formula{network: n, rules: rules, solver: gini.New()}
 	f.truth = f.solver.Lit()
 	f.clause(f.truth)
 	f.last = f.newState()
@@ -87,19 +88,43 @@ func (f *formula) extend(steps int) {
 	f.length += steps
 }
 
-// link says that the rules lead from one state to the other (Tseitin's encoding).
+// link says that the rules lead from one state to the other. Gates are in Tseitin's encoding.
 func (f *formula) link(from, to []z.Lit) {
 	n := f.network
 	nodes := append(append(make([]z.Lit, 0, n.nodeCount()), f.truth.Not()), from...)
 	literal := func(e Expr) z.Lit { return literalIs(nodes[e.node()], !e.negated()) }
 	for _, g := range n.gates {
-		nodes = append(nodes, f.and(literal(g.a), literal(g.b)))
+		both := z.LitNull
+		if f.rules.needed[len(nodes)] {
+			both = f.and(literal(g.a), literal(g.b))
+		}
+		nodes = append(nodes, both)
 	}
 	for gene, rule := range n.rules {
-		if next := literal(rule); next != to[gene] {
-			f.clause(next.Not(), to[gene])
-			f.clause(next, to[gene].Not())
+		if f.rules.primes[gene] == nil {
+			f.clause(literal(rule).Not(), to[gene])
+			f.clause(literal(rule), to[gene].Not())
 		}
+		for _, prime := range f.rules.primes[gene] {
+			f.imply(from, prime.settings, literalIs(to[gene], prime.value))
+		}
+	}
+}
+
+// imply says that a literal holds if a state has the settings. It leaves out what goes without saying.
+func (f *formula) imply(state []z.Lit, settings []setting, then z.Lit) {
+	literals := append(make([]z.Lit, 0, 1+mostTabled), then)
+	for _, x := range settings {
+		otherwise := literalIs(state[x.gene], !x.on)
+		if otherwise == f.truth || otherwise == then.Not() {
+			return
+		}
+		if otherwise != f.truth.Not() && otherwise != then {
+			literals = append(literals, otherwise)
+		}
+	}
+	if then != f.truth {
+		f.clause(literals...)
 	}
 }
 

@@ -63,6 +63,7 @@ type satSearch struct {
 	steps     int  // of the paths asked for
 	closed    bool // whether they must be cycles
 	end       States
+	rules     *ruleClauses
 }
 
 // setting is a gene's value at the end of a path.
@@ -81,7 +82,7 @@ func newSATSearch(n *Network) *satSearch {
 			decided.rules[gene], decided.fixed[gene] = value, true
 		}
 	}
-	return &satSearch{Follower: NewFollower(&decided), end: NewStates(len(n.genes), 1)}
+	return &satSearch{Follower: NewFollower(&decided), rules: newRuleClauses(&decided), end: NewStates(len(n.genes), 1)}
 }
 
 func (s *satSearch) allKnown() []int {
@@ -141,7 +142,7 @@ func (s *satSearch) refuseMultitude(ctx context.Context, period int) error {
 	if settings*mostCounted <= margin*maxSolutions {
 		return nil
 	}
-	f, err := newFormula(s.network, period, true)
+	f, err := newFormula(s.network, s.rules, period, true)
 	if err != nil {
 		return err
 	}
@@ -173,7 +174,7 @@ func (s *satSearch) explore(ctx context.Context, settings []setting, known []int
 	// The solver slows down with each solution that it must avoid, so after this
 	// many the states are split in two, with a new solver for each half.
 	const solutionsPerSolver = 512
-	f, err := newFormula(s.network, s.steps, s.closed)
+	f, err := newFormula(s.network, s.rules, s.steps, s.closed)
 	if err != nil {
 		return err
 	}
