@@ -102,12 +102,14 @@ func (w *Worker) findSuccess(ctx context.Context, runs *Runs, trials []int) erro
 // batchSize is large enough to keep the lanes full, and small enough to share the work
 // out evenly and to bound a worker's memory.
 func (s *Simulation) batchSize(runs, workers int) int {
-	const batchBytes = 8 << 20
+	const batchBytes, fullLanes, mostRuns = 8 << 20, 512, 4096
 	rowsPerRun := 1
 	if s.experiment != nil {
 		rowsPerRun = s.table.Len() / len(s.experiment.timetable.schedules)
 	}
-	size := cmp.Or(s.traits.BatchSize, rowsPerRun*min(max(runs/(16*workers*rowsPerRun), 512), 4096))
+	evenShare := runs / (16 * workers * rowsPerRun)
+	inputBytes := 8 * max(len(s.first.names), 1) * rowsPerRun
+	size := cmp.Or(s.traits.BatchSize, rowsPerRun*max(min(evenShare, batchBytes/inputBytes, mostRuns), fullLanes))
 	return max(1, min(size, (runs+workers-1)/workers, batchBytes/RunBytes(s.Shape())))
 }
 
