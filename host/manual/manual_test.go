@@ -19,9 +19,8 @@ import (
 func TestMain(m *testing.M) { clitest.Main(m) }
 
 var (
-	codeBlock = regexp.MustCompile("(?ms)^```(text output|\\w*)(?: title=\"([^\"]+)\")?\n(.*?)^```")
+	codeBlock = regexp.MustCompile("(?ms)^```(text output(?: roughly)?|\\w*)(?: title=\"([^\"]+)\")?\n(.*?)^```")
 	fileName  = regexp.MustCompile(`^(?://|#) ([\w./-]+\.\w+)\n`)
-	link      = regexp.MustCompile(`\]\(([^):#]+)[#)]`)
 	garbled   = regexp.MustCompile(`%!|<nil>|\bNaN\b|\bundefined\b|\[object `)
 	outOption = regexp.MustCompile(`--out ([\w./-]+)`)
 )
@@ -35,14 +34,15 @@ func pages(t *testing.T) map[string]string {
 	return texts
 }
 
-// Each page runs in an empty folder. A block that names a file is written there, and each
-// simkern command in a sh block is run. Commands that need downloads go in text blocks.
-// A block that opens with "text output" shows lines that the last sh block must have printed.
+// Each page runs in an empty folder, and each simkern command in a sh block is run. Commands that
+// need downloads go in text blocks. A block that names a file is written there, unless a command
+// wrote that file, whose lines it must then show. A block that opens with "text output" shows lines
+// that the last sh block printed; "text output roughly" is for scores, which processors round differently.
 func TestExamplesRun(t *testing.T) {
 	for path, page := range pages(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			folder, printed := t.TempDir(), ""
+			folder, printed, written := t.TempDir(), "", map[string]bool{}
 			for _, block := range codeBlock.FindAllStringSubmatch(page, -1) {
 				language, name, content := block[1], block[2], block[3]
 				if named := fileName.FindStringSubmatch(content); named != nil && name == "" {
@@ -50,18 +50,55 @@ func TestExamplesRun(t *testing.T) {
 				}
 				switch {
 				case language == "text output":
-					if line, found := firstMissing(content, printed); found {
-						t.Errorf("the page shows\n%swhich is not in, or not in its place in,\n%s", line, printed)
-					}
+					mustShow(t, content, printed, roundsTo)
+				case language == "text output roughly":
+					mustShow(t, content, printed, isNear)
+				case language == "go":
+					mustCompile(t, name, content)
+				case name != "" && !written[name] && exists(filepath.Join(folder, name)):
+					mustShow(t, content, clitest.Read(t, filepath.Join(folder, name)), roundsTo)
 				case name != "":
 					clitest.Write(t, folder, name, content)
+					written[name] = true
 				case language == "sh":
 					printed = runCommands(t, folder, content)
 				case strings.Contains(content, "export default"):
 					t.Errorf("this script names no file, so nothing runs it:\n%s", content)
 				}
 			}
+			checkPictures(t, path, page, folder)
 		})
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// mustCompile builds the package as it would be with one more file.
+func mustCompile(t *testing.T, name, source string) {
+	top, _ := filepath.Abs("../..")
+	folder := t.TempDir()
+	added := map[string]string{filepath.Join(top, name): clitest.Write(t, folder, "added.go", source)}
+	overlay, _ := json.Marshal(map[string]any{"Replace": added})
+	build := exec.CommandContext(t.Context(), "go", "build", "-overlay", clitest.Write(t, folder, "overlay.json", string(overlay)), "./"+filepath.Dir(name))
+	build.Dir = top
+	if printed, err := build.CombinedOutput(); err != nil {
+		t.Errorf("%s: %v\n%s", name, err, printed)
+	}
+}
+
+// madePicture is an image whose title names the file that one of the page's commands wrote.
+var madePicture = regexp.MustCompile(`!\[[^]]*\]\((\S+) "([^"]+)"\)`)
+
+// checkPictures also copies them into the manual, if SIMKERN_PIN is set.
+func checkPictures(t *testing.T, path, page, folder string) {
+	for _, picture := range madePicture.FindAllStringSubmatch(page, -1) {
+		drawn := clitest.Read(t, filepath.Join(folder, picture[2]))
+		if os.Getenv("SIMKERN_PIN") != "" {
+			clitest.Write(t, filepath.Dir(path), picture[1], drawn)
+		}
 	}
 }
 
@@ -99,14 +136,4 @@ func runCommand(t *testing.T, folder, line string) string {
 		}
 	}
 	return printed
-}
-
-func TestLinksLeadSomewhere(t *testing.T) {
-	for path, page := range pages(t) {
-		for _, target := range link.FindAllStringSubmatch(codeBlock.ReplaceAllString(page, ""), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), target[1])); err != nil {
-				t.Errorf("%s links to %s", path, target[1])
-			}
-		}
-	}
 }

@@ -1,9 +1,3 @@
-// Package runfolder keeps a run on disk: the files for people (samples.csv, outcomes.csv,
-// the report), the manifest run.json, and a store with all that is needed to resume the
-// run, extend it or predict from it.
-//
-// Replacing the manifest is the one step that changes a folder's state. All that it names
-// is written first, under new names, and what it no longer names is removed afterwards.
 package runfolder
 
 import (

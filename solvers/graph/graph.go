@@ -1,16 +1,3 @@
-// Package graph holds arithmetic expressions as a graph in which equal terms are
-// one node. It folds constants, differentiates, substitutes and evaluates. Package
-// lanes turns a graph into vector code.
-//
-// Every value is a float64 with its IEEE 754 and JavaScript meaning, which
-// simplification keeps: x*0 is not 0, and Min and Max pass NaN on. A comparison is
-// 1 or 0. A condition holds unless it is 0 or NaN.
-//
-// The elementary functions, such as [Exp] and [Graph.Exp], are the package's own,
-// and give the same bits on every processor. Only the sign and payload of a NaN
-// may differ.
-//
-// A Graph may be read by many goroutines, as long as none adds to it.
 package graph
 
 import (

@@ -1,13 +1,3 @@
-// Package lanes runs the expressions of a graph on many inputs at once, one in each
-// SIMD lane. It emits machine code for AVX-512, AVX2 or NEON, and otherwise
-// interprets. Every back end gives the same bits, but for the sign and payload of a NaN.
-//
-// A program reads and writes banks, which are slices that the caller owns. Item i of
-// lane l is bank[i*Lanes+l]. A uniform bank is only read, and holds item i of every
-// lane at bank[i]. Banks that are written must not overlap others.
-//
-// [Compile] makes a program of plain assignments, a [Builder] one with loops, and
-// [CompileRows] one that evaluates formulas over the rows of a table.
 package lanes
 
 import (

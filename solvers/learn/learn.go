@@ -1,10 +1,3 @@
-// Package learn is the auto learner. It predicts outcomes from the features, the kernel and
-// the responses of a simulation, with nothing to tune, and says whether the simulation helped.
-//
-// A [Space], which sees no outcome, turns each row into columns of numbers. A [Task] turns
-// outcomes into targets, and names the [Member] learners that are fitted to them and blended.
-// [Learn] scores that blend on the rows that a [Splitter] holds out, tests the simulation against
-// a model with no wiring, and returns a [Model] for new rows with an [Assessment] of it.
 package learn
 
 import (

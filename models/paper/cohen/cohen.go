@@ -1,6 +1,3 @@
-// Package cohen is the Boolean network of tumour invasion from Cohen et al. (2015),
-// "Mathematical modelling of molecular pathways enabling tumour cell invasion and
-// migration", with the classes that Deist et al. (2019) gave its attractors.
 package cohen
 
 import (

@@ -1,6 +1,3 @@
-// Package flowering is the network of six genes that times flowering in Arabidopsis
-// (Valentim et al., PLoS ONE 10, e0116973, 2015), as Deist et al. used it
-// (Bioinformatics 35, 4072, 2019). Time is in days, and a plant flowers when AP1 passes 2.28.
 package flowering
 
 import (

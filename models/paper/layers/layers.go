@@ -1,4 +1,3 @@
-// Package layers is the paper's network flow model: a layered network with three exits.
 package layers
 
 import (

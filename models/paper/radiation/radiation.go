@@ -1,6 +1,3 @@
-// Package radiation is the model of an irradiated cell by Deist et al. (Bioinformatics
-// 35, 4072, 2019): DNA repair, the p53 circuit after Eliaš et al. (Physical Biology 11,
-// 045001, 2014), apoptosis and arrest of the cell cycle. Time is in minutes.
 package radiation
 
 import (

@@ -1,9 +1,3 @@
-// Package measure scores how alike two models are: the vector, preference-based and
-// probabilistic measures of Schulz et al. (2011), whose equation numbers the comments
-// use, and cosines weighted by inverse document frequency, which do better.
-//
-// [Named] gives a measure, and a [Scorer] applies it with a corpus as background.
-// Scores do not depend on the number of workers or on the processor.
 package measure
 
 import (

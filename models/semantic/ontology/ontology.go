@@ -1,6 +1,3 @@
-// Package ontology reads ontologies and database dumps into a [concept.Builder].
-// It knows each format by its content: OBO, NCBI taxonomy, GAF, gene2go, UniProt,
-// ENZYME, InterPro, mappings to GO, KEGG, Reactome, SGD and SSSOM.
 package ontology
 
 import (

@@ -1,6 +1,3 @@
-// Package compare runs the learning-curve experiment of Deist et al. (2019),
-// their Algorithm 1: learners that see the features against learners that see the
-// kernel, on the same splits, at several sizes of training set.
 package compare
 
 import (
