@@ -44,7 +44,8 @@ func TestBadRecordsAreNamed(t *testing.T) {
 	for line, want := range map[string]string{
 		"1,4,0,1,0,0,0,0,0,0,1":                        `"TIME": time falls from 5 to 4`,
 		"1,.,0,1,0,0,0,0,0,0,1":                        `"TIME": the time is missing`,
-		"1,8:30,0,1,0,0,0,0,0,0,1":                     `"TIME": "8:30" is a clock time`,
+		"1,8:75,0,1,0,0,0,0,0,0,1":                     `"TIME": "8:75" is no time`,
+		"1,6,0,.,2,0,0,0,0,0,-2":                       `"CMT": a negative CMT`,
 		"1,6,9,1,0,0,0,0,0,0,1":                        `"AMT": a row with EVID 0 is no dose`,
 		"1,6,-9,.,1,0,0,0,0,0,1":                       `"AMT": -9 is negative`,
 		"1,6,9,.,5,0,0,0,0,0,1":                        `"EVID": expected a whole number from 0 to 4`,
@@ -83,6 +84,8 @@ func TestSeries(t *testing.T) {
 
 func FuzzRecordsAndSeries(f *testing.F) {
 	f.Add(twoSubjects, "id,t,warmth\n7,0,1\n3,0,2\n")
+	f.Add("ID,DATE,TIME,AMT,II,ADDL,SS,EVID,DV,CENS,LIMIT,BLQ,LLOQ\n7,1/31/24,8:00 PM,5,12:00,1,1,1,.,0,.,0,1\n7,2/1/24,7:15,0,.,.,.,0,2,1,1,1,2\n"+
+		"3,2/1/24,9,0,.,.,.,2,.,.,.,.,.\n", "id,t,warmth\n7,0,1\n3,0,2\n")
 	f.Fuzz(func(t *testing.T, events, series string) {
 		files := save(t, "pk.csv", events, "series.csv", series)
 		samples, _, err := Read(Data{Tables: files[:1], Series: files[1:]}, Study{Inputs: []string{"warmth"}})

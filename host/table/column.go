@@ -18,6 +18,8 @@ import (
 type Column struct {
 	Name  string
 	Cells []string
+	// InDays says that a workbook shows its numbers as hours and minutes. They are stored as days.
+	InDays bool
 
 	table    *Table
 	written  string // the name in the file, which may come twice

@@ -39,7 +39,7 @@ func (g *grid) table(format Format) (*Table, error) {
 	}
 	width = g.dropMargin(body, names, width)
 	for i := range width {
-		column := &Column{Name: unwrap(cellAt(names, i)), Cells: cellsOf(body, i), table: t, position: i}
+		column := &Column{Name: unwrap(cellAt(names, i)), Cells: cellsOf(body, i), InDays: g.inDays[i], table: t, position: i}
 		if column.Name != "" || filled(column.Cells) > 0 || len(g.records) == 1 && g.separator != 0 { // in a lone row it is a missing value
 			t.Columns = append(t.Columns, column)
 		}

@@ -33,6 +33,9 @@ func (w *workbook) cell(sheet string, column, line int, stored string) (string, 
 	if err != nil {
 		return "", err
 	}
+	if format.clock && !format.date {
+		w.inDays[column-1] = true
+	}
 	shown, isBit := format.show(value, stored, w.date1904), stored == "0" || stored == "1"
 	// Finding a cell's type scans its row, so it is asked only where it matters.
 	if shown == stored && (!isBit || w.plainBits[column]) {
@@ -92,10 +95,12 @@ func (w *workbook) format(sheet, cell string) (numberFormat, error) {
 	// The built-in date formats, from ECMA-376 part 1, 18.8.30.
 	n := style.NumFmt
 	format.date = 14 <= n && n <= 17 || n == 22 || 27 <= n && n <= 31 || n == 36 || 50 <= n && n <= 58
+	format.clock = 18 <= n && n <= 21 || 45 <= n && n <= 47
 	format.percent = n == 9 || n == 10
 	if style.CustomNumFmt != nil {
 		code := literalText.ReplaceAllString(*style.CustomNumFmt, "")
 		format.date, format.percent = strings.ContainsAny(code, "dyDY"), strings.Contains(code, "%")
+		format.clock = strings.Contains(code, ":")
 		if strings.Trim(code, "0") == "" {
 			format.digits = len(code)
 		}

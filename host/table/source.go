@@ -49,6 +49,7 @@ type grid struct {
 	separator byte // 0 for a sheet
 	partial   bool // more rows follow
 	notes     []string
+	inDays    map[int]bool // by position; see [Column.InDays]
 }
 
 func open(path string, format Format) (*source, error) {

@@ -24,13 +24,14 @@ type workbook struct {
 
 	// Of the sheet last read:
 	plainBits  map[int]bool // columns in which 0 and 1 are numbers, not FALSE and TRUE
+	inDays     map[int]bool
 	hiddenRows int
 }
 
 // numberFormat is as much of a cell's format as changes its meaning.
 type numberFormat struct {
-	date, percent bool
-	digits        int // of a format such as 000, which shows the id 7 as 007
+	date, clock, percent bool
+	digits               int // of a format such as 000, which shows the id 7 as 007
 }
 
 // readWorkbook reads the named sheet, or else the first visible one that holds a table.
@@ -117,7 +118,7 @@ func (w *workbook) choose(path, wanted string) (*grid, error) {
 		}
 		isTable := len(records) > 1 && usualFill(records) > 1
 		if isTable || len(records) > len(best.records) {
-			best.records, best.notes = records, nil
+			best.records, best.notes, best.inDays = records, nil, w.inDays
 			if len(all) > 1 {
 				best.path = path + "#" + name
 			}
@@ -142,7 +143,7 @@ func (w *workbook) records(sheet string) ([]record, error) {
 		return nil, err
 	}
 	defer rows.Close()
-	w.plainBits, w.hiddenRows = map[int]bool{}, 0
+	w.plainBits, w.inDays, w.hiddenRows = map[int]bool{}, map[int]bool{}, 0
 	var records []record
 	width, gap := 0, false
 	for line := 1; rows.Next(); line++ {

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/simkern/simkern/host/table"
 	"github.com/simkern/simkern/solvers/frame"
 	"github.com/simkern/simkern/solvers/schedule"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // mostAdditional bounds ADDL.
@@ -29,12 +31,17 @@ type reader struct {
 	table   *table.Table
 	history *frame.History
 	err     error
+	notes   []string
 
 	id, compartment                     *table.Column
 	time, amount, event, rate, duration numbers
 	every, additional, steady           numbers
-	unscored, censored                  numbers
-	firstRow                            map[string]int // of each subject
+	unscored                            numbers
+	censoring                           censoring
+	// If TIME was translated from a clock, dates is the column of its days, or nil.
+	translated bool
+	dates      *table.Column
+	firstRow   map[string]int // of each subject
 }
 
 // numbers is a column that may be absent.
@@ -57,18 +64,22 @@ func (r *reader) fail(column *table.Column, row int, format string, args ...any)
 	}
 }
 
+func (r *reader) keep(err error) { r.err = cmp.Or(r.err, err) }
+
+func (r *reader) note(format string, args ...any) {
+	r.notes = append(r.notes, r.table.Path+": "+fmt.Sprintf(format, args...))
+}
+
 func (r *reader) readColumns() {
 	r.id, _ = r.table.Find(columnID)
 	r.compartment, _ = r.table.Find(columnCompartment)
 	r.firstRow = map[string]int{}
-	time, _ := r.table.Find(columnTime)
-	if row := slices.IndexFunc(time.Cells, func(cell string) bool { return strings.Contains(cell, ":") }); row >= 0 {
-		r.fail(time, row, "%q is a clock time; give the time that has passed as a number, in the model's unit", time.Cells[row])
-	}
-	r.time, r.amount, r.event = r.numbers(columnTime), r.numbers(columnAmount), r.numbers(columnEvent)
-	r.rate, r.duration = r.numbers(columnRate), r.numbers(columnDuration)
-	r.every, r.additional, r.steady = r.numbers(columnEvery), r.numbers(columnAdditional), r.numbers(columnSteady)
-	r.unscored, r.censored = r.numbers(columnUnscored), r.numbers(columnCensored)
+	r.amount, r.event, r.unscored = r.numbers(columnAmount), r.numbers(columnEvent), r.numbers(columnUnscored)
+	r.rate, r.additional, r.steady = r.numbers(columnRate), r.numbers(columnAdditional), r.numbers(columnSteady)
+	r.every, _ = r.hours(columnEvery)
+	r.duration, _ = r.hours(columnDuration)
+	r.censoring = r.readCensoring()
+	r.readTimes()
 }
 
 func (r *reader) numbers(name string) numbers {
@@ -111,19 +122,38 @@ func (r *reader) readRecord(row int) {
 	case math.IsNaN(record.Time):
 		r.fail(r.time.column, row, "the time is missing")
 	case !isFirst && !record.Resets && record.Time < h.Records[row-1].Time:
-		r.fail(r.time.column, row, "time falls from %g to %g; put a subject's rows in order, or begin anew with EVID 3 or 4", h.Records[row-1].Time, record.Time)
+		r.fail(r.time.column, row, "time falls %s", r.fallAdvice(row))
 	case !record.Doses && r.amount.at(row) != 0:
 		r.fail(r.amount.column, row, "a row with EVID %d is no dose, but has the amount %g; give the dose a row of its own, with EVID 1", event, r.amount.at(row))
+	case r.compartment != nil && strings.HasPrefix(r.compartment.Cells[row], "-") && len(r.compartment.Cells[row]) > 1:
+		r.fail(r.compartment, row, "a negative CMT switches a state off, which is not supported")
 	}
 	if record.Doses {
 		record.Dose, record.Compartment = r.readDose(row), r.readCompartment(row)
 	}
-	if record.Observes {
-		r.code(r.unscored, row, 0, 1)
-		r.code(r.censored, row, -1, 1)
-		h.Subject, h.Record = append(h.Subject, len(h.Subjects)-1), append(h.Record, row)
-	}
 	h.Records = append(h.Records, record)
+}
+
+// listObservations makes the samples. EVID 2 either carries covariates or asks for a prediction,
+// and only the latter is of use to a subject with no other observation.
+func (r *reader) listObservations() {
+	h, passed := r.history, 0
+	for i, subject := range h.Subjects {
+		observed := slices.ContainsFunc(h.Records[subject.First:subject.End], func(record frame.Record) bool { return record.Observes })
+		for row := subject.First; row < subject.End; row++ {
+			if isOther := r.eventOf(row) == otherEvent; isOther && observed {
+				passed++
+			} else if isOther {
+				h.Records[row].Observes = true
+			}
+			if h.Records[row].Observes {
+				h.Subject, h.Record = append(h.Subject, i), append(h.Record, row)
+			}
+		}
+	}
+	if passed > 0 {
+		r.note("EVID 2 only sets covariates, in %s; for a prediction there, give the row EVID 0 and MDV 1", text.Count(passed, "row"))
+	}
 }
 
 func (r *reader) eventOf(row int) int {
@@ -197,9 +227,7 @@ func (r *reader) readCompartment(row int) int {
 	if r.compartment != nil && r.compartment.Cells[row] != "." {
 		name = r.compartment.Cells[row]
 	}
-	if number, err := strconv.ParseFloat(name, 64); err == nil && number < 0 {
-		r.fail(r.compartment, row, "a negative CMT switches a state off, which is not supported")
-	} else if err == nil && number == 0 {
+	if number, err := strconv.ParseFloat(name, 64); err == nil && number == 0 {
 		name = ""
 	}
 	const mostCompartments = 1000

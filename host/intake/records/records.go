@@ -24,12 +24,14 @@ const (
 	columnRate, columnDuration                     = "RATE", "DUR"
 	columnEvery, columnAdditional, columnSteady    = "II", "ADDL", "SS"
 	columnCensored, columnLimit, columnSkip        = "CENS", "LIMIT", "C"
+	columnBelow, columnBelowToo, columnLowest      = "BLQ", "BQL", "LLOQ"
 )
 
 // reserved are the columns that only describe events. TIME and CMT describe observations too.
 var reserved = []string{
 	columnAmount, columnEvent, columnUnscored, columnRate, columnDuration,
 	columnEvery, columnAdditional, columnSteady, columnCensored, columnLimit,
+	columnBelow, columnBelowToo, columnLowest,
 }
 
 // Are reports whether a table is event records. Where they are expected, as for new subjects, they need no DV.
@@ -57,13 +59,16 @@ type Observations struct {
 // Read reads event records. A covariate that cannot be read is an error only if it is needed.
 func Read(t *table.Table, isNeeded func(column string) bool) (*Observations, error) {
 	r := &reader{table: withoutSkippedRows(t), history: &frame.History{File: t.Path}}
-	r.readColumns()
+	if r.table.Len() > 0 {
+		r.readColumns()
+	}
 	for row := 0; r.err == nil && row < r.table.Len(); row++ {
 		r.readRecord(row)
 	}
 	if r.err != nil {
 		return nil, r.err
 	}
+	r.listObservations()
 	if len(r.history.Record) == 0 {
 		return nil, fmt.Errorf("%s: the event records hold no observation; add a row with no dose (EVID 0) for each time to predict", t.Path)
 	}
@@ -80,7 +85,8 @@ func Read(t *table.Table, isNeeded func(column string) bool) (*Observations, err
 			r.history.Covariates = append(r.history.Covariates, values.Column)
 		}
 	}
-	return r.observations(), nil
+	observations := r.observations()
+	return observations, r.err
 }
 
 // On returns the observations that are left in a table, which has some of the rows of o.Table in their order.
@@ -121,7 +127,7 @@ func (r *reader) is(column *table.Column, name string) bool {
 
 func (r *reader) isReserved(column *table.Column) bool {
 	marksSkips := column == r.table.Columns[0] && strings.EqualFold(column.Name, columnSkip)
-	return marksSkips || slices.ContainsFunc(reserved, func(name string) bool { return r.is(column, name) })
+	return marksSkips || column == r.dates && column != r.time.column || slices.ContainsFunc(reserved, func(name string) bool { return r.is(column, name) })
 }
 
 func (r *reader) observations() *Observations {
@@ -139,6 +145,8 @@ func (r *reader) observations() *Observations {
 			r.completeCells(column)
 		}
 	}
+	r.noteFarLimits()
+	o.Table.Notes = slices.Concat(o.Table.Notes, r.notes)
 	return o
 }
 
@@ -147,14 +155,13 @@ func (r *reader) completeCells(column *table.Column) {
 	h := r.history
 	if frame.SameName(column.Name, Measured) {
 		for row, record := range h.Record {
-			switch cell := &column.Cells[row]; {
-			case r.unscored.at(record) != 0, isEmpty(*cell):
-				*cell = ""
-			case r.censored.at(record) > 0:
-				*cell = "<" + *cell
-			case r.censored.at(record) < 0:
-				*cell = ">" + *cell
-			}
+			column.Cells[row] = r.outcome(record, column.Cells[row])
+		}
+		return
+	}
+	if r.translated && column.Name == r.time.column.Name {
+		for row, record := range h.Record {
+			column.Cells[row] = strconv.FormatFloat(h.Records[record].Time, 'e', -1, 64) // 1.125 could be read as thousands
 		}
 		return
 	}
