@@ -4,8 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 // Assessment is a summary with what a report shows.
@@ -80,8 +79,9 @@ func (v *validation) gain(other answers) Interval {
 		loss := mean(other(f))
 		gains, theirs, sizes = append(gains, loss-mean(f.estimates[Everything])), append(theirs, loss), append(sizes, float64(len(f.Test)))
 	}
-	standardError := math.Sqrt(stat.Variance(gains, nil) * (1/float64(len(gains)) + 1/float64(len(v.repeats[0])-1)))
-	margin := standardError * distuv.StudentsT{Sigma: 1, Nu: float64(min(len(gains), v.groups) - 1)}.Quantile(0.975)
-	gain, whole := stat.Mean(gains, sizes), max(stat.Mean(theirs, sizes), 1e-9)
+	count := float64(len(gains))
+	standardError := math.Sqrt(portable.Variance(gains) * count / (count - 1) * (1/count + 1/float64(len(v.repeats[0])-1)))
+	margin := float64(standardError * portable.StudentQuantile(0.975, min(len(gains), v.groups)-1))
+	gain, whole := portable.Dot(gains, normalise(sizes)), max(portable.Dot(theirs, sizes), 1e-9)
 	return Interval{gain / whole, (gain - margin) / whole, min((gain+margin)/whole, 1)}
 }

@@ -4,9 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/simkern/simkern/solvers/learn/gp"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 // blocks say which columns hold what.
@@ -135,7 +134,7 @@ func (s *Space) addAxes(into *block, from block) error {
 	}
 	places := weighted.Times(directions).Transposed()
 	for a := range places.Rows {
-		variance := floats.Dot(places.Row(a), places.Row(a)) / float64(places.Columns)
+		variance := portable.Dot(places.Row(a), places.Row(a)) / float64(places.Columns)
 		into.Shares = append(into.Shares, variance)
 		for j, share := range from.Shares {
 			directions.Row(j)[a] *= math.Sqrt(share / variance)

@@ -10,7 +10,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/simkern/simkern/solvers/frame"
+	"github.com/simkern/simkern/solvers/graph"
 	"github.com/simkern/simkern/solvers/learn/gp"
+	"github.com/simkern/simkern/solvers/learn/portable"
 	"github.com/simkern/simkern/solvers/text"
 )
 
@@ -65,7 +67,7 @@ func (s classScale) undo(targets []float64) []float64 {
 
 func (c classification) teach(_ sight, rows []int, begin func([]int) *Training) (*Training, scale) {
 	t, s := begin(rows), classScale{Shares: c.shares(rows)}
-	s.Spread = math.Sqrt(max(1-floats.Dot(s.Shares, s.Shares), 1e-6) / float64(max(len(c.Classes)-1, 1)))
+	s.Spread = math.Sqrt(max(1-portable.Dot(s.Shares, s.Shares), 1e-6) / float64(max(len(c.Classes)-1, 1)))
 	t.Targets = gp.NewMatrix(len(rows), len(c.Classes))
 	for i, row := range rows {
 		for class, share := range s.Shares {
@@ -136,7 +138,7 @@ func (c classification) modelAlone(s *Space, rows []int) []float64 {
 func (classification) value(e estimate) float64 { return float64(floats.MaxIdx(e.values)) }
 
 func (c classification) loss(row int, e estimate) float64 {
-	return floats.Dot(e.values, e.values) - 2*e.values[int(c.Values[row])] + 1
+	return portable.Dot(e.values, e.values) - 2*e.values[int(c.Values[row])] + 1
 }
 
 // classCalibration makes a class's probability go as (share + Floor)^Power, which keeps the classes' order.
@@ -146,19 +148,29 @@ type classCalibration struct{ Floor, Power float64 }
 // a row or two, so that a few right answers do not make for certainty.
 func (c classification) calibrate(rows []int, estimates []estimate, groups int) calibration {
 	const mostRows = 2000
-	blur := 1 / float64(groups+1)
+	blur, classes := 1/float64(groups+1), len(c.Classes)
 	best, least := classCalibration{}, math.Inf(1)
 	for _, floor := range []float64{0.003, 0.03, 0.1, 0.3, 1} {
+		// A row's loss is log Σ exp(power × logs) − power × the mean of the logs under the truth.
+		var logs []float64
+		truth := 0.0
+		for i := 0; i < len(rows); i += 1 + len(rows)/mostRows {
+			for _, share := range estimates[i].values {
+				logs = append(logs, graph.Log(share+floor))
+			}
+			own := logs[len(logs)-classes:]
+			truth += (1-blur)*own[int(c.Values[rows[i]])] + blur*portable.Mean(own)
+		}
+		odds := make([]float64, len(logs))
 		for power := 0.1; power < 12; power *= 1.2 {
-			tried, loss := classCalibration{floor, power}, 0.0
-			for i := 0; i < len(rows); i += 1 + len(rows)/mostRows {
-				for class, chance := range tried.state(estimates[i]).Probabilities {
-					truth := (1-blur)*indicator(class == int(c.Values[rows[i]])) + blur/float64(len(c.Classes))
-					loss -= truth * math.Log(chance)
-				}
+			copy(odds, logs)
+			exponentiate.Apply([]float64{power, 0}, odds)
+			loss := -power * truth
+			for row := range slices.Chunk(odds, classes) {
+				loss += graph.Log(portable.Sum(row))
 			}
 			if loss < least {
-				best, least = tried, loss
+				best, least = classCalibration{floor, power}, loss
 			}
 		}
 	}
@@ -168,7 +180,7 @@ func (c classification) calibrate(rows []int, estimates []estimate, groups int) 
 func (c classCalibration) state(e estimate) Prediction {
 	chances := make([]float64, len(e.values))
 	for class, share := range e.values {
-		chances[class] = math.Exp(c.Power * math.Log(share+c.Floor))
+		chances[class] = graph.Exp(c.Power * graph.Log(share+c.Floor))
 	}
 	return Prediction{Value: float64(floats.MaxIdx(chances)), Probabilities: normalise(chances)}
 }
@@ -198,7 +210,7 @@ func (c classification) remark(s *Summary, rows []int, estimates []estimate) {
 				c.Classes[class].Name, text.Count(len(own), "row"), len(rows), found, areas[len(areas)-1]))
 		}
 	}
-	s.AUC = new(floats.Sum(areas) / float64(max(len(areas), 1)))
+	s.AUC = new(portable.Sum(areas) / float64(max(len(areas), 1)))
 }
 
 // areaUnderCurve is the chance that one of own is above one of others, where a tie counts half.

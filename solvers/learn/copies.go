@@ -4,10 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/frame"
+	"github.com/simkern/simkern/solvers/graph"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 // A subject that is measured twice gives two rows that are far more alike than two subjects are,
@@ -106,7 +106,7 @@ func unrelatedColumns(features []frame.Column) (columns []comparedColumn) {
 			ranks[row], c.values = float64(labels[row]), append(c.values, s.of(value))
 		}
 		c.partition = newPartition(labels)
-		if !slices.ContainsFunc(kept, func(other []float64) bool { return math.Abs(stat.Correlation(ranks, other, nil)) > restated }) {
+		if !slices.ContainsFunc(kept, func(other []float64) bool { return math.Abs(portable.Correlation(ranks, other)) > restated }) {
 			columns, kept = append(columns, c), append(kept, ranks)
 		}
 	}
@@ -166,7 +166,7 @@ func surprise(count, expected float64) float64 {
 	if count <= expected {
 		return 0
 	}
-	return count*math.Log(count/max(expected, 1e-300)) - count + expected
+	return count*graph.Log(count/max(expected, 1e-300)) - count + expected
 }
 
 // agreeingRows labels the rows that share their values in several columns of many values, such as

@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/simkern/simkern/solvers/learn/gp"
+	"github.com/simkern/simkern/solvers/learn/portable"
+	"github.com/simkern/simkern/solvers/random"
 )
 
 // Member is one way to learn. A task lists its members in [Task.members].
@@ -44,6 +46,9 @@ func (s *Space) newTraining(splitter Splitter, rows []int, random *rand.Rand) *T
 	}
 	return t
 }
+
+// key names a stream of draws of its own.
+func (t *Training) key() random.Key { return random.Key(t.Random.Uint64()) }
 
 func (t *Training) groups() [][]int { return t.Splitter.Groups(upTo(len(t.Rows))) }
 
@@ -158,7 +163,7 @@ func (s *Space) fit(ctx context.Context, task Task, splitter Splitter, view View
 		floats.Sub(leftOut.Data, t.Targets.Data)
 		e.Members, misses, priors = append(e.Members, fitted), append(misses, leftOut.Data), append(priors, c.prior)
 	}
-	e.Weights = blend(misses, len(t.Rows), priors, random)
+	e.Weights = blend(misses, len(t.Rows), priors, t.key())
 	return e, nil
 }
 
@@ -178,7 +183,7 @@ func (e *ensemble) predict(t *table, rows []int) []estimate {
 	for i := range rows {
 		targets := make([]float64, e.Outputs)
 		for m, weight := range e.Weights {
-			floats.AddScaled(targets, weight, answers[m].Row(i))
+			portable.AddScaled(targets, weight, answers[m].Row(i))
 		}
 		estimates[i].values = e.Scale.undo(targets)
 		for m, weight := range e.Weights {

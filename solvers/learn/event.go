@@ -5,7 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"github.com/simkern/simkern/solvers/graph"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 // timeToEvent is the task of predicting when something happens, though some rows ended before it did.
@@ -59,9 +60,10 @@ func (e timeToEvent) Score(rows []int, predicted []float64) float64 {
 
 // loss is the deviance of a lognormal law about the estimate.
 func (e timeToEvent) loss(row int, of estimate) float64 {
-	miss := standard{math.Log(e.Values[row]), e.logs.Spread}.of(math.Log(max(of.values[0], math.SmallestNonzeroFloat64)))
+	miss := standard{graph.Log(e.Values[row]), e.logs.Spread}.of(graph.Log(max(of.values[0], math.SmallestNonzeroFloat64)))
 	if side := float64(e.limit(row)); side != 0 {
-		return -2 * math.Log(max(distuv.UnitNormal.CDF(side*miss), 1e-300))
+		area, _ := portable.NormalTail(-side * miss)
+		return -2 * graph.Log(area)
 	}
 	return miss * miss
 }
@@ -75,7 +77,7 @@ func (e timeToEvent) strata() []int {
 }
 
 func (e timeToEvent) guess([]int) estimate {
-	return estimate{values: []float64{math.Exp(e.logs.Centre)}}
+	return estimate{values: []float64{graph.Exp(e.logs.Centre)}}
 }
 
 func (e timeToEvent) remark(s *Summary, rows []int, _ []estimate) {

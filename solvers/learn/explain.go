@@ -5,9 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/simkern/simkern/solvers/arrays"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 const (
@@ -72,7 +71,7 @@ func (s *Space) rankFeatures(t *Training) []Feature {
 	for j, c := range s.coder.Features {
 		features[j] = Feature{Name: c.Name, ToKernel: s.coder.Relevance[j]}
 	}
-	total := floats.Dot(t.Targets.Data, t.Targets.Data)
+	total := portable.Dot(t.Targets.Data, t.Targets.Data)
 	if len(b.Unguided.Columns) == 0 || total == 0 {
 		return features
 	}
@@ -95,7 +94,7 @@ func (s *Space) rankFeatures(t *Training) []Feature {
 				mixed.columns[column][row] = s.columns[column][others[i]]
 			}
 		}
-		features[j].ToOutcome = max(squaredDistance(grown.leftOut(&mixed).Data, t.Targets.Data)-unshuffled, 0) / total
+		features[j].ToOutcome = max(squaredDistance(grown.leftOut(&mixed, grown.Shrunk).Data, t.Targets.Data)-unshuffled, 0) / total
 	}
 	return features
 }

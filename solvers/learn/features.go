@@ -5,10 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/frame"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 // mostLevels bounds the columns that one feature becomes. Its rarer levels count as one.
@@ -30,14 +29,20 @@ type featureCoder struct {
 func newFeatureCoder(feature frame.Column) featureCoder {
 	c := featureCoder{Name: feature.Name, Categorical: feature.Categorical()}
 	if !c.Categorical {
-		known := sortedKnown(feature.Values)
-		if len(known) > 0 {
-			c.Standard = newStandard(known)
+		low, high := math.Inf(1), math.Inf(-1)
+		for _, value := range feature.Values {
+			if !math.IsNaN(value) {
+				low, high = min(low, value), max(high, value)
+			}
+		}
+		known := feature.Filled()
+		if known > 0 {
+			c.Standard = newStandard(feature.Values)
 			// Half the range serves a rare mutation, which its standard deviation would blow up. The cap serves a wild value.
-			c.Standard.Spread = min(known[len(known)-1]/2-known[0]/2, mostSpreads*c.Standard.Spread)
+			c.Standard.Spread = min(high/2-low/2, mostSpreads*c.Standard.Spread)
 		}
 		// A column of ticks, such as 1 or empty, says all that it has to say by its gaps.
-		if c.Standard.Spread > 0 || len(known) == 0 || len(known) == len(feature.Values) {
+		if c.Standard.Spread > 0 || known == 0 || known == len(feature.Values) {
 			return c
 		}
 	}
@@ -83,9 +88,9 @@ const relevanceBins = 6
 
 // bins numbers the rows by their level, or by ranges of equal counts if there are many numbers. Missing values are one more.
 func bins(feature frame.Column) (of []int, count int) {
-	ends := feature.Distinct()
+	sorted := sortedKnown(feature.Values)
+	ends := slices.Compact(slices.Clone(sorted))
 	if !feature.Categorical() && len(ends) > relevanceBins {
-		sorted := sortedKnown(feature.Values)
 		for bin := range relevanceBins {
 			ends[bin] = sorted[(bin+1)*len(sorted)/relevanceBins-1]
 		}
@@ -121,9 +126,9 @@ func explained(feature frame.Column, points [][]float64) (share, doubt float64) 
 			between += ratio(value*value, rows[bin])
 		}
 	}
-	total, freedom := floats.Sum(totals), float64(len(points)-1)
+	total, freedom := portable.Sum(totals), float64(len(points)-1)
 	if total == 0 {
 		return 0, 0
 	}
-	return between/total - (filled-1)/freedom, math.Sqrt(2*(filled-1)*floats.Dot(totals, totals)) / total / freedom
+	return between/total - (filled-1)/freedom, math.Sqrt(2*(filled-1)*portable.Dot(totals, totals)) / total / freedom
 }

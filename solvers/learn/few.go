@@ -125,7 +125,7 @@ func fitFewNumbers(space *Space, outcomes Outcomes, seed uint64) fittedOutcome {
 	spread := s.Standard.Spread * math.Sqrt((priorRows*priorMiss+squaredDistance(leftOut.Data, t.Targets.Data))/count)
 	for view := range f.Ensembles {
 		f.Ensembles[view] = &ensemble{Scale: s, Outputs: 1, Members: []Predictor{predictor}, Weights: []float64{1}}
-		f.Calibrations[view] = intervals{Scale: s, Width: studentWidth(count), Steady: spread}
+		f.Calibrations[view] = intervals{Scale: s, Width: studentWidth(priorRows + len(t.Rows)), Steady: spread}
 	}
 	return f
 }

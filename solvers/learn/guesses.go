@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simkern/simkern/solvers/graph"
 	"github.com/simkern/simkern/solvers/learn/gp"
 )
 
@@ -100,7 +101,7 @@ func (g *guessColumns) scaled(value float64) float64 {
 	case value <= 0:
 		value = g.Least
 	}
-	return math.Log(value)
+	return graph.Log(value)
 }
 
 // part returns the rows' means, and departures from them whose products are the covariance over the trials.

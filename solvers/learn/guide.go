@@ -7,6 +7,8 @@ import (
 
 	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/frame"
+	"github.com/simkern/simkern/solvers/graph"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 const (
@@ -26,7 +28,7 @@ func (s *Space) guide() {
 		return
 	}
 	// A feature's share is what it explains beyond the luckiest of as many idle ones.
-	luck, shares := math.Sqrt(2*math.Log(float64(len(c.Features)+1))), make([]float64, 0, len(b.Features.Columns))
+	luck, shares := math.Sqrt(2*graph.Log(float64(len(c.Features)+1))), make([]float64, 0, len(b.Features.Columns))
 	for j, feature := range s.data.Features {
 		share, doubt := explained(feature.Pick(rows), points)
 		c.Relevance[j] = max(share, 0)
@@ -54,7 +56,7 @@ func (s *Space) guide() {
 func (s *Space) forestExplains(rows []int) float64 {
 	t := &Training{table: &s.table, Rows: rows, Targets: matrixOf(s.simulatedPoints(rows)), Random: newRandom(0, 2)}
 	_, leftOut := trees{blocks: []block{s.coder.Blocks.Features}}.Fit(t)
-	return 1 - ratio(squaredDistance(leftOut.Data, t.Targets.Data), floats.Dot(t.Targets.Data, t.Targets.Data))
+	return 1 - ratio(squaredDistance(leftOut.Data, t.Targets.Data), portable.Dot(t.Targets.Data, t.Targets.Data))
 }
 
 func (d *Dataset) read() []frame.Column {
@@ -77,7 +79,7 @@ func (t *table) points(rows []int, b block) [][]float64 {
 	columns := t.matrix(b.Columns, rows).Transposed()
 	points := arrays.Matrix(len(rows), columns.Rows)
 	for j, share := range b.Shares {
-		centre := floats.Sum(columns.Row(j)) / float64(len(rows))
+		centre := portable.Sum(columns.Row(j)) / float64(len(rows))
 		for i, value := range columns.Row(j) {
 			points[i][j] = (value - centre) * math.Sqrt(share)
 		}

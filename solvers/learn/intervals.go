@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 func init() { gob.Register(intervals{}) }
@@ -84,9 +84,7 @@ func (q quantity) calibrateLimits(s quantityScale, rows []int, estimates []estim
 	for i, value := range fit.values {
 		squares += (value - predicted[i]) * (value - predicted[i]) / float64(len(rows))
 	}
-	return intervals{Scale: s, Width: studentWidth(float64(groups)), Steady: max(fit.spread, math.Sqrt(squares))}
+	return intervals{Scale: s, Width: studentWidth(groups), Steady: max(fit.spread, math.Sqrt(squares))}
 }
 
-func studentWidth(freedom float64) float64 {
-	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile((1 + Coverage) / 2)
-}
+func studentWidth(freedom int) float64 { return portable.StudentQuantile((1+Coverage)/2, freedom) }

@@ -236,7 +236,7 @@ func TestAWildModelCostsLittleBesideTheFeaturesAlone(t *testing.T) {
 	}
 }
 
-// heldOutError is the mean of 1 − R² over four fits to 20 of the first 80 rows, on the rows after those.
+// heldOutError is the mean of 1 − R² over five fits to each 20 of the first 80 rows, on the rows after those.
 func heldOutError(t *testing.T, data *learn.Dataset, groups []int, view learn.View) (mean float64) {
 	t.Helper()
 	space, err := learn.NewSpace(t.Context(), data)
@@ -244,12 +244,13 @@ func heldOutError(t *testing.T, data *learn.Dataset, groups []int, view learn.Vi
 		t.Fatal(err)
 	}
 	task, rows := learn.NewTask(data.Outcomes), data.Outcomes.Labelled()
-	for train := range slices.Chunk(rows[:80], 20) {
-		predicted, err := space.Predict(t.Context(), task, learn.NewSplitter(task, groups), view, learn.Fold{Train: train, Test: rows[80:]}, 1)
+	for seed := range uint64(20) {
+		train := rows[seed%4*20:][:20]
+		predicted, err := space.Predict(t.Context(), task, learn.NewSplitter(task, groups), view, learn.Fold{Train: train, Test: rows[80:]}, seed)
 		if err != nil {
 			t.Fatal(err)
 		}
-		mean += (1 - task.Score(rows[80:], predicted)) / 4
+		mean += (1 - task.Score(rows[80:], predicted)) / 20
 	}
 	return mean
 }

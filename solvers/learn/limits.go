@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 func (o Outcomes) countLimits(rows []int) (count int) {
@@ -59,10 +59,10 @@ func (o Outcomes) fitLimits(rows []int, values, predictor []float64) limitFit {
 
 // tail returns the mean and variance of a standard normal number that is above a limit.
 func tail(limit float64) (mean, variance float64) {
-	const farthest = 20 // beyond which the tail's area is lost to rounding
-	if limit > farthest {
+	if limit > portable.FarthestTail {
 		return limit, 0
 	}
-	mean = distuv.UnitNormal.Prob(limit) / distuv.UnitNormal.CDF(-limit)
+	area, density := portable.NormalTail(limit)
+	mean = density / area
 	return mean, max(1+limit*mean-mean*mean, 0)
 }

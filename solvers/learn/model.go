@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/simkern/simkern/solvers/arrays"
+	"github.com/simkern/simkern/solvers/learn/portable"
 	"github.com/simkern/simkern/solvers/parallel"
 )
 
@@ -62,6 +63,9 @@ type Neighbour struct {
 // Predict answers each row on its own: what other rows come with it makes no difference.
 // The dataset's first outcome comes first, and then any further ones.
 func (m *Model) Predict(ctx context.Context, rows NewRows, workers int) ([]Predictions, error) {
+	if err := portable.Ready(); err != nil {
+		return nil, err
+	}
 	t, _, err := m.saved.Coder.code(ctx, rows)
 	if err != nil {
 		return nil, err

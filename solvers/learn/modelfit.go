@@ -117,7 +117,7 @@ func (p trialsProcess) Fit(t *Training) (Predictor, gp.Matrix) {
 	problem.X, problem.Misfit = fitted.centred(t.table, t.Rows), modelMisfit
 	problem.Targets.Data = floats.ScaleTo(make([]float64, len(t.Targets.Data)), 1/p.unit, t.Targets.Data)
 	var leftOut gp.Matrix
-	fitted.Process, leftOut = gp.Fit(problem, t.Random)
+	fitted.Process, leftOut = gp.Fit(problem, t.key())
 	floats.Scale(p.unit, leftOut.Data)
 	return &scaledProcess{fitted, p.unit}, leftOut
 }

@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/simkern/simkern/solvers/arrays"
+	"github.com/simkern/simkern/solvers/graph"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 // standard centres and scales a column.
@@ -53,12 +55,17 @@ func (s standard) of(value float64) float64 {
 }
 
 // soften is straight within about two standard deviations and logarithmic beyond, so that no wild value rules a column.
-func soften(z float64) float32 { return float32(2 * math.Asinh(z/2)) }
+func soften(z float64) float32 { return float32(2 * graph.Asinh(z/2)) }
 
 func (s standard) softened(values []float64) []float32 {
 	column := make([]float32, len(values))
+	bent := make([]float64, len(values))
 	for i, value := range values {
-		column[i] = soften(s.of(value))
+		bent[i] = s.of(value)
+	}
+	compress(bent, 2)
+	for i, value := range bent {
+		column[i] = float32(2 * value)
 	}
 	return column
 }
@@ -88,16 +95,16 @@ func sortedKnown(values []float64) []float64 {
 
 // normalise scales values so that they sum to 1, unless all are 0.
 func normalise(values []float64) []float64 {
-	floats.Scale(ratio(1, floats.Sum(values)), values)
+	floats.Scale(ratio(1, portable.Sum(values)), values)
 	return values
 }
 
+// exponentiate turns x into exp(a x + b).
+var exponentiate = portable.NewFormula(1, 2, func(g *graph.Graph, v, c []graph.Node) { v[0] = g.Apply(graph.OpExp, g.FMA(c[0], v[0], c[1])) })
+
 // softmax turns logarithms into shares, in place.
 func softmax(logs []float64) []float64 {
-	largest := slices.Max(logs)
-	for i, value := range logs {
-		logs[i] = math.Exp(value - largest)
-	}
+	exponentiate.Apply([]float64{1, -slices.Max(logs)}, logs)
 	return normalise(logs)
 }
 

@@ -9,7 +9,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/simkern/simkern/solvers/arrays"
+	"github.com/simkern/simkern/solvers/graph"
 	"github.com/simkern/simkern/solvers/learn/gp"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 // TrialsFit is what the outcomes say of the model's uncertain parameters. Each trial is weighed by
@@ -74,10 +76,10 @@ func (s *Space) fitTrials(ctx context.Context, t *Training, scale scale, ranked 
 		if direct {
 			missed = units.missed(arrays.Pick(responses.Predicted, t.Rows), outputs.Row(0))
 		}
-		logs[trial] = -float64(len(t.groups())) / 2 * math.Log(missed+1e-9)
+		logs[trial] = -float64(len(t.groups())) / 2 * graph.Log(missed+1e-9)
 	}
 	weights := flatten(logs, min(leastEffective, float64(trials)/2))
-	fit, byRow := TrialsFit{Signal: ranked[key], Effective: 1 / floats.Dot(weights, weights)}, values.Transposed()
+	fit, byRow := TrialsFit{Signal: ranked[key], Effective: 1 / portable.Dot(weights, weights)}, values.Transposed()
 	for _, draws := range s.data.Draws {
 		drawn := draws.Values[:trials]
 		if !draws.Categorical() && !floats.HasNaN(drawn) && newStandard(drawn).Spread > 0 {
@@ -100,7 +102,7 @@ func (s quantityScale) missed(predicted, targets []float64) (squares float64) {
 func flatten(logs []float64, least float64) []float64 {
 	for {
 		weights := softmax(slices.Clone(logs))
-		if 1/floats.Dot(weights, weights) >= least || floats.HasNaN(weights) {
+		if 1/portable.Dot(weights, weights) >= least || floats.HasNaN(weights) {
 			return weights
 		}
 		floats.Scale(0.8, logs)
@@ -116,19 +118,28 @@ func newParameter(name string, drawn, weights []float64, signal gp.Matrix) Param
 	drawn, weights = slices.Clone(drawn), slices.Clone(weights)
 	stat.SortWeighted(drawn, weights)
 	for i, share := range []float64{0.05, 0.5, 0.95} {
-		p.Drawn[i], p.Fitted[i] = stat.Quantile(share, stat.Empirical, drawn, nil), stat.Quantile(share, stat.Empirical, drawn, weights)
+		p.Drawn[i], p.Fitted[i] = stat.Quantile(share, stat.Empirical, drawn, nil), weightedQuantile(share, drawn, weights)
 	}
 	return p
 }
 
+// weightedQuantile takes sorted values, and weights that sum to 1.
+func weightedQuantile(share float64, sorted, weights []float64) float64 {
+	for i, weight := range weights {
+		if share -= weight; share <= 0 {
+			return sorted[i]
+		}
+	}
+	return sorted[len(sorted)-1]
+}
+
 // lineFit is the share of the variance of all the rows of outputs that lines on x explain.
 func lineFit(x []float64, outputs gp.Matrix) float64 {
-	centred := slices.Clone(x)
-	floats.AddConst(-stat.Mean(x, nil), centred)
+	centred := portable.Centred(x)
 	var along, total float64
 	for k := range outputs.Rows {
-		product := floats.Dot(centred, outputs.Row(k))
-		along, total = along+product*product, total+stat.PopVariance(outputs.Row(k), nil)*float64(len(x))
+		product := portable.Dot(centred, outputs.Row(k))
+		along, total = along+product*product, total+portable.Variance(outputs.Row(k))*float64(len(x))
 	}
-	return min(ratio(along, floats.Dot(centred, centred)*total), 1)
+	return min(ratio(along, portable.Dot(centred, centred)*total), 1)
 }

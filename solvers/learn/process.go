@@ -25,7 +25,7 @@ type fittedProcess struct {
 func (p process) Fit(t *Training) (Predictor, gp.Matrix) {
 	fitted, problem := p.pose(t)
 	var leftOut gp.Matrix
-	fitted.Process, leftOut = gp.Fit(problem, t.Random)
+	fitted.Process, leftOut = gp.Fit(problem, t.key())
 	return fitted, leftOut
 }
 

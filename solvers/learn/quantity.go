@@ -6,7 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simkern/simkern/solvers/graph"
 	"github.com/simkern/simkern/solvers/learn/gp"
+	"github.com/simkern/simkern/solvers/learn/portable"
 	"github.com/simkern/simkern/solvers/text"
 )
 
@@ -38,7 +40,7 @@ func (q quantity) miss(row int, predicted float64) float64 {
 func (q quantity) Score(rows []int, predicted []float64) float64 {
 	squares := 0.0
 	for i, row := range rows {
-		squares += math.Pow(q.miss(row, predicted[i]), 2)
+		squares += portable.Square(q.miss(row, predicted[i]))
 	}
 	return 1 - squares/float64(len(rows))
 }
@@ -74,7 +76,7 @@ func (q quantity) newScale(values []float64) quantityScale {
 
 func (s quantityScale) bend(value float64) float64 {
 	if s.Logged {
-		return math.Log(max(value, math.SmallestNonzeroFloat64))
+		return graph.Log(max(value, math.SmallestNonzeroFloat64))
 	}
 	return value
 }
@@ -89,7 +91,7 @@ func (s quantityScale) bendAll(values []float64) []float64 {
 
 func (s quantityScale) unbend(value float64) float64 {
 	if s.Logged {
-		return max(math.Exp(min(value, 709)), math.SmallestNonzeroFloat64)
+		return max(graph.Exp(min(value, 709)), math.SmallestNonzeroFloat64)
 	}
 	return min(max(value, s.Floor), math.MaxFloat64)
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/frame"
+	"github.com/simkern/simkern/solvers/graph"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 const (
@@ -77,11 +79,12 @@ func (t *Trial) answers() frame.Column {
 	return frame.Column{Values: t.Predicted}
 }
 
-func compress(values []float64, unit float64) {
-	for i, value := range values {
-		values[i] = math.Asinh(min(max(value/unit, -math.MaxFloat64), math.MaxFloat64))
-	}
-}
+var compression = portable.NewFormula(1, 1, func(g *graph.Graph, v, c []graph.Node) {
+	finite := g.Apply(graph.OpMin, g.Apply(graph.OpMax, g.Div(v[0], c[0]), g.Const(-math.MaxFloat64)), g.Const(math.MaxFloat64))
+	v[0] = g.Apply(graph.OpAsinh, finite)
+})
+
+func compress(values []float64, unit float64) { compression.Apply([]float64{unit}, values) }
 
 func indicator(yes bool) float64 {
 	if yes {
@@ -136,7 +139,10 @@ func (s *signal) measure(sample []Trial, rows, width int) {
 			s.Unit, chosen = unit, logged
 		}
 	}
-	for _, values := range chosen {
-		s.Spread = math.Hypot(s.Spread, newStandard(values).Spread/math.Sqrt(float64(len(sample))))
+	spreads := make([]float64, len(chosen))
+	for t, values := range chosen {
+		spreads[t] = newStandard(values).Spread
 	}
+	pooled := newStandard(spreads)
+	s.Spread = pooled.Centre * math.Sqrt(1+portable.Square(ratio(pooled.Spread, pooled.Centre))) // their root mean square, without overflow
 }

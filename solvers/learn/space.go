@@ -9,6 +9,7 @@ import (
 	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/frame"
 	"github.com/simkern/simkern/solvers/learn/gp"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 const (
@@ -52,6 +53,22 @@ func (t *table) matrix(columns, rows []int) gp.Matrix {
 	return m.Transposed()
 }
 
+func matrixOf(rows [][]float64) gp.Matrix {
+	m := gp.NewMatrix(len(rows), len(rows[0]))
+	for i, row := range rows {
+		copy(m.Row(i), row)
+	}
+	return m
+}
+
+func rowsOf(m gp.Matrix) [][]float64 {
+	rows := make([][]float64, m.Rows)
+	for i := range rows {
+		rows[i] = m.Row(i)
+	}
+	return rows
+}
+
 func columnsOf(m gp.Matrix) [][]float32 {
 	columns := make([][]float32, m.Columns)
 	for j := range columns {
@@ -80,6 +97,9 @@ type coder struct {
 
 // NewSpace places every row of data. It does not look at the outcomes.
 func NewSpace(ctx context.Context, data *Dataset) (*Space, error) {
+	if err := portable.Ready(); err != nil {
+		return nil, err
+	}
 	s, err := newWideSpace(ctx, data)
 	if err != nil {
 		return nil, err

@@ -1,12 +1,9 @@
 package gp
 
 import (
-	"errors"
 	"math"
-	"slices"
 
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 // Embedding gives any row coordinates from its kernel with some landmark rows, such
@@ -28,7 +25,7 @@ func NewEmbedding(kernel Matrix, rank int) (Embedding, error) {
 	centred, mean, largest := fillGaps(kernel)
 	e := Embedding{Means: make([]float64, size)}
 	for i := range size {
-		e.Means[i] = stat.Mean(centred.Row(i), nil)
+		e.Means[i] = portable.Mean(centred.Row(i))
 	}
 	for i := range size {
 		for k := range size {
@@ -41,19 +38,17 @@ func NewEmbedding(kernel Matrix, rank int) (Embedding, error) {
 	}
 	// Positive eigenvalues much smaller than the negative ones are noise, which
 	// dividing by their roots would magnify in rows that are not landmarks.
-	floor, total := max(-values[0]/10, 1e-9*values[size-1], 1e-12*largest*float64(size)), 0.0
+	floor, total := max(-values[size-1]/10, 1e-9*values[0], 1e-12*largest*float64(size)), 0.0
 	for _, value := range values {
 		total += max(value, 0)
 	}
-	for k := size - 1; k >= 0 && len(e.Shares) < rank && values[k] > floor; k-- {
+	for k := 0; k < min(size, rank) && values[k] > floor; k++ {
 		e.Shares, e.Spreads = append(e.Shares, values[k]/total), append(e.Spreads, math.Sqrt(values[k]/float64(size)))
 	}
 	e.Axes = NewMatrix(size, len(e.Shares))
 	for a := range e.Shares {
-		axis := mat.Col(nil, size-1-a, vectors)
-		offset := stat.Mean(axis, nil) // zero but for rounding
-		for i, value := range axis {
-			e.Axes.Row(i)[a] = (value - offset) / math.Sqrt(values[size-1-a])
+		for i, value := range portable.Centred(vectors.Row(a)) { // its mean is zero but for rounding
+			e.Axes.Row(i)[a] = value / math.Sqrt(values[a])
 		}
 	}
 	return e, nil
@@ -70,7 +65,7 @@ func fillGaps(kernel Matrix) (filled Matrix, mean, largest float64) {
 		}
 	}
 	mean /= max(count, 1)
-	filled = Matrix{kernel.Rows, kernel.Columns, slices.Clone(kernel.Data)}
+	filled = kernel.clone()
 	for at, value := range filled.Data {
 		if math.IsNaN(value) {
 			filled.Data[at] = mean
@@ -79,32 +74,16 @@ func fillGaps(kernel Matrix) (filled Matrix, mean, largest float64) {
 	return filled, mean, largest
 }
 
-// eigen decomposes a symmetric matrix, of which it reads the upper triangle. The values ascend.
-func (m Matrix) eigen() (values []float64, vectors mat.Matrix, err error) {
-	symmetric := mat.NewSymDense(m.Rows, nil)
-	for i := range m.Rows {
-		for k := i; k < m.Rows; k++ {
-			symmetric.SetSym(i, k, m.Row(i)[k])
-		}
-	}
-	var eigen mat.EigenSym
-	if !eigen.Factorize(symmetric, true) {
-		return nil, nil, errors.New("gp: the eigenvalues did not converge")
-	}
-	return eigen.RawValues(), eigen.RawQ(), nil
-}
-
 // InverseRoot returns the symmetric matrix whose square is the inverse of a covariance, given its upper triangle.
 func (m Matrix) InverseRoot() (Matrix, error) {
 	values, vectors, err := m.eigen()
 	if err != nil {
 		return Matrix{}, err
 	}
-	half := NewMatrix(m.Rows, m.Rows)
 	for a, value := range values {
-		scale(mat.Col(half.Row(a), a, vectors), math.Pow(max(value, leastNoise), -0.25))
+		vectors.scaleRow(a, 1/math.Sqrt(math.Sqrt(max(value, leastNoise))))
 	}
-	return half.Transposed().Times(half), nil
+	return vectors.Transposed().Times(vectors), nil
 }
 
 // Place returns rows' coordinates, given their kernel with the landmarks, which it overwrites.
@@ -124,31 +103,23 @@ func (e Embedding) Place(kernel Matrix) Matrix {
 // Principal returns the directions, as columns, along which the rows of m have the largest
 // squares. There are at most rank of them.
 func Principal(m Matrix, rank int) (Matrix, error) {
-	turned, few := m.Transposed(), m.Rows < m.Columns
-	tall := m
+	tall, few := m, m.Rows < m.Columns
 	if few {
-		tall = turned
+		tall = m.Transposed()
 	}
-	products := tall.gram()
-	values, vectors, err := products.eigen()
+	values, vectors, err := tall.gram().eigen()
 	if err != nil {
 		return Matrix{}, err
 	}
-	size, count := products.Rows, 0
-	for count < min(rank, size) && values[size-1-count] > 1e-9*values[size-1] {
+	count := 0
+	for count < min(rank, len(values)) && values[count] > 1e-9*values[0] {
 		count++
 	}
-	directions := NewMatrix(size, count)
-	for i := range size {
-		for a := range count {
-			directions.Row(i)[a] = vectors.At(i, size-1-a)
-			if few {
-				directions.Row(i)[a] /= math.Sqrt(values[size-1-a])
-			}
-		}
+	if !few {
+		return vectors.Head(count).Transposed(), nil
 	}
-	if few {
-		return turned.Times(directions), nil
+	for a := range count {
+		vectors.scaleRow(a, 1/math.Sqrt(values[a]))
 	}
-	return directions, nil
+	return tall.Times(vectors.Head(count).Transposed()), nil
 }

@@ -7,8 +7,12 @@
 package gp
 
 import (
-	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/simkern/simkern/solvers/learn/portable"
+	"github.com/simkern/simkern/solvers/random"
 )
 
 // Problem is a regression. The columns and the targets should be centred, and of a size near 1.
@@ -26,6 +30,8 @@ type Problem struct {
 const (
 	// mostSampled bounds the rows that fix the settings, as each step costs their cube.
 	mostSampled = 160
+	// mostExact rows cost no more to solve exactly than in a low-rank form.
+	mostExact = 320
 	// draws are enough: three times as many gain under 1%.
 	draws = 24
 )
@@ -47,61 +53,61 @@ func (p Problem) head(rows int) Problem {
 
 // Process is a fitted process, as plain data.
 type Process struct {
-	Basis Matrix // the rows that a new one is compared with, transposed
+	Basis Matrix // the rows that a new one is compared with
 	Terms []Term
 }
 
 // Term is the posterior mean under one setting.
 type Term struct {
 	Setting Setting
-	Weights Matrix // outputs × basis
+	Weights Matrix // basis × outputs
 }
 
 // Fit also predicts each row without the outcomes of its group. The rows should be in random
 // order: the first of them fix the settings, and are the basis if there are too many to solve exactly.
-func Fit(p Problem, random *rand.Rand) (*Process, Matrix) {
+func Fit(p Problem, key random.Key) (*Process, Matrix) {
 	s, rows := newSampler(p.head(mostSampled)), p.X.Rows
-	process, leftOut := &Process{Basis: s.basis.columns}, &average{Problem: p}
-	if rows <= mostSampled {
-		s.run(random, draws, func() {
-			process.Terms = append(process.Terms, Term{s.clone(), s.alpha})
-			leftOut.add(s.alpha, func(i, k int) float64 { return s.inverse.Row(i)[k] }, rows)
-		})
-		return process, leftOut.mean()
+	process, leftOut := &Process{Basis: p.X}, newAverage(p)
+	count, solve := draws, func() Term { return s.term(s.draw, leftOut) }
+	switch {
+	case rows > mostExact:
+		process.Basis = p.X.Head(mostSampled * p.Effort) // which keeps the cost near linear in the rows
+		approximate := newLowRank(p, process.Basis)
+		count, solve = fewerDraws(rows), func() Term { return approximate.term(s.draw, leftOut) }
+	case rows > mostSampled:
+		whole := newExact(p)
+		count, solve = fewerDraws(rows), func() Term {
+			whole.solve(s.draw)
+			return whole.term(s.draw, leftOut)
+		}
 	}
-	process.Basis = p.X.Head(p.basisSize()).Transposed()
-	s.run(random, lowRankDraws(rows), func() {
-		process.Terms = append(process.Terms, solveLowRank(p, process.Basis, s.draw, leftOut))
-	})
+	s.run(key, count, func() { process.Terms = append(process.Terms, solve()) })
 	return process, leftOut.mean()
 }
 
+// fewerDraws spends about the same on every size, as many rows leave little doubt of the setting.
+func fewerDraws(rows int) int { return min(max(2400/rows, 2), 8) }
+
 // Predict returns the outputs of each row of x.
 func (p *Process) Predict(x Matrix) Matrix {
-	outputs := NewMatrix(x.Rows, p.Terms[0].Weights.Rows)
-	b, squares, covariances := newBasis(p.Basis), squared(p.Basis), make([]float64, p.Basis.Columns)
-	for _, term := range p.Terms {
-		b.use(term.Setting, squares)
-		for i := range x.Rows {
-			b.covariances(covariances, x.Row(i))
-			for k := range outputs.Columns {
-				outputs.Row(i)[k] += dot(covariances, term.Weights.Row(k)) / float64(len(p.Terms))
-			}
+	const cached = 128 // rows
+	outputs, basis := NewMatrix(x.Rows, p.Terms[0].Weights.Columns), newPoints(p.Basis)
+	covariances, nearnesses := NewMatrix(min(x.Rows, cached), p.Basis.Rows), NewMatrix(min(x.Rows, cached), p.Basis.Rows)
+	for rows := range upTo(x.Rows).parts(cached) {
+		some, sums := newPoints(x.part(rows)), outputs.part(rows)
+		for _, term := range p.Terms {
+			basis.use(term.Setting)
+			some.compare(basis, term.Setting, covariances.Head(sums.Rows), nearnesses.Head(sums.Rows))
+			sums.update(upTo(sums.Rows), upTo(sums.Columns), upTo(p.Basis.Rows), 1, covariances.plain(), term.Weights, 1)
 		}
 	}
+	floats.Scale(1/float64(len(p.Terms)), outputs.Data)
 	return outputs
 }
 
 // Covariance returns the upper triangle of the targets' covariance, with their noise, averaged over the posterior.
-func Covariance(p Problem, random *rand.Rand) Matrix {
-	s, whole, rows := newSampler(p.head(mostSampled)), newSampler(p), p.X.Rows
-	mean := NewMatrix(rows, rows)
-	s.run(random, draws, func() {
-		whole.draw = s.draw
-		whole.covariance(whole.scratch)
-		for at, value := range whole.scratch.Data {
-			mean.Data[at] += value / draws
-		}
-	})
+func Covariance(p Problem, key random.Key) Matrix {
+	s, whole, mean := newSampler(p.head(mostSampled)), newExact(p), NewMatrix(p.X.Rows, p.X.Rows)
+	s.run(key, draws, func() { portable.AddScaled(mean.Data, 1.0/draws, whole.covariance(s.draw).Data) })
 	return mean
 }

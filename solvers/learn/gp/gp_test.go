@@ -6,7 +6,10 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 func randomMatrix(random *rand.Rand, rows, columns int) Matrix {
@@ -27,19 +30,57 @@ func dense(m Matrix) *mat.Dense {
 	return d
 }
 
-func TestVectorCodeGivesThePlainBits(t *testing.T) {
+func TestProductsAreChainsOfFusedSteps(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for width := lanes; width <= 100; width += lanes {
-		m, weights := randomMatrix(random, 7, 104), randomMatrix(random, 1, 5).Row(0)
-		got := randomMatrix(random, 1, 104).Row(0)
-		want := slices.Clone(got)
-		m.addRows(got[:width], weights, 2, lanes)
-		combinePlain(want[:width], weights, m.Data[2*104+lanes:], 104)
-		if !slices.Equal(got, want) {
-			t.Errorf("width %d: %v, want %v", width, got, want)
+	for range 200 {
+		rows, columns, depth := 1+random.IntN(80), 1+random.IntN(70), random.IntN(9)
+		a, b, got := randomMatrix(random, depth, rows), randomMatrix(random, depth, columns), randomMatrix(random, rows, columns)
+		want, plain := got.clone(), got.clone()
+		for i := range rows {
+			for j, value := range want.Row(i) {
+				value *= 0.3
+				for k := range depth {
+					value = math.FMA(a.Row(k)[i], b.Row(k)[j], value)
+				}
+				want.Row(i)[j] = -1.7 * value
+			}
+		}
+		got.update(upTo(rows), upTo(columns), upTo(depth), 0.3, a.turned(), b, -1.7)
+		stride := padded(columns)
+		(&product{plain.Data, a.Data, b.Data, stride, 1, padded(rows), stride, rows, stride, depth, 0.3, -1.7}).runPlain()
+		if !slices.Equal(got.Data, want.Data) || !slices.Equal(plain.Data, want.Data) {
+			t.Fatalf("%d × %d × %d: the products differ", rows, depth, columns)
 		}
 	}
 }
+
+func TestEigenvaluesAgreeWithGonum(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	for _, shape := range [][2]int{{1, 1}, {5, 2}, {0, 6}, {1, 30}, {9, 50}, {100, 41}} {
+		for _, size := range []float64{1e-50, 1, 1e50} {
+			x := randomMatrix(random, shape[0], shape[1])
+			floats.Scale(size, x.Data)
+			m := x.Transposed().Times(x)
+			var want mat.EigenSym
+			want.Factorize(symmetric(m), false)
+			values, vectors, err := m.eigen()
+			if err != nil {
+				t.Fatal(err)
+			}
+			turned := vectors.Times(m)
+			for a, value := range values {
+				portable.AddScaled(turned.Row(a), -value, vectors.Row(a))
+				miss := max(floats.Norm(turned.Row(a), math.Inf(1)), math.Abs(value-want.RawValues()[m.Rows-1-a]))
+				if miss > 1e-11*size*size || math.Abs(floats.Norm(vectors.Row(a), 2)-1) > 1e-12 {
+					t.Fatalf("%v of size %g: pair %d misses by %g", shape, size, a, miss)
+				}
+			}
+		}
+	}
+}
+
+// symmetric copies an upper triangle.
+func symmetric(m Matrix) *mat.SymDense { return mat.NewSymDense(m.Rows, dense(m).RawMatrix().Data) }
 
 func TestInversesAgreeWithGonum(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
@@ -54,8 +95,10 @@ func TestInversesAgreeWithGonum(t *testing.T) {
 		squared.Mul(dense(root), dense(root))
 		got := x.gram()
 		got.cholesky(0)
-		got.invert(NewMatrix(size, size))
-		if err != nil || !mat.EqualApprox(dense(got), &want, 1e-12) || !mat.EqualApprox(&squared, &want, 1e-12) {
+		lower := NewMatrix(size, size)
+		got.invertFactor(lower)
+		got.setLowerGram(lower)
+		if err != nil || !mat.EqualApprox(symmetric(got), &want, 1e-12) || !mat.EqualApprox(&squared, &want, 1e-12) {
 			t.Errorf("size %d: the inverse or its root differs; %v", size, err)
 		}
 	}
@@ -79,12 +122,12 @@ func problem(rows, outputs int) Problem {
 }
 
 func TestGradientIsThatOfTheEvidence(t *testing.T) {
-	s := newSampler(problem(14, 3))
+	s := newSampler(problem(37, 3))
 	copy(s.u.all, randomMatrix(rand.New(rand.NewPCG(4, 4)), 1, len(s.u.all)).Row(0))
 	evidence := func() float64 {
-		s.solve()
-		logDeterminant, _ := mat.LogDet(dense(s.inverse))
-		return (s.freedom()*logDeterminant - dot(s.alpha.Data, s.outputs.Data)) / 2
+		s.set()
+		logDeterminant, _ := mat.LogDet(symmetric(s.inverse))
+		return (s.freedom()*logDeterminant - portable.Dot(s.alpha.Data, s.Targets.Data)) / 2
 	}
 	evidence()
 	s.differentiate()
@@ -104,11 +147,11 @@ func TestGradientIsThatOfTheEvidence(t *testing.T) {
 func TestLeftOutGroupsAreAsIfRefitted(t *testing.T) {
 	p := problem(12, 1)
 	whole, rest := newSampler(p), newSampler(p.head(9))
-	whole.solve()
-	rest.solve()
-	leftOut := &average{Problem: p}
-	leftOut.add(whole.alpha, func(i, k int) float64 { return whole.inverse.Row(i)[k] }, 12)
-	want := (&Process{rest.basis.columns, []Term{{rest.Setting, rest.alpha}}}).Predict(p.X)
+	whole.set()
+	rest.set()
+	leftOut := newAverage(p)
+	whole.term(whole.draw, leftOut)
+	want := (&Process{rest.X, []Term{{rest.Setting, rest.alpha}}}).Predict(p.X)
 	for i := 9; i < 12; i++ {
 		if got := leftOut.mean().Row(i)[0]; math.Abs(got-want.Row(i)[0]) > 1e-9 {
 			t.Errorf("row %d: %v, want %v", i, got, want.Row(i)[0])
@@ -118,8 +161,8 @@ func TestLeftOutGroupsAreAsIfRefitted(t *testing.T) {
 
 func TestExactAndLowRankFitsFindTheCurve(t *testing.T) {
 	all := problem(900, 1)
-	for rows, most := range map[int]float64{90: 0.25, 600: 0.14} {
-		process, leftOut := Fit(all.head(rows), rand.New(rand.NewPCG(5, 5)))
+	for rows, most := range map[int]float64{90: 0.25, 250: 0.17, 600: 0.14} {
+		process, leftOut := Fit(all.head(rows), 5)
 		miss := func(predicted Matrix, from int) (squares float64) {
 			for i := from; i < predicted.Rows; i++ {
 				squares += math.Pow(predicted.Row(i)[0]-all.Targets.Row(i)[0], 2)
@@ -147,7 +190,7 @@ func TestAxesKeepTheProductsOfRows(t *testing.T) {
 		}
 		places = e.Place(x.Times(x.Transposed()))
 		apart := func(m Matrix) float64 {
-			return dot(m.Row(0), m.Row(0)) - 2*dot(m.Row(0), m.Row(1)) + dot(m.Row(1), m.Row(1))
+			return portable.Dot(m.Row(0), m.Row(0)) - 2*portable.Dot(m.Row(0), m.Row(1)) + portable.Dot(m.Row(1), m.Row(1))
 		}
 		if math.Abs(apart(places)-apart(x)) > 1e-9 {
 			t.Errorf("%v: two rows are %v apart, want %v", shape, apart(places), apart(x))

@@ -1,99 +1,83 @@
 package gp
 
-import "math"
+import (
+	"math"
 
-// basisSize keeps the cost of a large problem near linear in its rows.
-func (p Problem) basisSize() int { return min(p.X.Rows, mostSampled*p.Effort) }
+	"github.com/simkern/simkern/solvers/learn/portable"
+)
 
-// lowRankDraws spends about the same on every size, as many rows leave little doubt of the setting.
-func lowRankDraws(rows int) int { return min(max(2400/rows, 2), 8) }
-
-// solveLowRank fits all rows under one draw, with the covariance FᵀF + D. The features F are
+// lowRank fits many rows under one draw after another, with the covariance FFᵀ + D. The features F are
 // exact for the basis, and the diagonal D takes what they miss (Snelson and Ghahramani 2006).
-func solveLowRank(p Problem, columns Matrix, d draw, leftOut *average) Term {
+type lowRank struct {
+	Problem
+	basis                *points
+	features, nearnesses Matrix
+}
+
+// comparedAtOnce rows stay in the cache.
+const comparedAtOnce = 64
+
+// newLowRank takes a basis of the problem's first rows.
+func newLowRank(p Problem, basis Matrix) *lowRank {
+	return &lowRank{p, newPoints(basis), NewMatrix(p.X.Rows, basis.Rows), NewMatrix(comparedAtOnce, basis.Rows)}
+}
+
+// setFeatures returns the Cholesky factor of the basis's covariance.
+func (l *lowRank) setFeatures(s Setting) Matrix {
 	const jitter = 1e-6
-	size, rows := columns.Columns, p.X.Rows
-	b := newBasis(columns)
-	b.use(d.Setting, squared(columns))
-	byRow := NewMatrix(rows, size)
-	for i := range rows {
-		b.covariances(byRow.Row(i), p.X.Row(i))
+	l.basis.use(s)
+	for rows := range upTo(l.X.Rows).parts(comparedAtOnce) {
+		some := l.X.part(rows)
+		newPoints(some).compare(l.basis, s, l.features.part(rows), l.nearnesses.Head(some.Rows))
 	}
-	root := NewMatrix(size, size)
-	for i := range size {
-		copy(root.Row(i), byRow.Row(i))
+	root := l.features.Head(l.features.Columns).clone()
+	for i := range root.Rows {
 		root.Row(i)[i] += jitter
 	}
 	root.cholesky(jitter)
-	byRow = byRow.overFactor(root)
+	l.features.divide(root)
+	return root
+}
 
-	// With G = F / √D, the inverse covariance is (I − Gᵀ (I + G Gᵀ)⁻¹ G) / √D √Dᵀ.
-	precisions, targets := make([]float64, rows), NewMatrix(p.Targets.Columns, rows)
-	for _, group := range p.Groups {
+// term returns the solution, and adds its predictions to those of rows that are left out.
+// With G = F / √D, the inverse covariance is (I − G (I + GᵀG)⁻¹ Gᵀ) / √D √Dᵀ.
+func (l *lowRank) term(d draw, leftOut *average) Term {
+	root, g := l.setFeatures(d.Setting), l.features
+	precisions, alpha := make([]float64, g.Rows), l.Targets.clone()
+	for _, group := range l.Groups {
+		noise := d.noise
+		if len(group) > 1 { // what its rows share is not averaged away
+			noise += float64(d.groupEffect * float64(len(group)))
+		}
 		for _, i := range group {
-			noise := d.noise
-			if len(group) > 1 { // what its rows share is not averaged away
-				noise += d.groupEffect * float64(len(group))
-			}
-			row := byRow.Row(i)
-			precisions[i] = 1 / math.Sqrt(noise+max(d.variance(p.X.Row(i))-dot(row, row), 0))
-			scale(row, precisions[i])
-			for k, target := range p.Targets.Row(i) {
-				targets.Row(k)[i] = target * precisions[i]
-			}
+			precisions[i] = 1 / math.Sqrt(noise+max(d.variance(l.X.Row(i))-portable.Dot(g.Row(i), g.Row(i)), 0))
+			g.scaleRow(i, precisions[i])
+			alpha.scaleRow(i, precisions[i])
 		}
 	}
-	inner := byRow.gram()
-	for i := range size {
+	inner := g.gram()
+	for i := range inner.Rows {
 		inner.Row(i)[i]++
 	}
 	inner.cholesky(1)
-	byRow = byRow.overFactor(inner)
-	projected := targets.Times(byRow)
-	alpha := NewMatrix(targets.Rows, rows)
-	for k := range alpha.Rows {
-		for i, target := range targets.Row(k) {
-			alpha.Row(k)[i] = precisions[i] * (target - dot(byRow.Row(i), projected.Row(k)))
-		}
+	g.divide(inner)
+
+	weights, outputs := NewMatrix(g.Columns, alpha.Columns), upTo(alpha.Columns)
+	for rows := range upTo(g.Rows).parts(comparedAtOnce) {
+		weights.update(upTo(g.Columns), outputs, rows, 1, g.turned(), alpha, 1)
+	}
+	alpha.update(upTo(g.Rows), outputs, upTo(g.Columns), -1, g.plain(), weights, -1)
+	for i, precision := range precisions {
+		alpha.scaleRow(i, precision)
 	}
 	leftOut.add(alpha, func(i, k int) float64 {
-		entry := -dot(byRow.Row(i), byRow.Row(k))
+		entry := -portable.Dot(g.Row(i), g.Row(k))
 		if i == k {
 			entry++
 		}
 		return entry * precisions[i] * precisions[k]
-	}, mostSampled)
-	weights := projected.Transposed()
+	})
 	inner.solve(weights)
 	root.solve(weights)
-	return Term{d.clone(), weights.Transposed()}
-}
-
-// overFactor returns m U⁻¹ for an upper triangular U. It takes the columns in blocks that stay in the cache.
-func (m Matrix) overFactor(u Matrix) Matrix {
-	const block = 32
-	inverse, product := NewMatrix(u.Rows, u.Rows), NewMatrix(m.Rows, u.Rows)
-	for i := range u.Rows {
-		inverse.Row(i)[i] = 1
-	}
-	u.solve(inverse)
-	for first := 0; first < u.Rows; first += block {
-		end := min(first+block, u.Rows)
-		for i := range m.Rows {
-			inverse.addRows(product.paddedRow(i)[first:padded(end)], m.Row(i)[:end], 0, first)
-		}
-	}
-	return product
-}
-
-// gram returns the upper triangle of mᵀm. It takes the rows in blocks that stay in the cache.
-func (m Matrix) gram() Matrix {
-	const block = 64
-	product, scratch := NewMatrix(m.Columns, m.Columns), make([]float64, block)
-	for first := 0; first < m.Rows; first += block {
-		for j := range m.Columns {
-			m.addRows(product.paddedRow(j)[aligned(j):], m.column(scratch, j, first, min(first+block, m.Rows), 1), first, aligned(j))
-		}
-	}
-	return product
+	return Term{d.clone(), weights}
 }

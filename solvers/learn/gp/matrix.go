@@ -1,16 +1,16 @@
 package gp
 
-import "math"
+import "slices"
 
-// lanes is how many numbers a vector register holds. Rows are padded with zeros to a multiple of it.
-const lanes = 4
+// lanes is how many numbers the widest vector register holds. Rows are padded to a multiple of it.
+const lanes = 8
 
-func padded(count int) int { return (count + lanes - 1) / lanes * lanes }
+func padded(count int) int { return (count + lanes - 1) &^ (lanes - 1) }
 
 // aligned is the start of the vector that holds a column.
-func aligned(column int) int { return column / lanes * lanes }
+func aligned(column int) int { return column &^ (lanes - 1) }
 
-// Matrix is stored by rows. All the cubic work on it is done by [Matrix.addRows].
+// Matrix is stored by rows, each followed by its padding of zeros.
 type Matrix struct {
 	Rows, Columns int
 	Data          []float64
@@ -22,137 +22,66 @@ func NewMatrix(rows, columns int) Matrix {
 }
 
 // Row returns a row, which shares the matrix's memory.
-func (m Matrix) Row(i int) []float64 { return m.paddedRow(i)[:m.Columns] }
-
-func (m Matrix) paddedRow(i int) []float64 {
-	stride := padded(m.Columns)
-	return m.Data[i*stride : (i+1)*stride]
-}
+func (m Matrix) Row(i int) []float64 { return m.Data[i*padded(m.Columns):][:m.Columns] }
 
 // Head returns the first rows, and at most so many.
-func (m Matrix) Head(rows int) Matrix {
-	m.Rows = min(m.Rows, rows)
-	return m
-}
+func (m Matrix) Head(rows int) Matrix { return m.part(upTo(min(m.Rows, rows))) }
 
-// addRows adds to sum a weighted sum of rows, from the first on. sum stands for the
-// columns from an aligned one, and its length is a multiple of lanes.
-func (m Matrix) addRows(sum, weights []float64, first, column int) {
-	if len(weights) == 0 || len(sum) == 0 {
-		return
-	}
+func (m Matrix) part(rows span) Matrix {
 	stride := padded(m.Columns)
-	start := first*stride + column
-	combine(sum, weights, m.Data[start:start+(len(weights)-1)*stride+len(sum)], stride)
+	return Matrix{rows.to - rows.from, m.Columns, m.Data[rows.from*stride : rows.to*stride]}
 }
 
-// combinePlain rounds as the vector code does.
-func combinePlain(sum, weights, rows []float64, stride int) {
-	for k, weight := range weights {
-		row := rows[k*stride:][:len(sum)]
-		for j, value := range row {
-			sum[j] = math.FMA(weight, value, sum[j])
-		}
-	}
-}
+func (m Matrix) clone() Matrix { return Matrix{m.Rows, m.Columns, slices.Clone(m.Data)} }
 
 // Times returns the product of m and other.
 func (m Matrix) Times(other Matrix) Matrix {
 	product := NewMatrix(m.Rows, other.Columns)
-	for i := range m.Rows {
-		other.addRows(product.paddedRow(i), m.Row(i), 0, 0)
-	}
+	product.update(upTo(m.Rows), upTo(other.Columns), upTo(m.Columns), 0, m.plain(), other, 1)
 	return product
 }
 
 // Transposed returns a copy with rows and columns exchanged.
 func (m Matrix) Transposed() Matrix {
 	turned := NewMatrix(m.Columns, m.Rows)
-	stride := padded(m.Rows)
-	for i := range m.Rows {
-		for j, value := range m.Row(i) {
-			turned.Data[j*stride+i] = value
-		}
-	}
+	turned.setTransposed(m)
 	return turned
 }
 
-// column copies rows [from, to) of a column into scratch, times a factor.
-func (m Matrix) column(scratch []float64, j, from, to int, factor float64) []float64 {
+func (m Matrix) setTransposed(other Matrix) {
 	stride := padded(m.Columns)
-	scratch = scratch[:to-from]
-	for k := range scratch {
-		scratch[k] = factor * m.Data[(from+k)*stride+j]
-	}
-	return scratch
-}
-
-// cholesky replaces a symmetric matrix, of which it reads the upper triangle, by the upper
-// triangular U whose UᵀU it is. A pivot that rounding has brought below least counts as least.
-func (m Matrix) cholesky(least float64) {
-	scratch := make([]float64, m.Rows)
-	for i := range m.Rows {
-		row := m.paddedRow(i)
-		m.addRows(row[aligned(i):], m.column(scratch, i, 0, i, -1), 0, aligned(i))
-		clear(row[:i])
-		pivot := math.Sqrt(max(row[i], least))
-		scale(row[i:], 1/pivot)
-		row[i] = pivot
-	}
-}
-
-// solveTransposed replaces b by U⁻ᵀ b, where m is the upper triangular U.
-func (m Matrix) solveTransposed(b Matrix) {
-	scratch := make([]float64, m.Rows)
-	for i := range m.Rows {
-		b.addRows(b.paddedRow(i), m.column(scratch, i, 0, i, -1), 0, 0)
-		scale(b.Row(i), 1/m.Row(i)[i])
-	}
-}
-
-// solve replaces b by U⁻¹ b, where m is the upper triangular U.
-func (m Matrix) solve(b Matrix) {
-	for i := m.Rows - 1; i >= 0; i-- {
-		row := b.paddedRow(i)
-		scale(row, -1)
-		b.addRows(row, m.Row(i)[i+1:], i+1, 0)
-		scale(row, -1/m.Row(i)[i])
-	}
-}
-
-// invert replaces a Cholesky factor by the whole inverse of the matrix that it came from.
-// lower is scratch space of the same size.
-func (m Matrix) invert(lower Matrix) {
-	scratch := make([]float64, m.Rows)
-	clear(lower.Data)
-	for i := range m.Rows {
-		row := lower.paddedRow(i)[:padded(i+1)]
-		row[i] = 1
-		lower.addRows(row, m.column(scratch, i, 0, i, -1), 0, 0)
-		scale(row, 1/m.Row(i)[i])
-	}
-	clear(m.Data)
-	for i := range m.Rows {
-		lower.addRows(m.paddedRow(i)[:padded(i+1)], lower.column(scratch, i, i, m.Rows, 1), i, 0)
-	}
-	stride := padded(m.Columns)
-	for i := range m.Rows {
-		for j, value := range m.Row(i)[:i] {
-			m.Data[j*stride+i] = value
+	for columns := range upTo(other.Columns).parts(4 * lanes) { // whose rows in m stay in the cache
+		for i := range other.Rows {
+			for j, value := range other.Row(i)[columns.from:columns.to] {
+				m.Data[(columns.from+j)*stride+i] = value
+			}
 		}
 	}
 }
 
-func scale(values []float64, factor float64) {
-	for i := range values {
-		values[i] *= factor
+// setRow makes a row the weighted sum of the first rows of another matrix.
+func (m Matrix) setRow(i int, weights []float64, other Matrix) []float64 {
+	m.update(only(i), upTo(m.Columns), upTo(len(weights)), 0, everyRow(weights), other, 1)
+	return m.Row(i)
+}
+
+func (m Matrix) scaleRow(i int, factor float64) {
+	m.update(only(i), upTo(m.Columns), span{}, factor, left{}, m, 1)
+}
+
+// updateUpper is [Matrix.update] for the upper triangle, and the rest of the tiles on the diagonal.
+func (m Matrix) updateUpper(depth span, before float64, a left, b Matrix) {
+	for columns := range upTo(m.Columns).parts(tileColumns) {
+		m.update(upTo(columns.to), columns, depth, before, a, b, 1)
 	}
 }
 
-func dot(x, y []float64) (sum float64) {
-	y = y[:len(x)]
-	for i, value := range x {
-		sum += value * y[i]
+// gram returns the upper triangle of mᵀm.
+func (m Matrix) gram() Matrix {
+	const cached = 64 // rows
+	product := NewMatrix(m.Columns, m.Columns)
+	for rows := range upTo(m.Rows).parts(cached) {
+		product.updateUpper(rows, 1, m.turned(), m)
 	}
-	return sum
+	return product
 }

@@ -2,8 +2,10 @@ package gp
 
 import (
 	"math"
-	"math/rand/v2"
-	"slices"
+
+	"github.com/simkern/simkern/solvers/graph"
+	"github.com/simkern/simkern/solvers/learn/portable"
+	"github.com/simkern/simkern/solvers/random"
 )
 
 // The prior. Each quantity is its median times exp(spread × u), with u standard normal. The
@@ -41,18 +43,15 @@ type draw struct {
 
 // sampler draws settings from their posterior.
 type sampler struct {
-	Problem
+	*exact
 	draw
 	// u has the standard normal numbers behind the draw, and gradient the log evidence's slope by each.
 	u, gradient factors
-	basis       *basis
-	squares     Matrix
-	outputs     Matrix // the targets, transposed
 
-	// inverse is the inverse of the covariance, and alpha is the product of outputs with it.
-	inverse, alpha    Matrix
-	bumps, bumpSlopes Matrix
-	scratch           Matrix
+	// These are scratch space for the gradient.
+	alphas, along, byRow, byColumn Matrix
+	ones                           []float64
+	squares                        Matrix // of X
 }
 
 // factors names the parts of all.
@@ -74,28 +73,29 @@ func newFactors(columns []Column) factors {
 }
 
 func newSampler(p Problem) *sampler {
-	rows := p.X.Rows
+	rows, columns := p.X.Rows, p.X.Columns
 	s := &sampler{
-		Problem: p, u: newFactors(p.Columns), gradient: newFactors(p.Columns), basis: newBasis(p.X.Transposed()), outputs: p.Targets.Transposed(),
-		inverse: NewMatrix(rows, rows), bumps: NewMatrix(rows, rows), bumpSlopes: NewMatrix(rows, rows), scratch: NewMatrix(rows, rows),
+		exact: newExact(p), u: newFactors(p.Columns), gradient: newFactors(p.Columns),
+		alphas: NewMatrix(p.Targets.Columns, rows), along: NewMatrix(rows, columns), byRow: NewMatrix(2, rows), byColumn: NewMatrix(3, columns),
+		ones: ones(rows),
 	}
+	s.squares = s.points.squares.Transposed()
 	s.Constant = p.Misfit * p.Misfit
-	s.squares = squared(s.basis.columns)
-	s.Slopes, s.Weights = make([]float64, len(p.Columns)), make([]float64, len(p.Columns))
+	s.Slopes, s.Weights = make([]float64, columns), make([]float64, columns)
 	return s
 }
 
-func (s *sampler) spreadOfTies() float64 { return tieMedian * math.Exp(tieSpread**s.u.unequal) }
+func (s *sampler) spreadOfTies() float64 { return tieMedian * graph.Exp(tieSpread**s.u.unequal) }
 
 func exps(us []float64, spread, shift float64) []float64 {
 	values := make([]float64, len(us))
 	for i, u := range us {
-		values[i] = math.Exp(spread*u + shift)
+		values[i] = graph.Exp(float64(spread*u) + shift)
 	}
 	return values
 }
 
-// set turns the u into a draw.
+// set turns the u into a draw, and solves for it.
 func (s *sampler) set() {
 	spread := s.spreadOfTies()
 	ties := exps(s.u.ties, spread, -spread*spread/2) // whose mean is 1
@@ -108,126 +108,89 @@ func (s *sampler) set() {
 		s.Slopes[j] = slopeMedian * column.Slope * slopes[column.Block] * tied
 		s.Weights[j] = weightMedian * column.Weight * weights[column.Block] * tied
 	}
-	s.Height = s.Misfit * heightMedian * math.Exp(blockSpread**s.u.height)
-	s.groupEffect = s.Misfit * groupMedian * math.Exp(blockSpread**s.u.group)
-	s.noise = s.Misfit*noiseMedian*math.Exp(noiseSpread**s.u.noise) + leastNoise
+	s.Height = s.Misfit * heightMedian * graph.Exp(blockSpread**s.u.height)
+	s.groupEffect = s.Misfit * groupMedian * graph.Exp(blockSpread**s.u.group)
+	s.noise = float64(s.Misfit*noiseMedian*graph.Exp(noiseSpread**s.u.noise)) + leastNoise
+	s.solve(s.draw)
 }
 
-// eachPairInGroups visits the upper triangle of each group that has several rows.
-func (p Problem) eachPairInGroups(visit func(i, k int)) {
-	for _, group := range p.Groups {
-		for a := 0; a < len(group) && len(group) > 1; a++ {
-			for _, k := range group[a:] {
-				visit(group[a], k)
-			}
-		}
-	}
-}
-
-// covariance fills the upper triangle of a matrix, and keeps the bumps for the gradient.
-func (s *sampler) covariance(into Matrix) {
-	s.basis.use(s.Setting, s.squares)
-	for i := range s.X.Rows {
-		s.basis.compare(s.X.Row(i), i)
-		row := into.Row(i)[i:]
-		bumps, slopes := s.bumps.Row(i)[i:][:len(row)], s.bumpSlopes.Row(i)[i:][:len(row)]
-		lines, distances := s.basis.lines[i:][:len(row)], s.basis.distances[i:][:len(row)]
-		for k := range row {
-			bumps[k], slopes[k] = bump(distances[k])
-			row[k] = s.Constant + lines[k] + s.Height*bumps[k]
-		}
-		row[0] += s.noise
-	}
-	s.eachPairInGroups(func(i, k int) { into.Row(i)[k] += s.groupEffect })
-}
-
-func (s *sampler) solve() {
-	s.set()
-	s.covariance(s.inverse)
-	s.inverse.cholesky(leastNoise)
-	s.inverse.invert(s.scratch)
-	s.alpha = s.outputs.Times(s.inverse)
-}
-
-// byCovariance leaves in scratch the upper triangle of the log evidence's derivative by the covariance,
+// byCovariance overwrites the inverse with the upper triangle of the log evidence's derivative by the covariance,
 // W = (α αᵀ − outputs × inverse) / 2 (Rasmussen and Williams 2006, equation 5.9). An entry off the diagonal counts twice.
-func (s *sampler) byCovariance() {
-	alphas, freedom := make([]float64, s.alpha.Rows), s.freedom()
-	for i := range s.X.Rows {
-		w := s.scratch.paddedRow(i)
-		for k, value := range s.inverse.Row(i)[i:] {
-			w[i+k] = -freedom * value
-		}
-		s.alpha.addRows(w[aligned(i):], s.alpha.column(alphas, i, 0, s.alpha.Rows, 1), 0, aligned(i))
-		w[i] /= 2
+func (s *sampler) byCovariance() Matrix {
+	w := s.inverse
+	s.alphas.setTransposed(s.alpha)
+	w.updateUpper(upTo(s.alphas.Rows), -s.freedom(), s.alpha.plain(), s.alphas)
+	for i := range w.Rows {
+		clear(w.Row(i)[i/tileColumns*tileColumns : i])
+		w.Row(i)[i] /= 2
 	}
+	return w
 }
 
-// differentiate finds the gradient of the log evidence by the u.
-func (s *sampler) differentiate() {
-	s.byCovariance()
-	clear(s.gradient.all)
-	by, size := s.gradient, padded(s.X.Columns)
-	bySlope, byWeight, along, across := make([]float64, size), make([]float64, size), make([]float64, size), make([]float64, size)
-	pulls := make([]float64, s.X.Rows) // each row's sum of the derivatives by its distances
-	for i := range s.X.Rows {
-		w := s.scratch.Row(i)[i:]
-		bumps, byDistance, later := s.bumps.Row(i)[i:][:len(w)], s.bumpSlopes.Row(i)[i:][:len(w)], pulls[i:][:len(w)]
-		var byHeight, pull float64
-		for k, value := range w {
-			byHeight += value * bumps[k]
-			byDistance[k] *= value * s.Height
-			later[k] += byDistance[k]
-			pull += byDistance[k]
-		}
-		pull += pulls[i]
-		*by.height += blockSpread * s.Height * byHeight
-		*by.noise += noiseSpread * (s.noise - leastNoise) * w[0]
-		clear(along)
-		clear(across)
-		s.X.addRows(along, w, i, 0)
-		s.X.addRows(across, byDistance, i, 0)
-		for j, value := range s.X.Row(i) {
-			bySlope[j] += value * along[j]
-			byWeight[j] += value * (value*pull - 2*across[j])
-		}
+// throughBumps takes W and the nearnesses, and gives the derivatives by the height and by each squared distance.
+var throughBumps = portable.NewFormula(3, 1, func(g *graph.Graph, v, c []graph.Node) {
+	w, nearness, height := v[0], v[2], c[0]
+	v[1] = g.Mul(w, g.Mul(nearness, nearness))
+	v[2] = g.Mul(g.Mul(v[1], nearness), g.Scale(-0.5, height))
+})
+
+// forms sets a row of byColumn to xᵀ W x, for each column x of X and an upper triangular W.
+func (s *sampler) forms(row int, w Matrix) []float64 {
+	for rows := range upTo(w.Rows).parts(2 * tileRows) {
+		s.along.update(rows, upTo(s.X.Columns), span{rows.from, w.Rows}, 0, w.plain(), s.X, 1)
 	}
-	s.eachPairInGroups(func(i, k int) { *by.group += blockSpread * s.groupEffect * s.scratch.Row(i)[k] })
+	multiply.Apply(nil, s.along.Data, s.X.Data)
+	return s.byColumn.setRow(row, s.ones, s.along)
+}
+
+// differentiate finds the gradient of the log evidence by the u. It overwrites the solution.
+func (s *sampler) differentiate() {
+	w, byHeight, byDistance := s.byCovariance(), s.factor, s.nearnesses
+	throughBumps.Apply([]float64{s.Height}, w.Data, byHeight.Data, byDistance.Data)
+	by := s.gradient
+	clear(by.all)
+	*by.height = blockSpread * s.Height * portable.Sum(s.byRow.setRow(0, s.ones, byHeight))
+	pulls := s.byRow.setRow(1, s.ones, byDistance) // each row's sum of the derivatives by its distances
+	for i := range pulls {
+		pulls[i] += portable.Dot(byDistance.Row(i)[i:], s.ones)
+		*by.noise += w.Row(i)[i]
+	}
+	*by.noise *= noiseSpread * (s.noise - leastNoise)
+	s.eachPairInGroups(func(i, k int) { *by.group += w.Row(i)[k] })
+	*by.group *= blockSpread * s.groupEffect
+
+	bySlope, across, own := s.forms(0, w), s.forms(1, byDistance), s.byColumn.setRow(2, pulls, s.squares)
 	spread := s.spreadOfTies()
 	for j, column := range s.Columns {
-		slope, weight := bySlope[j]*s.Slopes[j], byWeight[j]*s.Weights[j]
-		by.slopes[column.Block] += blockSpread * slope
-		by.weights[column.Block] += blockSpread * weight
+		slope, weight := float64(bySlope[j]*s.Slopes[j]), float64((own[j]-across[j]-across[j])*s.Weights[j])
+		by.slopes[column.Block] += float64(blockSpread * slope)
+		by.weights[column.Block] += float64(blockSpread * weight)
 		for _, tie := range column.Ties {
-			by.ties[tie] += spread * (slope + weight)
-			*by.unequal += tieSpread * spread * (s.u.ties[tie] - spread) * (slope + weight)
+			by.ties[tie] += float64(spread * (slope + weight))
+			*by.unequal += float64(tieSpread * spread * (s.u.ties[tie] - spread) * (slope + weight))
 		}
 	}
 }
 
 // run takes Langevin steps with momentum, each u at a stride that suits how steep it has
 // been. It calls visit at so many evenly spaced steps, after the first third.
-func (s *sampler) run(random *rand.Rand, draws int, visit func()) {
+func (s *sampler) run(key random.Key, draws int, visit func()) {
 	const inertia, pace, memory = 0.7, 0.7, 20
-	u := s.u.all
+	u, stream := s.u.all, key.Stream()
 	speeds, steepness := make([]float64, len(u)), make([]float64, len(u))
 	steps := s.Effort * min(max(6400/s.X.Rows, 50), 128) // more where they are cheap
 	every := max(steps*2/3/draws, 1)
 	for step := range steps {
-		s.solve()
+		s.set()
 		if left := steps - 1 - step; left%every == 0 && left/every < draws {
 			visit()
 		}
 		s.differentiate()
 		for i, slope := range s.gradient.all {
-			steepness[i] += (slope*slope - steepness[i]) / float64(min(step+1, memory))
-			stride := pace / math.Sqrt(1+steepness[i])
-			speeds[i] = inertia*speeds[i] + math.Sqrt(1-inertia*inertia)*random.NormFloat64() + stride*(slope-u[i])
-			u[i] += stride * speeds[i]
+			steepness[i] += (portable.Square(slope) - steepness[i]) / float64(min(step+1, memory))
+			stride, kick := pace/math.Sqrt(1+steepness[i]), float64(math.Sqrt(1-inertia*inertia)*stream.Normal())
+			speeds[i] = float64(inertia*speeds[i]) + kick + float64(stride*(slope-u[i]))
+			u[i] += float64(stride * speeds[i])
 		}
 	}
-}
-
-func (s Setting) clone() Setting {
-	return Setting{slices.Clone(s.Slopes), slices.Clone(s.Weights), s.Constant, s.Height}
 }

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package gp
+
+func (p *product) run() { p.runPlain() }
