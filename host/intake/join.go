@@ -60,7 +60,7 @@ func join(parts []*part, r *request) (*sheet, error) {
 func (p *part) optional(r *request) bool {
 	results := r.results()
 	isFeature := func(column *table.Column) bool { return column != p.id && !frame.HasName(results, column.Name) }
-	return p.listsMutations || !slices.ContainsFunc(p.Columns, isFeature)
+	return p.listsMutations && !p.namesSequenced || !slices.ContainsFunc(p.Columns, isFeature)
 }
 
 // finest returns the table whose rows are the samples: one whose ids repeat, or one that has

@@ -42,7 +42,9 @@ func (p *part) spreadIfLong(r *request) error {
 		}
 		value = func(row int) string { return values.Cells[row] }
 	}
-	wide, err := p.Spread(ids, genes, value)
+	sequenced := p.sequencedSamples()
+	p.namesSequenced = len(sequenced) > 0
+	wide, err := p.Spread(ids, genes, sequenced, value)
 	if err != nil {
 		return err
 	}
@@ -52,6 +54,16 @@ func (p *part) spreadIfLong(r *request) error {
 		p.Notes = append(p.Notes, fmt.Sprintf("%s: left out the variants that are silent or change no protein (%d)", p.Path, passedOver))
 	}
 	return nil
+}
+
+// sequencedSamples reads the line "#sequenced_samples: A B C", which cBioPortal puts above a MAF.
+func (p *part) sequencedSamples() (ids []string) {
+	for _, line := range p.Above {
+		if key, list, _ := strings.Cut(line, ":"); strings.EqualFold(key, "#sequenced_samples") {
+			ids = append(ids, strings.Fields(list)...)
+		}
+	}
+	return ids
 }
 
 // valuesOfLong returns the one column of measurements in a long table that is no list of mutations.

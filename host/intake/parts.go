@@ -20,6 +20,8 @@ type part struct {
 	id     *table.Column
 	// listsMutations is set if the table was a list, from which a sample with none is absent.
 	listsMutations bool
+	// namesSequenced is set if that list says which samples were sequenced, so that nothing is known of the others.
+	namesSequenced bool
 	// shaped is set once it is sure which way the table lies.
 	shaped bool
 	// observations is nil unless the table was event records.

@@ -69,6 +69,7 @@ func TestJoins(t *testing.T) {
 		{[]string{"c.csv", "id,age\na,50\nb,60\n", "v.csv", "id,outcome,day\nb,1,0\na,2,0\nb,3,7\n"}, []string{"ids[b#1 a#1 b#2] age=60|50|60 day=0|0|7 groups[b a b]"}},
 		{[]string{"rna.csv", "gene,c,a,b\nMYC,3,1,2\nRB1,6,4,5\n", "c.csv", clinic}, []string{"ids[c a b] MYC=3|1|2 RB1=6|4|5 age=70|50|60"}},
 		{[]string{"c.csv", clinic, "m.csv", "sample,gene\na,TP53\na,ALK\nc,ALK\n"}, []string{"ALK=1||1 TP53=1||", "does not list 1 of the 3 samples"}},
+		{[]string{"c.csv", clinic, "m.txt", "#Sequenced_Samples: a c\nHugo_Symbol\tTumor_Sample_Barcode\nTP53\ta\n"}, []string{"ids[a c] age=50|70 TP53=1| ", "c.csv: 1 of 3 rows did not match"}},
 		{[]string{"c.csv", clinic, "m.csv", "sample,gene,tpm\na,MYC,5\na,ALK,0\nb,MYC,7\n"}, []string{"ids[a b] age=50|60 ALK=0| MYC=5|7"}},
 		{[]string{"c.csv", clinic, "lab.csv", "id,crp\nA-1,3\n"}, []string{`no id in common: the first has ids such as "a", and the second such as "A-1"`}},
 		{[]string{"c.csv", clinic, "lab.csv", "id,crp\nc,3\nb,4\na,high\n"}, []string{`lab.csv:4: column "crp": "high" is not a number`}},

@@ -44,7 +44,7 @@ func (g *grid) table(format Format) (*Table, error) {
 			t.Columns = append(t.Columns, column)
 		}
 	}
-	t.Notes = g.notes
+	t.Notes, t.Above = g.notes, g.above
 	t.nameRowNames()
 	t.indexColumns()
 	return t, nil
@@ -64,6 +64,9 @@ func (g *grid) findStart(format Format) (named bool, err error) {
 	count += titleRows(g.records[count:])
 	if count > 0 {
 		g.notes = append(g.notes, fmt.Sprintf("%s: left out the text above line %d, where the table starts", g.path, g.records[count].line))
+	}
+	for _, row := range g.records[:count] {
+		g.above = append(g.above, strings.Join(row.cells, " "))
 	}
 	g.records = g.records[count:]
 	return format.Header == WithHeader, nil

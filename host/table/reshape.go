@@ -36,8 +36,8 @@ func (t *Table) Turned(without ...*Column) *Table {
 }
 
 // Spread makes a wide table of a long one, with a row for each id and a column for each name.
-// A cell has the value of the last row that has both, or is empty.
-func (t *Table) Spread(ids, names *Column, value func(row int) string) (*Table, error) {
+// A cell has the value of the last row that has both, or is empty. moreIDs get a row even if the long table has none.
+func (t *Table) Spread(ids, names *Column, moreIDs []string, value func(row int) string) (*Table, error) {
 	wide := &Table{Path: t.Path, Named: true, Notes: slices.Clone(t.Notes), decimalComma: t.decimalComma}
 	labels, err := ids.Labels()
 	if err != nil {
@@ -45,10 +45,11 @@ func (t *Table) Spread(ids, names *Column, value func(row int) string) (*Table, 
 	}
 	wide.Columns = []*Column{{Name: ids.Name, table: wide}}
 	rowOf, columnOf := map[string]int{}, map[string]*Column{}
-	for row, id := range labels {
+	lines := slices.Concat(t.lines, make([]int, len(moreIDs)))
+	for row, id := range slices.Concat(labels, moreIDs) {
 		if _, seen := rowOf[id]; !seen {
 			rowOf[id] = len(wide.lines)
-			wide.lines = append(wide.lines, t.lines[row])
+			wide.lines = append(wide.lines, lines[row])
 			wide.Columns[0].Cells = append(wide.Columns[0].Cells, id)
 		}
 	}

@@ -46,8 +46,9 @@ type record struct {
 type grid struct {
 	path      string
 	records   []record
-	separator byte // 0 for a sheet
-	partial   bool // more rows follow
+	separator byte     // 0 for a sheet
+	partial   bool     // more rows follow
+	above     []string // see [Table.Above]
 	notes     []string
 	inDays    map[int]bool // by position; see [Column.InDays]
 }

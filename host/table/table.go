@@ -23,6 +23,7 @@ type Table struct {
 	Named   bool   // whether there was a header; if not, names are "column 1" and so on
 	Columns []*Column
 	Notes   []string // what was left out, in words for the user
+	Above   []string // the comments and titles above the table, a line each
 
 	lines        []int // of each row in the file, or its column if the table was turned
 	turned       bool

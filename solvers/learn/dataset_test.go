@@ -19,6 +19,8 @@ func TestNewOutcomes(t *testing.T) {
 		{"10,2,2.0,-0,0", "", "", "classify [{0 0} {2 2} {10 10}] [2 1 1 0 0]"},
 		{"1,2,3,4,5,6,7,8,9,10,11", "", "", "regress [] [1 2 3 4 5 6 7 8 9 10 11]"},
 		{"1.5,,2", "", "", "regress [] [1.5 NaN 2]"},
+		{"84,58,70,58,,", "", "", "regress [] [84 58 70 58 NaN NaN]"},
+		{"100,200,200,100", "", "", "classify [{100 100} {200 200}]"},
 		{"1,2", "", Regress, "regress [] [1 2]"},
 		{"1.5,2", "", Classify, "classify [{1.5 1.5} {2 2}] [0 1]"},
 		{"high,low,other", "Low,High", "", "classify [{low low} {high high} {other other}] [1 0 2]"},

@@ -53,22 +53,30 @@ const (
 	Above Limit = 1
 )
 
-// NewOutcomes makes outcomes of a column, in which a missing value is no outcome. Text, or
-// up to ten distinct whole numbers, are classes and other numbers are a quantity, unless task
+// NewOutcomes makes outcomes of a column, in which a missing value is no outcome. Text and
+// numbers that look like codes are classes, and other numbers are a quantity, unless task
 // says otherwise. classNames, if any, name numbered classes in order or put text classes in order.
 func NewOutcomes(column frame.Column, task TaskName, classNames []string) (Outcomes, error) {
 	if task != "" && task != Classify && task != Regress {
 		return Outcomes{}, fmt.Errorf("the task must be %q or %q, not %q", Classify, Regress, task)
 	}
 	distinct := column.Distinct()
-	fractional := slices.ContainsFunc(distinct, func(value float64) bool { return value != math.Trunc(value) })
-	if task == Regress || task == "" && !column.Categorical() && (fractional || len(distinct) > mostNumberedClasses) {
+	if task == Regress || task == "" && !column.Categorical() && !areCodes(column, distinct) {
 		return quantities(column)
 	}
 	if len(distinct) > mostClasses {
 		return Outcomes{}, fmt.Errorf("outcome %q has %d different classes, and the limit is %d", column.Name, len(distinct), mostClasses)
 	}
 	return classes(column.AsCategories(), classNames), nil
+}
+
+// areCodes recognises numbered classes: a few whole numbers, which are small or else repeat.
+// So the percentages of a small experiment, such as 84, 58 and 70, are a quantity.
+func areCodes(column frame.Column, distinct []float64) bool {
+	fractional := slices.ContainsFunc(distinct, func(value float64) bool { return value != math.Trunc(value) })
+	large := slices.ContainsFunc(distinct, func(value float64) bool { return math.Abs(value) > mostNumberedClasses })
+	known := len(slices.DeleteFunc(slices.Clone(column.Values), math.IsNaN))
+	return !fractional && len(distinct) <= mostNumberedClasses && (!large || known >= 2*len(distinct))
 }
 
 func quantities(column frame.Column) (Outcomes, error) {
