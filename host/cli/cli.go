@@ -34,7 +34,7 @@ func Main() int {
 	if granted := slurm.GrantedCPUs(); granted > 0 {
 		runtime.GOMAXPROCS(min(granted, runtime.GOMAXPROCS(0)))
 	}
-	return Run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	return Run(ctx, commandLine(), os.Stdout, os.Stderr)
 }
 
 // Run runs one command line and returns its exit code.

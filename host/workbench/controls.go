@@ -1,0 +1,66 @@
+package workbench
+
+import (
+	"strconv"
+
+	"github.com/simkern/simkern/host/simkern"
+	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/scripting"
+)
+
+// control is something that the user can change.
+type control struct {
+	Key  string `json:"key"`
+	Name string `json:"name"`
+	// Value is the study's own.
+	Value   string   `json:"value"`
+	Choices []string `json:"choices,omitempty"`
+}
+
+// description is what a study says of itself before it is simulated.
+type description struct {
+	Summary  string    `json:"summary"`
+	Controls []control `json:"controls"`
+	// NeedsTable is set if it cannot make up samples of its own.
+	NeedsTable bool `json:"needsTable"`
+}
+
+func describe(source *simkern.Source, hasTable bool) *description {
+	d := &description{Summary: source.Summary, NeedsTable: source.Sim0 == nil}
+	for _, name := range source.OptionKeys {
+		option := control{Key: optionKey + name, Name: name, Choices: valuesOf(source.Study.Options, name)}
+		if own := append(valuesOf(source.Defaults, name), option.Choices...); len(own) > 0 {
+			option.Value = own[0]
+		}
+		d.Controls = append(d.Controls, option)
+	}
+	add := func(name, value string) {
+		d.Controls = append(d.Controls, control{Key: name, Name: name, Value: value})
+	}
+	if source.Sim1.Scatters() {
+		add("spread", "1")
+	}
+	if !hasTable && !d.NeedsTable {
+		add("samples", strconv.Itoa(source.Samples))
+	}
+	add("trials", strconv.Itoa(source.Trials))
+	add("similarity", source.Similarity.Name)
+	add("seed", "1")
+	return d
+}
+
+func valuesOf(options []scripting.Option, name string) []string {
+	for _, option := range options {
+		if option.Name == name {
+			return option.Values
+		}
+	}
+	return nil
+}
+
+func inputControls(inputs []models.Input) (controls []control) {
+	for _, input := range inputs {
+		controls = append(controls, control{Key: inputKey + input.Name, Name: input.Name, Value: strconv.FormatFloat(input.Nominal, 'g', -1, 64)})
+	}
+	return controls
+}

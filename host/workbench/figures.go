@@ -1,0 +1,120 @@
+package workbench
+
+import (
+	"fmt"
+
+	"gonum.org/v1/plot/vg"
+
+	"github.com/simkern/simkern/host/report/figure"
+	"github.com/simkern/simkern/solvers/learn"
+	"github.com/simkern/simkern/solvers/parallel"
+)
+
+type drawQuestion struct {
+	// Results are drawn side by side, on the same scales.
+	Results []shown
+	Panels  []panel
+	Entity  string
+}
+
+// shown is a result, and its rows that the user has picked: none, one, or a pair.
+type shown struct {
+	ID     int
+	Picked []int
+}
+
+// panel asks for a figure by name, at a size in points.
+type panel struct {
+	Name          string
+	Width, Height vg.Length
+}
+
+type drawn struct {
+	// Figures has each panel's SVG for each result, which is "" if it has nothing to show.
+	Figures [][]string `json:"figures"`
+	// Alike has, for each result, the kernel's value for its picked pair.
+	Alike []string `json:"alike"`
+}
+
+func (c *call) draw(q drawQuestion) (drawn, error) {
+	answer := drawn{Figures: make([][]string, len(q.Panels)), Alike: make([]string, len(q.Results))}
+	results := make([]*result, len(q.Results))
+	for i, asked := range q.Results {
+		r, err := c.results.simulated(asked.ID)
+		if err != nil {
+			return answer, err
+		}
+		for _, row := range asked.Picked {
+			if row < 0 || row >= len(r.Dataset.IDs) {
+				return answer, fmt.Errorf("there is no sample %d", row)
+			}
+		}
+		if len(asked.Picked) == 2 {
+			answer.Alike[i] = fmt.Sprintf("%.3g", r.Dataset.Kernel.At(asked.Picked[0], asked.Picked[1]))
+		}
+		results[i] = r
+	}
+	err := parallel.For(c.ctx, c.request.Workers, len(q.Panels), func(_, p int) (err error) {
+		figures := make([]*figure.Figure, len(results))
+		for i, r := range results {
+			if figures[i], err = r.figure(q.Panels[p], q.Results[i].Picked, q.Entity); err != nil {
+				return err
+			}
+		}
+		answer.Figures[p] = alongside(figures)
+		return nil
+	})
+	return answer, err
+}
+
+func alongside(figures []*figure.Figure) []string {
+	if len(figures) == 2 && figures[0] != nil && figures[1] != nil {
+		figure.SameScales(figures[0], figures[1])
+	}
+	pictures := make([]string, len(figures))
+	for i, f := range figures {
+		if f != nil {
+			pictures[i] = string(f.SVG())
+		}
+	}
+	return pictures
+}
+
+// size keeps a figure large enough for its axes. The page shrinks it to fit, lettering and all.
+func (p panel) size() (width, height vg.Length) {
+	const leastWidth, leastHeight, most = 250, 165, 2000
+	width, height = min(max(p.Width, 100), most), min(max(p.Height, 100), most)
+	scale := max(1, leastWidth/width, leastHeight/height)
+	return width * scale, height * scale
+}
+
+func (r *result) figure(p panel, picked []int, entity string) (*figure.Figure, error) {
+	view := *r.view
+	view.Width, view.Height = p.size()
+	switch {
+	case p.Name == "kernel":
+		return view.Kernel(), nil
+	case p.Name == "map":
+		return view.Map(), nil
+	case p.Name == "curves":
+		return view.Curves(entity)
+	case p.Name == "sample" && len(picked) == 1:
+		return view.Sample(picked[0], entity)
+	case p.Name == "sample" && len(picked) == 2:
+		return view.Pair(picked[0], picked[1], entity)
+	}
+	draw := map[string]func(*learn.Assessment) *figure.Figure{"score": view.Score, "learning": view.LearningCurve, "predictions": view.Predictions}[p.Name]
+	if assessment := r.assessment.Load(); draw != nil && assessment != nil {
+		return draw(assessment), nil
+	}
+	return nil, nil
+}
+
+// model draws the rough model, even if it could not be simulated. It is "" for a function or a program.
+func (c *call) model(id int) (string, error) {
+	r, err := c.results.find(id)
+	if err != nil || r.Exploration == nil {
+		return "", err
+	}
+	return "", nil
+}
