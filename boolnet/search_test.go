@@ -24,7 +24,7 @@ func randomNetwork(random *rand.Rand, genes int) *Network {
 	}
 	var rules strings.Builder
 	for gene := range genes {
-		rule := formula(2)
+		rule := formula(2 + random.IntN(3)) // SAT is told small and large rules in different ways
 		if random.IntN(10) == 0 {
 			rule = fmt.Sprint("g", gene)
 		}
