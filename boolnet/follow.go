@@ -171,7 +171,7 @@ func (f *Follower) measureApproach(waiting vector, steps []int) {
 
 // followAll is Follow for a search that needs every start to settle. It stops at
 // the first block that does not, as each such block takes long.
-func (f *Follower) followAll(ctx context.Context, starts States, reached, steps []int) error {
+func (f *Follower) followAll(ctx context.Context, starts States, reached, steps []int, report func(Progress)) error {
 	for first := 0; first < starts.Len(); first += lanes {
 		last := min(first+lanes, starts.Len())
 		var someSteps []int
@@ -184,6 +184,7 @@ func (f *Follower) followAll(ctx context.Context, starts States, reached, steps 
 		if slices.Contains(reached[first:last], Unsettled) {
 			return limitf("a cycle, or the way to it, is longer than the limit of %d steps", MaxSteps)
 		}
+		report(Progress{Share: float64(last) / float64(starts.Len())})
 	}
 	return nil
 }
@@ -195,7 +196,7 @@ func (n *Network) Follow(ctx context.Context, starts States, reached, steps []in
 		reached = make([]int, starts.Len())
 	}
 	f := NewFollower(n)
-	if err := f.followAll(ctx, starts, reached, steps); err != nil {
+	if err := f.followAll(ctx, starts, reached, steps, n.report); err != nil {
 		return nil, err
 	}
 	attractors := sorted(f.attractors)

@@ -101,7 +101,7 @@ func (s *satSearch) result() []Attractor {
 }
 
 func (s *satSearch) follow(ctx context.Context, starts States, reached, steps []int) error {
-	if err := s.followAll(ctx, starts, reached, steps); err != nil {
+	if err := s.followAll(ctx, starts, reached, steps, func(Progress) {}); err != nil {
 		return err
 	}
 	s.network.report(Progress{Attractors: len(s.attractors)})

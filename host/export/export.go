@@ -23,12 +23,13 @@ import (
 var ErrFormat = errors.New("the name after --out must end in")
 
 // Kernel writes the whole matrix, as its path's extension says. It may have a note for the user.
-func Kernel(folder *runfolder.Contents, path string) (note string, err error) {
+func Kernel(ctx context.Context, folder *runfolder.Contents, path string, observer study.Observer) (note string, err error) {
 	extension := strings.ToLower(filepath.Ext(path))
 	if extension != ".csv" && extension != ".npy" && extension != ".libsvm" {
 		return "", fmt.Errorf("%w .csv, .npy or .libsvm", ErrFormat)
 	}
-	matrix, err := folder.Kernel()
+	stored, err := folder.Kernel()
+	matrix := Watch(ctx, stored, observer)
 	switch {
 	case err != nil:
 		return "", err
@@ -41,7 +42,7 @@ func Kernel(folder *runfolder.Contents, path string) (note string, err error) {
 }
 
 // CSV writes a bare matrix, each number in the shortest form that reads back exactly.
-func CSV(matrix *blocks.Kernel, lineEnd string, out io.Writer) error {
+func CSV(matrix Matrix, lineEnd string, out io.Writer) error {
 	return writeLines(matrix, out, func(line []byte, _ int, values []float64) []byte {
 		for _, value := range values {
 			line = append(strconv.AppendFloat(line, value, 'g', -1, 64), ',')
@@ -51,7 +52,7 @@ func CSV(matrix *blocks.Kernel, lineEnd string, out io.Writer) error {
 }
 
 // writeLines formats a batch of rows at a time on all cores, as that is most of the work.
-func writeLines(matrix *blocks.Kernel, out io.Writer, format func(line []byte, row int, values []float64) []byte) error {
+func writeLines(matrix Matrix, out io.Writer, format func(line []byte, row int, values []float64) []byte) error {
 	const batchEntries = 1 << 20
 	n := matrix.Size()
 	height := min(n, max(1, batchEntries/n))
@@ -73,7 +74,7 @@ func writeLines(matrix *blocks.Kernel, out io.Writer, format func(line []byte, r
 	})
 }
 
-func kernelNumPy(matrix *blocks.Kernel, out io.Writer) error {
+func kernelNumPy(matrix Matrix, out io.Writer) error {
 	if err := numPyHeader(out, matrix.Size(), matrix.Size()); err != nil {
 		return err
 	}
@@ -99,7 +100,7 @@ func numPyHeader(out io.Writer, shape ...int) error {
 // Responses writes a tidy .csv table, or a .npy array of shape (trials, samples, entities, times).
 // In the array a class or number is one entity at one time, and a failed run is NaN. Classes of
 // text are numbered there from 0 as they first occur, and their names are returned.
-func Responses(folder *runfolder.Contents, path string) (classes []string, err error) {
+func Responses(ctx context.Context, folder *runfolder.Contents, path string, observer study.Observer) (classes []string, err error) {
 	ending := strings.ToLower(filepath.Ext(path))
 	if ending != ".csv" && ending != ".npy" {
 		return nil, fmt.Errorf("%w .csv or .npy", ErrFormat)
@@ -112,19 +113,20 @@ func Responses(folder *runfolder.Contents, path string) (classes []string, err e
 	if err != nil {
 		return nil, err
 	}
+	trials := watchTrials(ctx, runs, survey.Trials, observer)
 	if ending == ".csv" {
-		return nil, atomicfile.Write(path, func(out io.Writer) error { return responsesCSV(runs, survey.Trials, out) })
+		return nil, atomicfile.Write(path, func(out io.Writer) error { return responsesCSV(runs.IDs, trials, out) })
 	}
 	numbering := classNumbers{numbers: map[string]float64{}}
 	err = atomicfile.Write(path, func(out io.Writer) error {
 		err := numPyHeader(out, len(survey.Trials), len(survey.Keys), max(len(survey.Shape.Entities), 1), max(len(survey.Shape.Times), 1))
-		for i := 0; err == nil && i < len(survey.Trials); i++ {
-			var responses *study.Responses
-			if responses, err = runs.Read(survey.Trials[i]); err == nil {
-				_, err = out.Write(blocks.Bytes(numbering.flatten(responses)))
-			}
+		if err != nil {
+			return err
 		}
-		return err
+		return trials(func(_ int, responses *study.Responses) error {
+			_, err := out.Write(blocks.Bytes(numbering.flatten(responses)))
+			return err
+		})
 	})
 	return numbering.names, err
 }

@@ -12,13 +12,12 @@ import (
 
 	"github.com/simkern/simkern/host/internal/atomicfile"
 	"github.com/simkern/simkern/host/runfolder"
-	"github.com/simkern/simkern/host/runfolder/blocks"
 )
 
 // kernelLIBSVM writes a precomputed kernel for svm-train -t 4, which has no label for "unknown"
 // and trains on every line. So samples without an outcome go to a second file, for svm-predict.
 // Each line has its sample's number and all columns, which lets libsvm take any subset of them.
-func kernelLIBSVM(folder *runfolder.Contents, matrix *blocks.Kernel, path string) (note string, err error) {
+func kernelLIBSVM(folder *runfolder.Contents, matrix Matrix, path string) (note string, err error) {
 	labels, err := libsvmLabels(folder)
 	if err != nil {
 		return "", err

@@ -16,23 +16,16 @@ import (
 )
 
 // responsesCSV writes a row for each value. Those of a failed run are empty.
-func responsesCSV(runs *study.Runs, trials []int, out io.Writer) error {
+func responsesCSV(ids []string, trials eachTrial, out io.Writer) error {
 	w := table.NewWriter(out)
 	w.Text("id", "trial", "entity", "time", "value")
 	w.EndRow()
-	for _, trial := range trials {
-		responses, err := runs.Read(trial)
-		if err != nil {
-			return err
-		}
-		for run, id := range runs.IDs {
+	return trials(func(trial int, responses *study.Responses) error {
+		for run, id := range ids {
 			writeRun(w, id, trial, responses, run)
 		}
-		if err := w.Flush(); err != nil {
-			return err
-		}
-	}
-	return nil
+		return w.Flush()
+	})
 }
 
 func writeRun(w *table.Writer, id string, trial int, responses *study.Responses, run int) {

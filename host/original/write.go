@@ -185,7 +185,7 @@ func (w *writer) writeSim1() error {
 			return err
 		}
 	}
-	return w.write(fmt.Sprintf(matrixName, "final"), func(out io.Writer) error { return export.CSV(matrix, "\r\n", out) })
+	return w.write(fmt.Sprintf(matrixName, "final"), func(out io.Writer) error { return export.CSV(export.Watch(w.ctx, matrix, w.Observer), "\r\n", out) })
 }
 
 func (w *writer) runningKernels(runs *study.Runs, count int, use func(trial int, at func(i, j int) float64) error) error {

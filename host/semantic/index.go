@@ -52,7 +52,9 @@ func Index(ctx context.Context, request IndexRequest, observer study.Observer) (
 	}
 	summary = &IndexSummary{Index: request.Out, Skipped: []string{}}
 	return summary, atomicfile.Write(request.Out, func(out io.Writer) error {
-		index, report, err := indexing.Build(ctx, indexing.Sources{Models: request.Models, Ontologies: request.Ontologies, Base: base, Workers: request.Workers})
+		index, report, err := indexing.Build(ctx, indexing.Sources{
+			Models: request.Models, Ontologies: request.Ontologies, Base: base, Workers: request.Workers, Progress: observer.Progress,
+		})
 		for _, reason := range report.Skipped {
 			summary.Skipped = append(summary.Skipped, reason.Error())
 			observer.Note("Skipped " + figure.Text(reason.Error(), 1000))

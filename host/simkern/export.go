@@ -47,13 +47,13 @@ func Export(ctx context.Context, request ExportRequest, observer Observer) error
 func (r *ExportRequest) write(ctx context.Context, folder *runfolder.Folder, observer Observer) error {
 	switch r.Part {
 	case "kernel":
-		note, err := export.Kernel(&folder.Contents, r.Out)
+		note, err := export.Kernel(ctx, &folder.Contents, r.Out, observer)
 		if note != "" && err == nil {
 			observer.Note(note)
 		}
 		return err
 	case "responses":
-		classes, err := export.Responses(&folder.Contents, r.Out)
+		classes, err := export.Responses(ctx, &folder.Contents, r.Out, observer)
 		if classes != nil {
 			observer.Note("classes count from 0: " + strings.Join(classes, ", "))
 		}

@@ -7,9 +7,11 @@ import (
 
 	"github.com/simkern/simkern/models/semantic/concept"
 	"github.com/simkern/simkern/models/semantic/corpus"
+	"github.com/simkern/simkern/models/semantic/internal/source"
 	"github.com/simkern/simkern/models/semantic/measure"
 	"github.com/simkern/simkern/models/semantic/ontology"
 	"github.com/simkern/simkern/solvers/parallel"
+	"github.com/simkern/simkern/solvers/progress"
 )
 
 // Sources says what goes into an index.
@@ -18,8 +20,9 @@ type Sources struct {
 	Ontologies []string // there need be none
 	// Base is an index to add to, or nil. See [corpus.Reading.Join] for what a model replaces;
 	// an ontology replaces that of its file name. It must stay open while the result is used.
-	Base    *Index
-	Workers int // all cores if zero
+	Base     *Index
+	Workers  int            // all cores if zero
+	Progress progress.Begin // may be nil
 }
 
 // Report says what [Build] did.
@@ -36,12 +39,14 @@ func Build(ctx context.Context, from Sources) (*Index, Report, error) {
 		store   *concept.Store
 		skipped []error
 	)
+	advance, finish := progress.Start(from.Progress, "indexing", source.Size(from.Models...)+source.Size(from.Ontologies...))
+	defer finish()
 	err := parallel.For(ctx, from.Workers, 2, func(_, job int) (err error) {
 		if job == 0 {
-			store, skipped, err = from.store(ctx)
+			store, skipped, err = from.store(ctx, advance)
 			return err
 		}
-		reading, err := corpus.Read(ctx, from.Workers, from.Models...)
+		reading, err := corpus.Read(ctx, from.Workers, advance, from.Models...)
 		if err == nil {
 			report.Reading = *reading
 		}
@@ -75,7 +80,7 @@ func New(ctx context.Context, store *concept.Store, models []*corpus.Model, work
 	return &Index{Corpus: c, profile: profile}, nil
 }
 
-func (from Sources) store(ctx context.Context) (store *concept.Store, skipped []error, err error) {
+func (from Sources) store(ctx context.Context, advance func(bytes int)) (store *concept.Store, skipped []error, err error) {
 	builder := new(concept.Builder)
 	if from.Base != nil {
 		if len(from.Ontologies) == 0 {
@@ -92,6 +97,7 @@ func (from Sources) store(ctx context.Context) (store *concept.Store, skipped []
 		if err != nil {
 			return nil, nil, err
 		}
+		advance(source.Size(path))
 		for _, name := range names {
 			skipped = append(skipped, fmt.Errorf("%s: not an ontology in a known format", name))
 		}

@@ -66,6 +66,8 @@ func (study *Study) Compile(stage *Stage, table *frame.Table, settings Settings)
 	for _, id := range table.IDs {
 		s.rowKeys = append(s.rowKeys, random.Key(settings.Seed).Name(id))
 	}
+	_, finish := settings.Observer.Begin("preparing "+s.name, 0)
+	defer finish()
 	if err := s.compile(study.Sim0); err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/solvers/graph"
+	"github.com/simkern/simkern/solvers/progress"
 	"github.com/simkern/simkern/solvers/random"
 )
 
@@ -155,9 +156,8 @@ type Settings struct {
 
 // Observer is where a long job talks to its user. Either function may be nil.
 type Observer struct {
-	Notify func(message string)
-	// Progress starts a step of so many units. advance is safe for concurrent use.
-	Progress func(step string, units int) (advance func(units int), finish func())
+	Notify   func(message string)
+	Progress progress.Begin
 }
 
 // Note passes on a remark of one line.
@@ -169,10 +169,7 @@ func (o Observer) Note(message string) {
 
 // Begin starts a step of so many units.
 func (o Observer) Begin(step string, units int) (advance func(int), finish func()) {
-	if o.Progress == nil {
-		return func(int) {}, func() {}
-	}
-	return o.Progress(step, units)
+	return progress.Start(o.Progress, step, units)
 }
 
 // Numbered lists the first count trials.

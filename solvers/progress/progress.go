@@ -13,6 +13,14 @@ import (
 // cheap, and safe for concurrent use.
 type Begin = func(step string, units int) (advance func(units int), finish func())
 
+// Start is begin, or does nothing if that is nil.
+func Start(begin Begin, step string, units int) (advance func(units int), finish func()) {
+	if begin == nil {
+		return func(int) {}, func() {}
+	}
+	return begin(step, units)
+}
+
 // Status is how far a step has come.
 type Status struct {
 	Step        string

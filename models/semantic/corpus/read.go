@@ -38,10 +38,10 @@ type reader struct {
 }
 
 // Read reads the SBML models in files, folders and archives. A path that is absent,
-// or is a damaged archive, is an error. Any other file that is no model is skipped.
-func Read(ctx context.Context, workers int, paths ...string) (*Reading, error) {
+// or is a damaged archive, is an error. Any other file that is no model is skipped. advance may be nil.
+func Read(ctx context.Context, workers int, advance func(bytes int), paths ...string) (*Reading, error) {
 	r := reader{ctx: ctx, workers: workers, byID: map[string]*Model{}}
-	walker := source.Walker{Visit: r.visit, Unreadable: func(err error) error {
+	walker := source.Walker{Visit: r.visit, Advance: advance, Unreadable: func(err error) error {
 		if ctx.Err() != nil || errors.Is(err, errTooMany) {
 			return err
 		}
@@ -58,7 +58,7 @@ func Read(ctx context.Context, workers int, paths ...string) (*Reading, error) {
 
 // ReadOne reads a file or archive that holds one model.
 func ReadOne(ctx context.Context, path string) (*Model, error) {
-	switch reading, err := Read(ctx, 1, path); {
+	switch reading, err := Read(ctx, 1, nil, path); {
 	case err != nil:
 		return nil, err
 	case len(reading.Models) == 1:

@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/simkern/simkern/solvers/reftest"
+
+	"github.com/simkern/simkern/models/semantic/internal/source"
 )
 
 func sbmlWith(species string) []byte {
@@ -62,9 +64,13 @@ func TestReadFindsModelsAndNamesTheRest(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	reading, err := Read(t.Context(), 2, ".")
+	left := source.Size(".")
+	reading, err := Read(t.Context(), 2, func(bytes int) { left -= bytes }, ".")
 	if err != nil {
 		t.Fatal(err)
+	}
+	if whole := source.Size("."); left < 0 || left > whole/4 { // hidden files are not read
+		t.Errorf("the progress ended with %d of %d bytes left", left, whole)
 	}
 	var ids, skipped []string
 	for _, m := range reading.Models {
@@ -78,7 +84,7 @@ func TestReadFindsModelsAndNamesTheRest(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	for _, path := range []string{"cut.zip", "absent.xml"} {
-		if _, err := Read(t.Context(), 1, path); err == nil || !strings.Contains(err.Error(), path) {
+		if _, err := Read(t.Context(), 1, nil, path); err == nil || !strings.Contains(err.Error(), path) {
 			t.Errorf("%s: got %v, want an error that names it", path, err)
 		}
 	}

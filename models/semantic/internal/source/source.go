@@ -33,6 +33,21 @@ type Walker struct {
 	// Unreadable, if set, hears of a file in a folder that cannot be opened or
 	// unpacked, and the walk goes on unless it returns an error.
 	Unreadable func(error) error
+	// Advance, if set, hears of the bytes that have been read from the disk, which come to [Size].
+	Advance func(bytes int)
+}
+
+// Size is the bytes that files and folders take, as far as they can be read.
+func Size(paths ...string) (bytes int) {
+	for _, path := range paths {
+		_ = fs.WalkDir(os.DirFS(path), ".", func(inner string, _ fs.DirEntry, _ error) error {
+			if info, err := os.Stat(filepath.Join(path, inner)); err == nil && info.Mode().IsRegular() {
+				bytes += int(info.Size())
+			}
+			return nil
+		})
+	}
+	return bytes
 }
 
 // Walk visits path, or all that lies within it, in a fixed order. Gzip, bzip2, tar
@@ -83,6 +98,21 @@ func (w Walker) file(path string) error {
 		return err
 	}
 	defer file.Close()
+	if w.Advance == nil {
+		return w.stream(path, file, 0)
+	}
+	visit, told := w.Visit, int64(0)
+	tell := func(whence int) {
+		if at, err := file.Seek(0, whence); err == nil {
+			w.Advance(int(at - told))
+			told = at
+		}
+	}
+	defer tell(io.SeekEnd)
+	w.Visit = func(name string, content *bufio.Reader) error {
+		defer tell(io.SeekCurrent)
+		return visit(name, content)
+	}
 	return w.stream(path, file, 0)
 }
 
