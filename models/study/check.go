@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 // Findings are what a few runs show of a study.
@@ -57,18 +58,26 @@ func Check(ctx context.Context, sim0, sim1 *Simulation, trials Trials) (*Finding
 	return f, nil
 }
 
-// try runs as many samples as one worker can take at once, and scales their time to all the trials.
-func (f *Findings) try(ctx context.Context, s *Simulation, tried []int, trials int) (*Runs, error) {
-	count := min(f.Samples, 128)
+// try runs more and more samples, for as long as that is quick, and scales their time to all the trials.
+func (f *Findings) try(ctx context.Context, s *Simulation, tried []int, trials int) (runs *Runs, err error) {
+	const quick = 400 * time.Millisecond
+	counts := []int{8, 32, 128} // the last is as many as one worker can take at once
 	if s.traits.Fallible {
-		count = min(count, 3) // another program is slow to run
+		counts = []int{3} // another program is slow to run
 	}
-	runs, started := NewRuns(&Memory{}, s.table.IDs[:count], s.Keys()[:count]), time.Now()
-	if err := s.fill(ctx, runs, tried, 1, false); err != nil {
-		return nil, err
+	store, keys, started, simulated := &Memory{}, s.Keys(), time.Now(), 0
+	for _, count := range counts {
+		runs = NewRuns(store, arrays.Head(s.table.IDs, count), arrays.Head(keys, count))
+		if err := s.fill(ctx, runs, tried, 1, false); err != nil {
+			return nil, err
+		}
+		simulated += runs.Simulated
+		if time.Since(started) > quick {
+			break
+		}
 	}
-	f.Seconds += time.Since(started).Seconds() / float64(runs.Simulated) * float64(f.Samples) * float64(trials)
-	f.Tried += runs.Simulated
+	f.Seconds += time.Since(started).Seconds() / float64(simulated) * float64(f.Samples) * float64(trials)
+	f.Tried += simulated
 	f.Functions = append(f.Functions, s.Functions()...)
 	if !runs.anySucceeded(tried) {
 		return nil, s.allFailed(runs, tried[0])
