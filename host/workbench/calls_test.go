@@ -74,13 +74,16 @@ func TestCorrectionsChangeHowATableIsRead(t *testing.T) {
 		{"plate", "ignore", "", "{plate ignore []}"},
 		{"plate", "numbers", "", "{plate numbers []}"},
 		{markup, "sets", "A", "{" + markup + " numbers [A]}"},
-		{markup, "off", "rate", "{enzyme level numbers [rate]} {plate numbers []} {" + markup + " numbers [rate A]}"},
+		{markup, "holds", "rate", "{enzyme level numbers [rate]} {plate numbers []} {" + markup + " numbers [rate A]}"},
+		{"strain", "scales", "rate", "{strain categories [rate]}"},
 		{"enzyme level", "unlink", "rate", "{enzyme level numbers []}"},
+		{"strain", "unlink", "rate", "{strain categories []}"},
 		{"plate", "sets", "B", "{plate numbers [B]}"},
 		{markup, "unlink", "A", "numbers [rate]}"},
 		{markup, "unlink", "rate", markup + " numbers []}"},
 	} {
-		source = post[string](b, "correct", fmt.Sprintf(`{"source": %s, "column": %s, "change": %q, "argument": %q}`, quoted(source), quoted(step.column), step.change, step.argument)).Answer
+		source = post[string](b, "correct", fmt.Sprintf(`{"source": %s, "column": %s, "change": %q, "argument": %q, "level": %q, "number": 0.5}`,
+			quoted(source), quoted(step.column), step.change, step.argument, map[string]string{"strain": "wild's"}[step.column])).Answer
 		result := post[explored](b, "explore", `{"study": "decay.js", `+data+`, "drafts": {"decay.js": `+quoted(source)+`}}`).Answer
 		type column struct {
 			Name, Role string

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/simkern/simkern/host/table"
-	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/frame"
 	"github.com/simkern/simkern/solvers/text"
@@ -30,7 +29,7 @@ type columns struct {
 	// More counts those that match and are not listed.
 	More int `json:"more"`
 	// Inputs are all that a column could set.
-	Inputs []string `json:"inputs"`
+	Inputs []control `json:"inputs"`
 }
 
 type column struct {
@@ -38,6 +37,9 @@ type column struct {
 	// Holds describes its values, and Empty counts the missing ones.
 	Holds string `json:"holds"`
 	Empty int    `json:"empty"`
+	// Levels has its categories, if it is text. Binary is set if it is numbers, and all are 0 or 1.
+	Levels []string `json:"levels,omitempty"`
+	Binary bool     `json:"binary,omitempty"`
 	// Role is outcome, id, group, event, numbers, categories or ignore. It is "" if the table could not be read.
 	Role   string   `json:"role"`
 	Reason string   `json:"reason,omitempty"`
@@ -51,7 +53,7 @@ func (c *call) columns(q columnsQuestion) (columns, error) {
 	}
 	var answer columns
 	if r.Exploration != nil {
-		answer.Inputs = models.InputNames(r.Source.Sim1.Model)
+		answer.Inputs = inputControls(r.Source.Sim1.Model.Inputs())
 	}
 	wanted := slices.DeleteFunc(r.listColumns(), func(listed column) bool {
 		return !strings.Contains(strings.ToLower(listed.Name), strings.ToLower(q.Find))
@@ -110,41 +112,52 @@ func examples(cells []string) string {
 
 // explain says what became of a column.
 func (r *result) explain(c *column) {
-	values, err := r.Samples.Table.Column(c.Name)
-	if err == nil {
+	if values, err := r.Samples.Table.Column(c.Name); err == nil {
 		c.Holds, c.Empty = describeValues(*values), len(values.Values)-values.Filled()
+		c.Levels, c.Binary = arrays.Head(values.Levels, mostColumns), slices.Equal(values.Distinct(), []float64{0, 1})
+	}
+	features, leftOut := r.Samples.Table.Columns, r.Samples.LeftOut
+	if r.view != nil {
+		features, leftOut = r.Dataset.Features, r.Summary.LeftOut
+	}
+	if at := slices.IndexFunc(features, func(feature frame.Column) bool { return feature.Name == c.Name }); at >= 0 {
+		c.Role = "numbers"
+		if features[at].Categorical() {
+			c.Role = "categories"
+		}
+	} else if r.view != nil {
+		c.Role = "ignore"
+	}
+	for _, left := range leftOut {
+		if left.Column == c.Name {
+			c.Role, c.Reason = "ignore", left.Reason
+		}
 	}
 	if c.Name == r.Samples.IDColumn {
-		c.Role = "id"
+		c.Role, c.Reason = "id", ""
 	}
-	if r.view == nil {
-		return
+	if r.view != nil {
+		r.explainUse(c)
 	}
+}
+
+// explainUse adds what is known only once the study is simulated.
+func (r *result) explainUse(c *column) {
 	summary := r.Summary
 	for _, binding := range summary.Inputs {
 		if slices.Contains(binding.Columns, c.Name) {
 			c.Sets = append(c.Sets, binding.Input)
 		}
 	}
-	feature := slices.IndexFunc(r.Dataset.Features, func(feature frame.Column) bool { return feature.Name == c.Name })
 	switch {
-	case c.Name == summary.Outcome || slices.Contains(summary.Further, c.Name):
-		c.Role, c.Holds, c.Empty = "outcome", r.describeOutcome(), summary.Samples-summary.Labelled
+	case c.Name == summary.Outcome:
+		c.Role, c.Holds, c.Reason = "outcome", r.describeOutcome(), ""
 	case c.Name == summary.Event:
-		c.Role = "event"
-	case c.Role == "id":
+		c.Role, c.Reason = "event", ""
 	case c.Name == summary.GroupedBy:
-		c.Role, c.Reason = "group", text.Count(summary.Groups, "group")+", each held out whole"
-	case feature < 0:
-		c.Role = "ignore"
-	case r.Dataset.Features[feature].Categorical():
-		c.Role = "categories"
-	default:
-		c.Role = "numbers"
-	}
-	for _, left := range summary.LeftOut {
-		if left.Column == c.Name {
-			c.Reason = cmp.Or(c.Reason, left.Reason)
+		c.Reason = text.Count(summary.Groups, "group") + ", each held out whole"
+		if c.Role != "id" {
+			c.Role = "group"
 		}
 	}
 }

@@ -11,9 +11,12 @@ import (
 // command line reads the table just as the page does.
 type correction struct {
 	Source, Column string
-	// Change is numbers, categories or ignore; missing, with the value in Argument; or one of
-	// the links or unlink, with the model's input in Argument.
+	// Change is numbers, categories or ignore; missing, with the value in Argument; or sets,
+	// multiplies, scales, holds or unlink, with the model's input in Argument.
 	Change, Argument string
+	// Scales and holds apply their Number where the column has this Level or, with none, is not 0.
+	Level  string
+	Number float64
 }
 
 // correct returns the study's new source.

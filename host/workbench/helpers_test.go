@@ -46,13 +46,13 @@ const markup = `<img src=x onerror=alert(1)>'`
 
 // cultures is a table for decay, whose last rows have no outcome. No column is named after an input.
 func cultures() string {
-	table := "id,enzyme level,plate," + markup + ",left\n"
+	table := "id,enzyme level,plate," + markup + ",strain,left\n"
 	for i := range 22 {
 		level, left := 0.2+0.13*float64(i*7%22), ""
 		if i < 20 {
 			left = fmt.Sprintf("%.3f", 1/(1+level*level))
 		}
-		table += fmt.Sprintf("%sc%d,%.2f,%d,%d,%s\n", markup, i, level, i%3, i*5%7, left)
+		table += fmt.Sprintf("%sc%d,%.2f,%d,%d,%s,%s\n", markup, i, level, i%3, i*5%7, []string{"wild's", "mutant"}[i%2], left)
 	}
 	return table
 }

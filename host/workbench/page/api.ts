@@ -48,8 +48,9 @@ export interface Scores { verdict: string; words: string; measure: string; score
 export interface Verdict { scores?: Scores; evidence: string; method?: string }
 export interface Panel { name: string; width: number; height: number }
 export interface Drawn { figures: string[][]; alike: string[] }
-export interface Column { name: string; holds: string; empty: number; role: string; reason?: string; sets?: string[] }
-export interface Columns { columns?: Column[]; more: number; inputs?: string[] }
+export interface Column { name: string; holds: string; empty: number; levels?: string[]; binary?: boolean; role: string; reason?: string; sets?: string[] }
+export interface Columns { columns?: Column[]; more: number; inputs?: Control[] }
+export interface Correction { column: string; change: string; argument?: string; level?: string; number?: number }
 export interface Kept extends Remarks { command: string; table?: string; head?: string[][] }
 export interface Swept extends Kept { figure: string }
 export interface SweepPlan { key: string; values: string[]; seeds: number }
@@ -81,7 +82,7 @@ interface Calls {
   model: [number, string];
   learn: [number, Verdict];
   columns: [{ id: number; find: string }, Columns];
-  correct: [{ source: string; column: string; change: string; argument: string }, string];
+  correct: [Correction & { source: string }, string];
   sweep: [SweepPlan & { settings: Settings; width: number; height: number }, Swept];
   run: [{ settings: Settings; out: string; replace: boolean }, Kept];
   predict: [{ run: string; data: Data; out: string; replace: boolean }, Kept];

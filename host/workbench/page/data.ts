@@ -1,9 +1,9 @@
 // The Data tab: which tables are read, what became of each column, and the means to correct that.
-import { call, type Column, type Columns, type Data } from "./api";
-import { ask, attempt, bringButton } from "./dialogs";
+import { call, type Column, type Columns, type Control, type Data } from "./api";
+import { correct, fillEmpty, link } from "./corrections";
+import { attempt, bringButton } from "./dialogs";
 import { button, byId, count, field, fill, h, muted, refill, row, select, table, type Choice } from "./dom";
-import { edit } from "./editor";
-import { announce, change, home, on, session } from "./state";
+import { change, home, on, session } from "./state";
 
 /** These roles are options of the command. The others are written into the study. */
 const singleRoles = ["outcome", "id", "group", "event"] as const;
@@ -12,6 +12,8 @@ const roles: Choice[] = [
   ["outcome", "the outcome"], ["numbers", "feature: numbers"], ["categories", "feature: categories"],
   ["ignore", "not a feature"], ["id", "the sample's id"], ["group", "its subject or site"], ["event", "event seen or not"],
 ];
+
+const timeBinding = "sim1.at";
 
 const sources = h("section");
 const listing = h("div", { id: "columns" });
@@ -54,13 +56,6 @@ function showSources() {
   refill(sources, row(first, bringButton("Bring a file", "table-file", (names) => setFiles("tables", names))), tables && more);
 }
 
-async function correct(column: string, kind: string, argument = "") {
-  const file = session.files.find(({ name }) => name === session.study);
-  const source = session.textOf(session.study);
-  if (!file || file.readOnly || source === undefined) throw new Error("This change is written into the study's file. Under Code, copy the study first.");
-  edit(file, await call("correct", { source, column, change: kind, argument }));
-}
-
 async function setRole(column: Column, role: string) {
   const data = { ...session.chosen.data };
   for (const single of singleRoles) {
@@ -70,47 +65,23 @@ async function setRole(column: Column, role: string) {
   const single = singleRoles.find((single) => single === role);
   if (single) data[single] = column.name;
   else if (column.role === "id") throw new Error("Choose another column as the id first.");
-  else await correct(column.name, role);
+  else await correct({ column: column.name, change: role });
   change({ data });
 }
 
-async function link(column: Column, inputs: string[]) {
-  const ways = select([], "", () => {}, { id: "link-way" });
-  const input = select(inputs, inputs[0], () => offerWays(), { id: "link-input" });
-  const offerWays = () => fill(ways, ...(input.value.startsWith("clamp.")
-    ? [new Option("turns the gene off, where it is 1 or yes", "off"), new Option("holds the gene on, where it is 1 or yes", "on"), new Option("is the clamp: 0, 1, or −1 for free", "sets")]
-    : [new Option("is the input's value", "sets"), new Option("multiplies the input", "multiplies"), new Option("makes it 0, where it is 1 or yes", "off")]));
-  offerWays();
-  if (!(await ask(`Give ${column.name} to the model`, "Link", field("Input", input), field("The column", ways), muted("No unit is converted.")))) return;
-  await correct(column.name, ways.value, input.value);
-  announce("changed");
-}
-
-async function fillEmpty(column: Column) {
-  const value = h("input", { required: true, id: "empty-value" });
-  if (!(await ask(`Empty cells of ${column.name}`, "Fill them", field("stand for", value)))) return;
-  await correct(column.name, "missing", value.value.trim());
-  announce("changed");
-}
-
-function cellsOf(column: Column, i: number, inputs: string[]) {
-  const role = column.role || singleRoles.find((single) => session.chosen.data[single] === column.name) || "";
+function cellsOf(column: Column, i: number, inputs: Control[]) {
+  const role = singleRoles.find((single) => session.chosen.data[single] === column.name) ?? column.role;
   const drawn = !session.chosen.data.tables;
-  const unlink = (input: string) => attempt(async () => {
-    await correct(column.name, "unlink", input);
-    announce("changed");
-  });
   const menu = select(role ? roles : [["", "…"], ...roles], role, async (other) => {
-    await attempt(() => setRole(column, other));
-    menu.value = session.chosen.data.tables && document.body.ariaBusy === "true" ? other : role;
+    if (!(await attempt(() => setRole(column, other)))) menu.value = role;
   }, { id: `role-${i}`, ariaLabel: `The role of ${column.name}`, className: role, disabled: drawn });
   return [
     h("div", {}, h("b", {}, column.name), h("small", {}, column.holds),
       column.empty > 0 && role !== "outcome" && button(`${column.empty} empty`, () => attempt(() => fillEmpty(column)), { className: "link small" })),
     h("div", {}, menu, h("small", {}, column.reason)),
     h("div", { className: "links" },
-      ...(column.sets ?? []).map((input) => h("span", { className: "chip" }, input,
-        !drawn && button("×", () => unlink(input), { className: "link", ariaLabel: `Unlink ${column.name} from ${input}` }))),
+      ...(column.sets ?? []).map((input) => h("span", { className: "chip" }, input === timeBinding ? "the time" : input,
+        !drawn && inputs.some(({ name }) => name === input) && button("×", () => attempt(() => correct({ column: column.name, change: "unlink", argument: input })), { className: "link", ariaLabel: `Unlink ${column.name} from ${input}` }))),
       !drawn && inputs.length > 0 && role !== "outcome" && role !== "id" &&
         button("Link…", () => attempt(() => link(column, inputs)), { className: "link small", id: `link-${i}`, ariaLabel: `Link ${column.name} to the model` })),
   ];
@@ -122,7 +93,6 @@ function show(answer: Columns) {
   finder.hidden = !finder.value && columns.length < 20;
   refill(listing,
     summary && muted(`${count(summary.samples, "sample")}, of which ${summary.labelled} have an outcome, and ${count(summary.features?.length ?? 0, "feature")}.`),
-    !summary && columns.length > 0 && h("p", { className: "note" }, "Say which column is the outcome, and link at least one other to the model."),
     columns.length > 0 && table(["Column", "Read as", "In the model"], columns.map((column, i) => cellsOf(column, i, answer.inputs ?? []))),
     answer.more > 0 && muted(`There are ${answer.more} more.`));
 }

@@ -20,13 +20,15 @@ export function ask(title: string, verb: string, ...body: Child[]): Promise<bool
 
 export class Declined extends Error {}
 
-/** Runs what the user asked for, and says so if it fails. */
-export async function attempt(action: () => Promise<void>) {
+/** Runs what the user asked for, and says so if it fails. Resolves to whether it was done. */
+export async function attempt(action: () => Promise<void>): Promise<boolean> {
   try {
     await action();
+    return true;
   } catch (error) {
     const cancelled = error instanceof Declined || (error instanceof DOMException && error.name === "AbortError");
     if (!cancelled) await ask("That did not work", "", h("p", { className: "error" }, problemOf(error).message));
+    return false;
   }
 }
 

@@ -4,24 +4,26 @@ import { showFile } from "./editor";
 import { change, on, session } from "./state";
 import { openTab } from "./tabs";
 
-/** Messages name the command line's options. These have their places in the Data tab. */
-function forThePage(message: string): string {
-  return message
-    .replace(/^this study has no sim0 to draw samples.*/, "This study needs a table of samples. Choose one under Data.")
-    .replace(/has no column named outcome;.*/, "has no column named outcome. Under Data, say which column is to be predicted.");
-}
+/** These errors only mean that a study is not set up yet. In the page, each is a thing to do under Data. */
+const nextSteps: [RegExp, string][] = [
+  [/has no sim0 to draw samples/, "This study needs a table of samples. Choose one under Data."],
+  [/has no column named outcome/, "Which column is to be predicted? Under Data, have it read as “the outcome”."],
+  [/no feature reaches the model/, "No column reaches the model yet. Under Data, choose “Link” beside a column that the model should depend on."],
+];
 
 function showProblem() {
   const problem = session.problem;
   byId("problem").hidden = !problem;
   if (!problem) return;
-  const { file, line } = problem;
-  const inCode = file !== undefined && session.textOf(file) !== undefined;
-  const aboutData = session.chosen.data.tables || session.description?.needsTable;
-  fill(byId("problem"), h("span", {}, forThePage(problem.message)),
-    inCode && button(`Go to line ${line}`, () => showFile(file, line)),
-    !inCode && aboutData && button("Open Data", () => openTab("data")),
-    Object.keys(session.chosen.values).length > 0 && button("Reset the controls", () => change({ values: {} })));
+  const { file, line, message } = problem;
+  const aboutData = Boolean(session.chosen.data.tables || session.description?.needsTable);
+  const step = nextSteps.find(([pattern]) => aboutData && pattern.test(message))?.[1];
+  const inCode = !step && file !== undefined && session.textOf(file) !== undefined;
+  byId("problem").className = step ? "note" : "error";
+  fill(byId("problem"), h("span", {}, step ?? message),
+    inCode && button(`Go to line ${line}`, () => showFile(file, line), { id: "to-line" }),
+    !inCode && aboutData && session.chosen.tab !== "data" && button("Open Data", () => openTab("data")),
+    !step && Object.keys(session.chosen.values).length > 0 && button("Reset the controls", () => change({ values: {} })));
 }
 
 function showNotes() {
@@ -32,7 +34,7 @@ function showNotes() {
 }
 
 export function startMessages() {
-  on(["opened", "explored"], showProblem);
+  on(["opened", "explored", "tab"], showProblem);
   on(["opened", "explored"], showNotes);
   on(["opened", "outlined"], () => fill(byId("command"), commandLine(session.command)));
 }

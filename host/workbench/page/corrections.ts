@@ -1,0 +1,62 @@
+// Changes to how a column is read, which are written into the study as a draft.
+import { call, type Column, type Control, type Correction } from "./api";
+import { ask } from "./dialogs";
+import { field, h, muted, offer, select, type Choice } from "./dom";
+import { edit } from "./editor";
+import { announce, session } from "./state";
+
+export async function correct(correction: Correction) {
+  const file = session.files.find(({ name }) => name === session.study);
+  const source = session.textOf(session.study);
+  if (!file || file.readOnly || source === undefined) throw new Error("This change is written into the study's file. Under Code, copy the study first.");
+  edit(file, await call("correct", { ...correction, source }));
+  announce("changed");
+}
+
+function waysOf(column: Column, isGene: boolean): Choice[] {
+  const marksRows = column.levels !== undefined || column.binary;
+  if (isGene && marksRows) return [["off", "turns the gene off"], ["on", "holds the gene on"]];
+  if (isGene) return [["sets", "is 0 for off, 1 for on, or −1 for free"]];
+  const byValue: Choice[] = column.levels ? [] : [["sets", "is the input's value"], ["multiplies", "multiplies the input"]];
+  return marksRows ? [["scales", "multiplies the input by a number"], ["holds", "sets the input to a number"], ...byValue] : byValue;
+}
+
+function labelOf({ name, value }: Control): string {
+  if (name.startsWith("clamp.")) return `the gene ${name.slice("clamp.".length)}`;
+  return Number.isFinite(Number(value)) ? `${name} = ${Number(Number(value).toPrecision(4))}` : name;
+}
+
+export async function link(column: Column, inputs: Control[]) {
+  const genesFirst = inputs.toSorted((a, b) => Number(b.name.startsWith("clamp.")) - Number(a.name.startsWith("clamp.")));
+  const input = select(genesFirst.map((input) => [input.name, labelOf(input)]), genesFirst[0].name, () => offerWays(), { id: "link-input" });
+  const way = select([], "", () => showFields(), { id: "link-way" });
+  const level = select(column.levels ?? [["", "1, or yes"]], column.levels?.[0] ?? "", () => {}, { id: "link-level" });
+  const number = h("input", { type: "number", step: "any", value: "0.5", id: "link-number" });
+  const [levelField, numberField] = [field("Where it is", level), field("The number", number)];
+  const offerWays = () => {
+    const ways = waysOf(column, input.value.startsWith("clamp."));
+    offer(way, ways, ways.some(([key]) => key === way.value) ? way.value : ways[0][0]);
+    showFields();
+  };
+  const showFields = () => {
+    levelField.hidden = way.value === "sets" || way.value === "multiplies";
+    number.required = way.value === "scales" || way.value === "holds";
+    numberField.hidden = !number.required;
+  };
+  offerWays();
+  const agreed = await ask(`Link ${column.name} to the model`, "Link", field("Input", input), field("The column", way), levelField, numberField,
+    muted("No unit is converted. The link is written into the study, where you can see it under Code."));
+  if (!agreed) return;
+  const held = { off: 0, on: 1 }[way.value];
+  await correct({
+    column: column.name, argument: input.value, level: level.value,
+    change: held === undefined ? way.value : "holds", number: held ?? (number.valueAsNumber || 0),
+  });
+}
+
+export async function fillEmpty(column: Column) {
+  const value = h("input", { required: true, id: "empty-value" });
+  if (await ask(`Empty cells of ${column.name}`, "Fill them", field("stand for", value))) {
+    await correct({ column: column.name, change: "missing", argument: value.value.trim() });
+  }
+}
