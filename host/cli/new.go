@@ -39,6 +39,9 @@ func newStudyCommand() *cobra.Command {
 			path, err := starter.Study(command.Context(), args[0], from, data)
 			if err == nil {
 				next := strings.Join(append([]string{path}, data.Tables...), " --data ")
+				if starter.NeedsOutcome(data) {
+					next += " --outcome COLUMN"
+				}
 				fmt.Fprintf(command.OutOrStdout(), "wrote %s; try: simkern run %s\n", path, next)
 			}
 			return err

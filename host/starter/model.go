@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -11,12 +12,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/simkern/simkern/host/table"
 	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/models/sbml"
 	"github.com/simkern/simkern/scripting"
 	"github.com/simkern/simkern/scripting/script"
 	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/filekind"
+	"github.com/simkern/simkern/solvers/frame"
 )
 
 // kind is how a first study treats one kind of model file.
@@ -89,8 +92,8 @@ func kindOf(path string) (kind, error) {
 }
 
 // forModel writes a study of a model file. It tries each input in turn, to find a few that
-// matter and an entity that they change. With hasTable, the study makes up no samples.
-func forModel(ctx context.Context, path, studyFolder string, hasTable bool) ([]byte, error) {
+// matter and an entity that they change. With a table, the study makes up no samples.
+func forModel(ctx context.Context, path, studyFolder string, samples *table.Table) ([]byte, error) {
 	k, err := kindOf(path)
 	if err != nil {
 		return nil, err
@@ -101,11 +104,14 @@ func forModel(ctx context.Context, path, studyFolder string, hasTable bool) ([]b
 			break
 		}
 	}
+	if samples != nil && errors.Is(err, errNoEffect) { // the model may rest until a column stimulates it
+		k.settings, err = k.spans[0], nil
+	}
 	if err != nil {
 		return nil, err
 	}
 	path, err = pathFrom(studyFolder, path)
-	return k.write(path, found, hasTable), err
+	return k.write(path, found, samples), err
 }
 
 // pathFrom returns a file's path as a study in some folder writes it.
@@ -135,7 +141,7 @@ func (k kind) tryModel(ctx context.Context, path string) (effects, error) {
 
 const mostFeatures = 6
 
-func (k kind) write(path string, found effects, hasTable bool) []byte {
+func (k kind) write(path string, found effects, samples *table.Table) []byte {
 	var out bytes.Buffer
 	formulas := func(format string, inputs []string) {
 		for _, input := range inputs {
@@ -153,7 +159,8 @@ func (k kind) write(path string, found effects, hasTable bool) []byte {
 export default {
   model: %[1]s(%s%s),
 `, k.constructor, quote(path), k.settings)
-	if hasTable {
+	if samples != nil {
+		found.inputs = slices.DeleteFunc(found.inputs, func(input string) bool { return frame.HasName(samples.Names(), input) })
 		out.WriteString("  trials: 20,\n\n  // A column that is named after an input sets it. A formula reads any other as feature('NAME').\n")
 	} else {
 		fmt.Fprintf(&out, `  samples: 100,
@@ -175,11 +182,19 @@ export default {
 	out.WriteString("  // SIM1 says what is uncertain. Each token is drawn once a trial, for all samples alike.\n  sim1: {\n    set: {\n")
 	formulas(k.noise, arrays.Head(found.inputs, 2*mostFeatures))
 	out.WriteString("    },\n")
-	if k.constructor == reactionKind.constructor {
+	isReactions := k.constructor == reactionKind.constructor
+	if isReactions && len(found.inputs) == 0 {
+		out.WriteString("    scaleRates: \"$lognormal(0, 0.1)$\",\n")
+	} else if isReactions {
 		out.WriteString("    // scaleRates: \"$lognormal(0, 0.1)$\", // perturbs all the other rate constants too\n")
 	}
-	fmt.Fprintf(&out, "    observe: %s,\n  },\n  similarity: \"trajectory\",\n};\n",
-		strings.ReplaceAll(quote(arrays.Head(found.entities, mostFeatures)), `","`, `", "`))
+	if isReactions && samples != nil {
+		out.WriteString(measurementKeys(samples, found))
+	}
+	if len(found.entities) > 0 {
+		fmt.Fprintf(&out, "    observe: %s,\n", strings.ReplaceAll(quote(arrays.Head(found.entities, mostFeatures)), `","`, `", "`))
+	}
+	out.WriteString("  },\n  similarity: \"trajectory\",\n};\n")
 	return out.Bytes()
 }
 

@@ -15,6 +15,8 @@ import (
 // how much they change the first of those, and then the others.
 type effects struct{ inputs, entities []string }
 
+var errNoEffect = errors.New("no single input changes how the model ends, so there is no study to suggest; start from `simkern new NAME`")
+
 func probe(ctx context.Context, model models.Model, values func(models.Input) []float64) (effects, error) {
 	const mostInputs = 200
 	inputs := model.Inputs()
@@ -76,7 +78,7 @@ func rank(layout models.Layout, results []models.Result, inputOf func(run int) s
 	dropFaint(byEntity, layout)
 	found := effects{entities: strongest(byEntity)}
 	if len(found.entities) == 0 {
-		return found, errors.New("no single input changes how the model ends, so there is no study to suggest; start from `simkern new NAME`")
+		return found, errNoEffect
 	}
 	for run := 1; run < len(results); run++ {
 		for e, entity := range layout.Entities {

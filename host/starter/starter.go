@@ -52,7 +52,7 @@ func Study(ctx context.Context, name, from string, data intake.Data) (path strin
 	case petab.IsProblem(from):
 		source, err = forProblem(from, filepath.Dir(path))
 	default:
-		source, err = forModel(ctx, from, filepath.Dir(path), false)
+		source, err = forModel(ctx, from, filepath.Dir(path), nil)
 	}
 	if err != nil {
 		return "", err

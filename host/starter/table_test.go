@@ -20,3 +20,15 @@ func TestAStudyForATableTakesItsSamplesFromIt(t *testing.T) {
 	}
 	clitest.Fails(t, 1, "goes with a model file", "new", "none", "--data", "m.csv")
 }
+
+func TestARestingModelIsReadAtTheTablesTimes(t *testing.T) {
+	t.Chdir(t.TempDir())
+	clitest.Write(t, ".", "m.xml", strings.Replace(reaction, `initialAmount="1"`, `initialAmount="0"`, 1))
+	clitest.Write(t, ".", "m.csv", "id,A,Time (min),signal\nw,1,5,3.1\nx,2,5,4.2\ny,1,10,5.3\nz,2,10,6.4\n")
+	if advice := clitest.OK(t, "new", "s", "--from", "m.xml", "--data", "m.csv").Stdout; !strings.Contains(advice, "--outcome COLUMN") {
+		t.Errorf("the advice is %s", advice)
+	}
+	if printed := clitest.OK(t, "run", "s.js", "--data", "m.csv", "--outcome", "signal").Stdout; !strings.Contains(printed, "sim1.at from Time (min)") {
+		t.Errorf("the run gives %s", printed)
+	}
+}

@@ -8,11 +8,17 @@ import (
 	"strings"
 
 	"github.com/simkern/simkern/host/workbench/amend"
+	"github.com/simkern/simkern/models/study"
 	"github.com/simkern/simkern/scripting/formula"
 )
 
 // link changes the formula in sim1.set of the input that the correction names.
 func (q correction) link() (string, error) {
+	if q.Argument == study.TimeBinding && q.Change == "unlink" {
+		return amend.Delete(q.Source, "sim1", "at")
+	} else if q.Argument == study.TimeBinding {
+		return amend.Set(q.Source, amend.Quote("feature("+inFormula(q.Column)+")"), "sim1", "at")
+	}
 	path := []string{"sim1", "set", q.Argument}
 	written, err := amend.Get(q.Source, path...)
 	if err != nil {

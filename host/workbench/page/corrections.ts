@@ -5,6 +5,9 @@ import { field, h, muted, offer, select, type Choice } from "./dom";
 import { edit } from "./editor";
 import { announce, session } from "./state";
 
+/** This stands in place of an input for the time at which a row was measured. */
+export const timeBinding = "sim1.at";
+
 export async function correct(correction: Correction) {
   const file = session.files.find(({ name }) => name === session.study);
   const source = session.textOf(session.study);
@@ -13,7 +16,9 @@ export async function correct(correction: Correction) {
   announce("changed");
 }
 
-function waysOf(column: Column, isGene: boolean): Choice[] {
+function waysOf(column: Column, input: string): Choice[] {
+  if (input === timeBinding) return [["sets", "is that time, in the model's unit"]];
+  const isGene = input.startsWith("clamp.");
   const marksRows = column.levels !== undefined || column.binary;
   if (isGene && marksRows) return [["off", "turns the gene off"], ["on", "holds the gene on"]];
   if (isGene) return [["sets", "is 0 for off, 1 for on, or −1 for free"]];
@@ -28,13 +33,15 @@ function labelOf({ name, value }: Control): string {
 
 export async function link(column: Column, inputs: Control[]) {
   const genesFirst = inputs.toSorted((a, b) => Number(b.name.startsWith("clamp.")) - Number(a.name.startsWith("clamp.")));
-  const input = select(genesFirst.map((input) => [input.name, labelOf(input)]), genesFirst[0].name, () => offerWays(), { id: "link-input" });
+  const choices = genesFirst.map((input): Choice => [input.name, labelOf(input)]);
+  if (!column.levels) choices.push([timeBinding, "the time at which a row was measured"]);
+  const input = select(choices, genesFirst[0].name, () => offerWays(), { id: "link-input" });
   const way = select([], "", () => showFields(), { id: "link-way" });
   const level = select(column.levels ?? [["", "1, or yes"]], column.levels?.[0] ?? "", () => {}, { id: "link-level" });
   const number = h("input", { type: "number", step: "any", value: "0.5", id: "link-number" });
   const [levelField, numberField] = [field("Where it is", level), field("The number", number)];
   const offerWays = () => {
-    const ways = waysOf(column, input.value.startsWith("clamp."));
+    const ways = waysOf(column, input.value);
     offer(way, ways, ways.some(([key]) => key === way.value) ? way.value : ways[0][0]);
     showFields();
   };

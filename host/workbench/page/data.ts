@@ -1,6 +1,6 @@
 // The Data tab: which tables are read, what became of each column, and the means to correct that.
 import { call, type Column, type Columns, type Control, type Data } from "./api";
-import { correct, fillEmpty, link } from "./corrections";
+import { correct, fillEmpty, link, timeBinding } from "./corrections";
 import { attempt, bringButton } from "./dialogs";
 import { button, byId, count, field, fill, h, muted, refill, row, select, table, type Choice } from "./dom";
 import { change, home, on, session } from "./state";
@@ -12,8 +12,6 @@ const roles: Choice[] = [
   ["outcome", "the outcome"], ["numbers", "feature: numbers"], ["categories", "feature: categories"],
   ["ignore", "not a feature"], ["id", "the sample's id"], ["group", "its subject or site"], ["event", "event seen or not"],
 ];
-
-const timeBinding = "sim1.at";
 
 const sources = h("section");
 const listing = h("div", { id: "columns" });
@@ -81,7 +79,7 @@ function cellsOf(column: Column, i: number, inputs: Control[]) {
     h("div", {}, menu, h("small", {}, column.reason)),
     h("div", { className: "links" },
       ...(column.sets ?? []).map((input) => h("span", { className: "chip" }, input === timeBinding ? "the time" : input,
-        !drawn && inputs.some(({ name }) => name === input) && button("×", () => attempt(() => correct({ column: column.name, change: "unlink", argument: input })), { className: "link", ariaLabel: `Unlink ${column.name} from ${input}` }))),
+        !drawn && (input === timeBinding || inputs.some(({ name }) => name === input)) && button("×", () => attempt(() => correct({ column: column.name, change: "unlink", argument: input })), { className: "link", ariaLabel: `Unlink ${column.name} from ${input}` }))),
       !drawn && inputs.length > 0 && role !== "outcome" && role !== "id" &&
         button("Link…", () => attempt(() => link(column, inputs)), { className: "link small", id: `link-${i}`, ariaLabel: `Link ${column.name} to the model` })),
   ];
