@@ -70,14 +70,16 @@ func TestSeries(t *testing.T) {
 	study := Study{Inputs: []string{"warmth"}}
 	files := save(t, "plots.csv", "id,outcome\na,1.5\nb,2.5\nb,3.5\n",
 		"weather.csv", "day,id,Warmth,sky\n2,a,20,clear\n1,a,10,dull\n1,b,5,dull\n2,b,,dull\n1,c,0,dull\n",
-		"short.csv", "id,day,warmth\na,1,10\n", "twice.csv", "id,day,warmth\na,1,10\nb,1,10\na,1,11\n")
+		"short.csv", "id,day,warmth\na,1,10\n", "twice.csv", "id,day,warmth\na,1,10\nb,1,10\na,1,11\n",
+		"dated.csv", "id,day,warmth\na,2024-03-01,10\nb,2024-03-01,10\n")
 	samples, _ := mustRead(t, Data{Tables: files[:1], Series: files[1:2]}, study)
 	h := samples.Table.History
 	expect(t, fmt.Sprint(h.Series, h.Subject, h.Subjects), "[Warmth] [0 1 1] [{a 0 0 [{[1 2] [10 20]}]} {b 0 0 [{[1] [5]}]}]")
 	expect(t, describe(Data{Tables: files[:1], Series: files[1:2]}, study), "which are left out: sky", `1 id that no sample has, such as "c" on line 6`)
 	expect(t, describe(Data{Tables: files[:1], Series: files[2:3]}, study), "plots.csv:3: sample b#1 has no series")
-	expect(t, describe(Data{Tables: files[:1], Series: files[3:]}, study), `twice.csv:4: column "day": a already has a value of "warmth" at time 1, on line 2`)
+	expect(t, describe(Data{Tables: files[:1], Series: files[3:4]}, study), `twice.csv:4: column "day": a already has a value of "warmth" at time 1, on line 2`)
 	expect(t, describe(Data{Tables: files[:1], Series: files[1:2]}, Study{}), "the model reads none of the series Warmth, sky")
+	expect(t, describe(Data{Tables: files[:1], Series: files[4:]}, study), "give the time that has passed")
 	_, err := samples.ReadLike(File(files[0]), study, nil)
 	expect(t, fmt.Sprint(err), "give those of the new rows with --series")
 }

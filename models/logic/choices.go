@@ -75,7 +75,7 @@ func (g *signedGraph) model(convention string, open bool) (*Model, error) {
 			b.Rule(node.Name, b.rule(node.Name))
 		}
 	}
-	m := &Model{Network: b.Network(), Choices: b.choices, nodes: b.nodes, graph: g, convention: convention}
+	m := &Model{Network: b.Network(), Choices: b.choices, nodes: b.nodes, graph: g, convention: convention, Warnings: g.likelySlips()}
 	if len(m.Network.Genes()) != len(b.nodes)+len(b.choices) {
 		return nil, fmt.Errorf("the dots in the nodes' names give two inputs, such as %s.SOURCE.TARGET, one name; write _ for them", Edge)
 	}

@@ -158,30 +158,45 @@ func TestChoicesPickTheRule(t *testing.T) {
 
 func TestSIFDialects(t *testing.T) {
 	for file, want := range map[string]string{
-		"a\t1\tb\r\nb\t-1\ta\r\na\t1\tb\r\n":  "[a b] [edge.b.a edge.a.b] [[0 1 1 0] [0 0 1 1]]",
-		"\ufeff# note\ra |-> b\r\r":           "[a b] [edge.b.a edge.a.b] [[0 1 1 0] [0 0 1 1]]",
-		"b <-| a":                             "[b a] [edge.a.b edge.b.a] [[0 0 1 1] [0 1 1 0]]",
-		"a INHIBITS b c\nlone":                "[a b c lone] [edge.a.b edge.a.c] [[0] [1] [1] [0]]",
-		"TNF alpha\t-|\tNF kB\t\n":            "[TNF alpha NF kB]",
-		"a -1 And1\nb -1 And1\nAnd1 1 c":      "[a b c] [edge.And1.c] [[0] [0] [1]]",
-		"a -> b\na -| b":                      "[edge.a.b edge.a.b.inhibits link.b]",
-		"a 1 b\na pp b":                       `f.SIF:2: the relation "pp" has no sign`,
-		"a,1,b":                               "with tabs or spaces between them",
-		"a -> b -> c":                         `"->" cannot name a target`,
-		"a 1 and1\nand1 -1 b":                 "must be 1",
-		"and1 1 b":                            "no edge leads into the gate and1",
-		"a 1 and1\nand1 1 and2":               "leads into another",
-		"a.b 1 c\na 1 b.c":                    "one name",
-		"\n":                                  "there are no edges",
-		"a 1" + manyTargets(logic.MaxEdges+1): "limit of 20000",
+		"a\t1\tb\r\nb\t-1\ta\r\na\t1\tb\r\n":           "[a b] [edge.b.a edge.a.b] [[0 1 1 0] [0 0 1 1]]",
+		"\ufeff# note\ra |-> b\r\r":                    "[a b] [edge.b.a edge.a.b] [[0 1 1 0] [0 0 1 1]]",
+		"b <-| a":                                      "[b a] [edge.a.b edge.b.a] [[0 0 1 1] [0 1 1 0]]",
+		"a INHIBITS b c\nlone":                         "[a b c lone] [edge.a.b edge.a.c] [[0] [1] [1] [0]]",
+		"TNF alpha\t-|\tNF kB\t\n":                     "[TNF alpha NF kB]",
+		"a -1 And1\nb -1 And1\nAnd1 1 c":               "[a b c] [edge.And1.c] [[0] [0] [1]]",
+		"a -> b\na -| b":                               "[edge.a.b edge.a.b.inhibits link.b]",
+		"source\tinteraction\ttarget\na\t\u22121.0\tb": "[a b] [edge.a.b] [[0] [1]] []",
+		"\u00e9 1 b\nb 1 e\u0301":                      "[é b] [",
+		"a 1 akt\nAKT 1 c":                             `both "akt" and "AKT"`,
+		"a\x00 1 b":                                    "cannot be seen",
+		"a 1 b\na pp b":                                `f.SIF:2: the relation "pp" has no sign`,
+		"a,1,b":                                        "with tabs or spaces between them",
+		"a -> b -> c":                                  `"->" cannot name a target`,
+		"a 1 and1\nand1 -1 b":                          "must be 1",
+		"and1 1 b":                                     "no edge leads into the gate and1",
+		"a 1 and1\nand1 1 and2":                        "leads into another",
+		"a.b 1 c\na 1 b.c":                             "one name",
+		"\n":                                           "there are no edges",
+		"a 1" + manyTargets(logic.MaxEdges+1):          "limit of 20000",
 	} {
 		model, err := logic.Load("f.SIF", []byte(file))
 		got := fmt.Sprint(err)
 		if err == nil {
-			got = fmt.Sprint(model.States(), models.InputNames(model)[2*len(model.Nodes()):], " ", settle(t, model, nil))
+			got = fmt.Sprint(model.States(), models.InputNames(model)[2*len(model.Nodes()):], " ", settle(t, model, nil), " ", model.Warnings)
 		}
 		if !strings.Contains(got, want) {
 			t.Errorf("%.40q: %s, want %s", file, got, want)
+		}
+	}
+}
+
+func TestGINMLPastItsLimits(t *testing.T) {
+	for content, want := range map[string]string{
+		"": "f.ginml: the file is empty",
+		`<gxl><graph class="regulatory">` + strings.Repeat("<node/>", logic.MaxEdges+1) + "</graph></gxl>": "limit of 20000 nodes",
+	} {
+		if _, err := logic.Load("f.ginml", []byte(content)); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }

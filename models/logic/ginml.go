@@ -83,7 +83,9 @@ func decodeGINML(data []byte) (graph ginmlGraph, err error) {
 	}
 	decoder := xml.NewDecoder(bytes.NewReader(data))
 	decoder.CharsetReader = func(encoding string, input io.Reader) (io.Reader, error) { return text.NewReaderOf(input, encoding) }
-	if err := decoder.Decode(&document); err != nil {
+	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		return graph, errors.New("the file is empty, or holds no XML")
+	} else if err != nil {
 		return graph, err
 	}
 	graph = document.Graph
@@ -92,6 +94,8 @@ func decodeGINML(data []byte) (graph ginmlGraph, err error) {
 		err = fmt.Errorf("the graph's class is %.40q, and only a regulatory graph is a model", graph.Class)
 	case len(graph.Nodes) == 0:
 		err = errors.New("the graph has no nodes")
+	case len(graph.Nodes) > MaxEdges:
+		err = fmt.Errorf("the graph has more than the limit of %d nodes", MaxEdges)
 	}
 	return graph, err
 }

@@ -75,7 +75,7 @@ func LoadIn(folder fs.FS, name string, data []byte) (*Model, error) {
 		}
 		model, err := graph.model(Conventions[0], true)
 		return model, inFile(name, err)
-	case isGINML(data):
+	case isGINML(data), strings.HasSuffix(strings.ToLower(name), "ginml"):
 		model, err := fromGINML(data)
 		return model, inFile(name, err)
 	case isSBML(data):

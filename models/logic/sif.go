@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/simkern/simkern/solvers/text"
 )
@@ -32,7 +35,11 @@ var relations = map[string]struct{ onLeft, onRight sign }{
 	"<->": {activates, activates}, "|-|": {inhibits, inhibits}, "|->": {inhibits, activates}, "<-|": {activates, inhibits},
 }
 
-var gateName = regexp.MustCompile(`^(?i)and\d+$`)
+var (
+	gateName = regexp.MustCompile(`^(?i)and\d+$`)
+	// headerRelation is the middle column's name, as R saves a network of OmniPath's or CARNIVAL's.
+	headerRelation = regexp.MustCompile(`^(?i)(interaction|sign|relation|mor)$`)
+)
 
 type edge struct {
 	from, to string
@@ -56,7 +63,7 @@ func parseSIF(name string, data []byte) (*signedGraph, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	g, number := &signedGraph{into: map[string][]edge{}, edges: map[edge]bool{}}, 0
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content)) {
+	for line := range strings.Lines(text.Plain(content)) {
 		number++
 		if err := g.addLine(sifWords(line)); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
@@ -90,8 +97,12 @@ func sifWords(line string) (words []string) {
 }
 
 func (g *signedGraph) addLine(words []string) error {
-	if len(words) == 0 {
+	isHeader := len(g.names) == 0 && len(words) == 3 && strings.EqualFold(words[0], "source") && strings.EqualFold(words[2], "target")
+	if len(words) == 0 || isHeader && headerRelation.MatchString(words[1]) {
 		return nil
+	}
+	if at := slices.IndexFunc(words, func(word string) bool { return strings.ContainsFunc(word, unicode.IsControl) }); at >= 0 {
+		return fmt.Errorf("%.40q holds a character that cannot be seen; delete it", words[at])
 	}
 	if len(words) == 1 && strings.ContainsAny(words[0], ",;>|") || len(words) == 2 {
 		return fmt.Errorf("expected a source, a relation and a target, with tabs or spaces between them, but found %.60q", strings.Join(words, " "))
@@ -100,7 +111,11 @@ func (g *signedGraph) addLine(words []string) error {
 	if len(words) == 1 {
 		return g.checkSize() // a node with no edges
 	}
-	relation, known := relations[strings.ToLower(words[1])]
+	written := strings.ToLower(words[1])
+	if number, err := strconv.ParseFloat(written, 64); err == nil { // a spreadsheet may write 1.0
+		written = strconv.FormatFloat(number, 'g', -1, 64)
+	}
+	relation, known := relations[written]
 	if !known {
 		return fmt.Errorf("the relation %.40q has no sign; write 1, -> or activates, or else -1, -| or inhibits", words[1])
 	}
@@ -117,6 +132,20 @@ func (g *signedGraph) addLine(words []string) error {
 		}
 	}
 	return nil
+}
+
+// likelySlips names the nodes that differ only in letter case or a closing full stop.
+func (g *signedGraph) likelySlips() (warnings []string) {
+	const most = 10
+	first := map[string]string{}
+	for _, name := range g.names {
+		key := strings.ToLower(strings.TrimSuffix(name, "."))
+		if other, taken := first[key]; taken && len(warnings) < most {
+			warnings = append(warnings, fmt.Sprintf("the graph has both %q and %q, which are two nodes; if they are one, spell them alike", other, name))
+		}
+		first[key] = name
+	}
+	return warnings
 }
 
 func (g *signedGraph) checkSize() error {

@@ -54,6 +54,8 @@ func TestRefusals(t *testing.T) {
 		{"node A {}", "A.istate = 1; [A].istate = 1 [0];", "second istate"},
 		{"node A {}", "[A].istate = 0 [0];", "add up to 0"},
 		{"node A {}", "[A].istate = 1 [0, 1];", "2 values for 1 node"},
+		{"node\u00a0A {} node β {}", "", `expected a node's name, not "β"`},
+		{"node A {}", strings.Repeat("$k = 1;", 50_001), "limit of 50000"},
 		{"node A {}", "maxtime = 4;", "max_time"},
 		{"node A {}", "time_tick = 0;", "above 0"},
 		{"node A { logic = " + strings.Repeat("(", 2000) + "; }", "", "limit of 1000"},

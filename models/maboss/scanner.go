@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/simkern/simkern/solvers/text"
 )
@@ -39,7 +40,7 @@ func scan(file File) *scanner {
 	if err != nil {
 		rest = string(file.Data) // published comments are in all sorts of encodings
 	}
-	rest = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(rest)
+	rest = text.Plain(rest)
 	line := 1
 	for rest != "" {
 		length, kept := s.measure(rest, line)
@@ -91,7 +92,8 @@ func (s *scanner) measure(rest string, line int) (length int, isToken bool) {
 			return 2, true
 		}
 	}
-	return 1, true
+	_, length = utf8.DecodeRuneInString(rest)
+	return length, true
 }
 
 func (s *scanner) failAt(line int, format string, args ...any) {

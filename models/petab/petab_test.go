@@ -86,6 +86,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"p.tsv", "0.01\t10", "20\t10", `p.tsv:2: column "lowerBound"`},
 		{"p.tsv", "1;0.5", "1", `p.tsv:3: column "objectivePriorParameters"`},
 		{"c.tsv", "rich", "rick", `c.tsv:3: column "supply": unknown parameter "rick"`},
+		{"c.tsv", "\t4", "\t4,5", `c.tsv:4: column "x": "4,5" is not a number; PEtab needs a decimal point`},
+		{"m.tsv", "\nz\t\tfed\tinf", "\rz\t\tfed\t\u22121", `m.tsv:4: column "time"`},
 		{"c.tsv", "supply", "suply", `c.tsv:2: column "suply": a condition cannot set this`},
 		{"o.tsv", "* x", "* w", `o.tsv:2: column "observableFormula": unknown name "w"`},
 		{"m.tsv", "fed\tinf", "fad\tinf", `m.tsv:4: column "simulationConditionId"`},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,7 +55,7 @@ func (r *reader) readTable(name string, visit func(row), needed []string) error 
 	if err != nil {
 		return err
 	}
-	lines := csv.NewReader(strings.NewReader(content))
+	lines := csv.NewReader(strings.NewReader(text.Plain(content)))
 	lines.Comma, lines.FieldsPerRecord, lines.LazyQuotes = '\t', -1, true
 	var header []string
 	for r.err == nil {
@@ -105,7 +106,7 @@ func checkHeader(header, needed []string) error {
 		if nearest, ok := text.Nearest(column, header); ok {
 			return fmt.Errorf("the column %q is missing; is %q meant for it? PEtab's names are exact", column, nearest)
 		}
-		return fmt.Errorf("the column %q is missing; PEtab's tables have tabs between their columns", column)
+		return fmt.Errorf("the column %q is missing; a PEtab table begins with its header, and has tabs between its columns", column)
 	}
 	return nil
 }
@@ -127,9 +128,18 @@ func (r *reader) number(at row, column string) float64 {
 	}
 	value, err := strconv.ParseFloat(cell, 64)
 	if err != nil {
-		r.fail(at, column, "%.60q is not a number", cell)
+		r.fail(at, column, "%w", notNumber(cell))
 	}
 	return value
+}
+
+var decimalComma = regexp.MustCompile(`^[-+]?\d+,\d+([eE][-+]?\d+)?$`)
+
+func notNumber(cell string) error {
+	if decimalComma.MatchString(cell) {
+		return fmt.Errorf("%.60q is not a number; PEtab needs a decimal point", cell)
+	}
+	return fmt.Errorf("%.60q is not a number", cell)
 }
 
 // choice reads one of some words, of which the first stands for an empty cell.
@@ -166,6 +176,9 @@ func (p *Problem) parseSetting(cell string) (setting, error) {
 		return setting{parameter: index}, nil
 	}
 	number, err := strconv.ParseFloat(cell, 64)
+	if decimalComma.MatchString(cell) {
+		return setting{}, notNumber(cell)
+	}
 	if err != nil {
 		return setting{}, text.Unknown("parameter", cell, p.parameterNames())
 	}

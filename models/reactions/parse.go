@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // Text is a reaction as it was written: "S + I -> 2 I : beta * S * I", or "2 A <-> B @ on, off".
@@ -29,6 +31,9 @@ type Term struct {
 // mostOrder keeps a mass-action rate a short product.
 const mostOrder = 100
 
+// mostTerms bounds a side. The biomass reaction of a genome-scale model has about a hundred.
+const mostTerms = 1000
+
 var (
 	arrow = regexp.MustCompile(`<-+>|<=+>|-+>|=+>|→|⇌|↔`)
 	term  = regexp.MustCompile(`^(?:(\d+\.?\d*|\.\d+)\s*\*?\s*)?([\pL_][\pL\d_]*)$`)
@@ -36,6 +41,7 @@ var (
 
 // Parse reads one reaction.
 func Parse(written string) (t Text, err error) {
+	written = text.Plain(written)
 	at := strings.IndexAny(written, ":@")
 	if at < 0 || strings.TrimSpace(written[at+1:]) == "" {
 		return t, fmt.Errorf(`the reaction %.80q has no rate; end it with ": RATE", or with "@ CONSTANT" for mass action`, written)
@@ -89,6 +95,9 @@ func (t *Text) readConstants() error {
 func readSide(side string) (terms []Term, err error) {
 	if side = strings.TrimSpace(side); side == "" || side == "0" || side == "∅" {
 		return nil, nil
+	}
+	if strings.Count(side, "+") >= mostTerms {
+		return nil, fmt.Errorf("a side has more than the limit of %d species", mostTerms)
 	}
 	for part := range strings.SplitSeq(side, "+") {
 		part = strings.TrimSpace(part)

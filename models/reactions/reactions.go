@@ -14,6 +14,12 @@ import (
 	"github.com/simkern/simkern/solvers/text"
 )
 
+// Limits of a network.
+const (
+	mostSpecies   = 20_000
+	mostReactions = 100_000
+)
+
 // Network is a declaration whose states are species, and whose rates follow from its reactions.
 type Network struct {
 	equations.Declaration
@@ -32,6 +38,9 @@ func New(network Network) (*equations.Model, error) {
 	d := network.Declaration
 	if len(d.States) == 0 {
 		return nil, errors.New("the model has no species")
+	}
+	if len(d.States) > mostSpecies || len(network.Reactions) > mostReactions {
+		return nil, fmt.Errorf("the model has %d species and %d reactions, and the limits are %d and %d", len(d.States), len(network.Reactions), mostSpecies, mostReactions)
 	}
 	var species []string
 	for _, state := range d.States {

@@ -174,6 +174,14 @@ type Treatment struct {
 	Inhibits     bool
 }
 
+// cutInhibitorMark takes the i off "meki", or off "MEKI" in a header that is all in capitals.
+func cutInhibitorMark(name string) (stem string, found bool) {
+	if name == strings.ToUpper(name) {
+		return strings.CutSuffix(name, "I")
+	}
+	return strings.CutSuffix(name, "i")
+}
+
 // Treatments says what each treatment of a table does to the nodes of a network.
 func Treatments(t *table.Table, nodes []string) (found []Treatment, err error) {
 	index := frame.NewIndex(nodes)
@@ -183,9 +191,9 @@ func Treatments(t *table.Table, nodes []string) (found []Treatment, err error) {
 			continue
 		}
 		itself, isNode := index.Find(h.name)
-		stem, endsInI := strings.CutSuffix(h.name, "i")
+		stem, endsInI := cutInhibitorMark(h.name)
 		inhibited, stemIsNode := index.Find(stem)
-		inhibits := endsInI && stemIsNode
+		inhibits := endsInI && stemIsNode && !(isNode && strings.HasSuffix(h.name, "I")) // TGFBRI is no inhibitor of TGFBR
 		switch {
 		case h.kind == "stimuli":
 			inhibits = false

@@ -57,6 +57,8 @@ func TestTreatments(t *testing.T) {
 	for header, want := range map[string]string{
 		"TR:EGF":             "egf false",
 		"TR:Meki":            "mek true",
+		"TR:MEKI":            "mek true",
+		"TR:RAFI":            "Rafi false",
 		"TR:Gli":             "Gli false",
 		"TR:Glii":            "Gli true",
 		"TR:mek:Inhibitors":  "mek true",

@@ -14,8 +14,8 @@ import (
 	"github.com/simkern/simkern/solvers/text"
 )
 
-// mostAdditional bounds ADDL.
-const mostAdditional = 100_000
+// mostAdditional bounds ADDL, and mostCourses the rows with ADDL whose doses go on at one time.
+const mostAdditional, mostCourses = 100_000, 100
 
 // The values of EVID.
 const (
@@ -41,6 +41,7 @@ type reader struct {
 	// If TIME was translated from a clock, dates is the column of its days, or nil.
 	translated bool
 	dates      *table.Column
+	courseEnds []float64      // the last times of the additional doses that still go on
 	firstRow   map[string]int // of each subject
 }
 
@@ -131,7 +132,19 @@ func (r *reader) readRecord(row int) {
 	if record.Doses {
 		record.Dose, record.Compartment = r.readDose(row), r.readCompartment(row)
 	}
+	r.countCourses(row, record, isFirst)
 	h.Records = append(h.Records, record)
+}
+
+func (r *reader) countCourses(row int, record frame.Record, isFirst bool) {
+	anew := isFirst || record.Resets || record.Dose.Steady == schedule.Replacing
+	r.courseEnds = slices.DeleteFunc(r.courseEnds, func(end float64) bool { return anew || end <= record.Time })
+	if record.Dose.Additional > 0 {
+		r.courseEnds = append(r.courseEnds, record.Time+float64(float64(record.Dose.Additional)*record.Dose.Every))
+	}
+	if len(r.courseEnds) > mostCourses {
+		r.fail(r.additional.column, row, "the additional doses of more than the limit of %d rows overlap here; ADDL should count only the doses that have no row of their own", mostCourses)
+	}
 }
 
 // listObservations makes the samples. EVID 2 either carries covariates or asks for a prediction,

@@ -102,3 +102,15 @@ func TestOtherEventsArePredictedOrNamed(t *testing.T) {
 		header + "1,1,0,0,2|1,2,0,3,0": "EVID 2 only sets covariates, in 1 row",
 	})
 }
+
+func TestOverlappingCoursesHaveALimit(t *testing.T) {
+	const header = "ID,TIME,AMT,DV,II,ADDL|1,0,0,1,.,."
+	var inTurn string
+	for day := range 200 {
+		inTurn += fmt.Sprintf("|1,%d,5,.,8,2", 24*day)
+	}
+	expectAll(t, map[string]string{
+		header + inTurn: "at [0] 1",
+		header + strings.Repeat("|1,0,5,.,8,2", 200): `pk.csv:103: column "ADDL": the additional doses of more than the limit of 100 rows`,
+	})
+}
