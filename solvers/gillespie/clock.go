@@ -1,8 +1,10 @@
 package gillespie
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/simkern/simkern/solvers/graph"
@@ -31,8 +33,16 @@ func (c *clock) makeStepwise(reactions []Reaction) (rates []graph.Node, err erro
 		rates = append(rates, rewrite(r.Rate, fmt.Sprintf("the rate of %q", r.Name)))
 	}
 	for i, event := range c.system.Events {
-		c.system.Events[i].Trigger = rewrite(event.Trigger, "the condition of "+event.Name)
+		switches := len(c.switches)
+		trigger := rewrite(event.Trigger, "the condition of "+event.Name)
+		c.system.Events[i].Trigger = trigger
+		if d, isDate := c.dateOf(i, trigger); isDate {
+			c.calendar, c.switches = append(c.calendar, d), c.switches[:switches]
+		} else {
+			c.undated = append(c.undated, i)
+		}
 	}
+	slices.SortStableFunc(c.calendar, func(a, b date) int { return cmp.Compare(a.from, b.from) })
 	g, outputs := c.system.Graph, &c.outputs
 	outputs.Peaks, outputs.Crossings = slices.Clone(outputs.Peaks), slices.Clone(outputs.Crossings)
 	for i, peak := range outputs.Peaks {
@@ -42,6 +52,31 @@ func (c *clock) makeStepwise(reactions []Reaction) (rates []graph.Node, err erro
 		outputs.Crossings[i] = rewrite(g.Gt(gap, graph.Zero), "a crossing")
 	}
 	return rates, err
+}
+
+// date is a trigger that only waits for a fixed time. Those are kept in order and looked up,
+// as a model may have one for each day of a year.
+type date struct {
+	event int
+	// from is the first time at which it holds: just after time, if the comparison is strict.
+	time, from float64
+}
+
+func (d date) hasCome(now float64) bool { return now >= d.from }
+
+// dateOf takes a trigger that is already stepwise.
+func (c *clock) dateOf(event int, trigger graph.Node) (d date, isDate bool) {
+	g := c.system.Graph
+	op := g.Op(trigger)
+	if op != graph.OpLt && op != graph.OpLe || g.Args(trigger)[1] != g.Var(ode.Clock, 0) {
+		return d, false
+	}
+	time, isFixed := g.Value(g.Args(trigger)[0])
+	d = date{event, time, time}
+	if op == graph.OpLt {
+		d.from = math.Nextafter(time, math.Inf(1))
+	}
+	return d, isFixed && !math.IsNaN(time)
 }
 
 // line is offset + slope·t.

@@ -22,6 +22,9 @@ type Solver struct {
 	// counted marks the states that reactions change.
 	counted  []bool
 	formulas formulas
+	// calendar has the events with a date, and undated the others, whose triggers are formulas.
+	calendar []date
+	undated  []int
 	// mostReactions is the limit on one run.
 	mostReactions float64
 

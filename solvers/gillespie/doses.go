@@ -2,7 +2,6 @@ package gillespie
 
 import (
 	"math"
-	"slices"
 
 	"github.com/simkern/simkern/solvers/ode"
 	"github.com/simkern/simkern/solvers/schedule"
@@ -75,26 +74,26 @@ func (r *run) order(t train) {
 	case t.over > 0 && !r.counted[t.state]:
 		r.fail(name, "a stochastic run can infuse only a species that reactions change")
 	default:
-		r.trains = append(r.trains, t)
+		r.trains.Add(t.due(), t)
 	}
 }
 
 // giveDose gives one dose that is due, if there is one.
 func (r *run) giveDose() bool {
-	at := slices.IndexFunc(r.trains, func(t train) bool { return t.due() <= r.now() })
-	if at < 0 {
+	if r.trains.Next() > r.now() {
 		return false
 	}
-	t := r.trains[at]
-	r.trains[at].given++
-	if t.given+1 >= t.count {
-		r.trains = slices.Delete(r.trains, at, at+1)
+	t := r.trains.Take()
+	t.given++
+	if t.given < t.count {
+		r.trains.Add(t.due(), t)
 	}
 	if t.over == 0 {
 		r.set(t.state, r.states[t.state]+t.amount, "a dose")
 	} else if molecules := math.Round(math.Abs(t.amount)); molecules > 0 {
 		interval := t.over / molecules
-		r.trains = append(r.trains, train{state: t.state, amount: math.Copysign(1, t.amount), first: r.now() + float64(interval/2), every: interval, count: molecules})
+		singles := train{state: t.state, amount: math.Copysign(1, t.amount), first: r.now() + float64(interval/2), every: interval, count: molecules}
+		r.trains.Add(singles.first, singles)
 	}
 	return true
 }

@@ -24,11 +24,8 @@ func (r *run) watch() (turned bool) {
 			r.result.Crossings[k], turned = r.now(), true
 		}
 	}
-	for i, value := range r.formulas.triggers.of(r) {
-		holds := value != 0
-		if holds == r.triggers[i] {
-			continue
-		}
+	for _, i := range r.turningTriggers() {
+		holds := !r.triggers[i]
 		r.triggers[i], turned = holds, true
 		if holds {
 			r.trigger(i)
@@ -37,6 +34,31 @@ func (r *run) watch() (turned bool) {
 		}
 	}
 	return turned
+}
+
+// turningTriggers lists, in their order, the events whose triggers are not as they were.
+func (r *run) turningTriggers() []int {
+	r.turning = r.turning[:0]
+	for k, value := range r.formulas.triggers.of(r) {
+		if i := r.undated[k]; (value != 0) != r.triggers[i] {
+			r.turning = append(r.turning, i)
+		}
+	}
+	for ; len(r.dates) > 0 && r.dates[0].hasCome(r.now()); r.dates = r.dates[1:] {
+		if i := r.dates[0].event; !r.triggers[i] {
+			r.turning = append(r.turning, i)
+		}
+	}
+	slices.Sort(r.turning)
+	return r.turning
+}
+
+// openCalendar is called at the start, where a date that is still to come is seen not to hold.
+func (r *run) openCalendar() {
+	r.dates = r.calendar
+	for _, d := range r.dates {
+		r.triggers[d.event] = r.triggers[d.event] && d.hasCome(r.now())
+	}
 }
 
 func (r *run) trigger(i int) {

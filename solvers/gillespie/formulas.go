@@ -50,8 +50,10 @@ func (s *Solver) newFormulas(rates, held, switches []graph.Node) formulas {
 		for _, assignment := range e.Assignments {
 			assigned = append(assigned, assignment.Value)
 		}
-		triggers = append(triggers, e.Trigger)
 		events = append(events, eventFormulas{newFormula(g, e.Delay), newFormula(g, e.Priority), newFormula(g, e.Values...), newFormula(g, assigned...)})
+	}
+	for _, event := range s.undated {
+		triggers = append(triggers, s.system.Events[event].Trigger)
 	}
 	for _, r := range scheduling.Regimens {
 		regimens = append(regimens, r.Amount, r.At, r.Every, r.Count, r.Over)

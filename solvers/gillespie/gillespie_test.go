@@ -144,6 +144,29 @@ func TestEventsKeepTheirOrder(t *testing.T) {
 	n.expect(t, 0, 0, curve(1))
 }
 
+// A time that is a parameter is no date, and takes the other way.
+func TestDatesActAsOtherTriggers(t *testing.T) {
+	for seed := range 40 {
+		var results [2][]float64
+		for way := range results {
+			n, dice := newNetwork(3, 20, 1), random.Key(seed).Stream()
+			roll := func(sides float64) float64 { return math.Floor(sides * dice.Uniform()) }
+			n.react(n.x[0], -1)
+			one := []graph.Node{graph.One, n.Var(ode.Parameters, 0)}[way]
+			for i := range 8 {
+				op := []graph.Op{graph.OpLt, graph.OpLe}[int(roll(2))]
+				e := n.event(n.Apply(op, n.Scale(roll(4), one), n.time()), 1, n.Add(n.Scale(3, n.x[1]), n.Const(float64(i))))
+				e.InitiallyTrue = roll(3) == 0
+			}
+			n.outputs = ode.Outputs{Curves: n.x[1:], Times: []float64{0, 1, 1.5, 2, 3}}
+			results[way] = n.run(t, true, 0, 1)[0].Curves
+		}
+		if !slices.Equal(results[0], results[1]) {
+			t.Errorf("seed %d: dates gave %v, and other triggers %v", seed, results[0], results[1])
+		}
+	}
+}
+
 func TestDosesAndSchedules(t *testing.T) {
 	n := newNetwork(4, 0)
 	n.react(n.Mul(n.Var(ode.Parameters, 1), n.x[0]), -1)

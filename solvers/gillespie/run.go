@@ -36,7 +36,9 @@ type run struct {
 	entries []schedule.Entry // those still to come
 	series  []schedule.Series
 
-	trains   []train
+	trains   schedule.Queue[train]
+	dates    []date // those still to come
+	turning  []int  // scratch space of watch
 	triggers []bool
 	waiting  []waitingEvent
 	ties     random.Stream
@@ -93,10 +95,12 @@ func (r *run) reset(time float64, again bool) {
 	for state, value := range r.formulas.initial.of(r) {
 		r.set(state, value, "the initial value")
 	}
-	r.trains, r.waiting, r.triggers = r.trains[:0], r.waiting[:0], r.triggers[:0]
+	r.trains.Clear()
+	r.waiting, r.triggers = r.waiting[:0], r.triggers[:0]
 	for _, event := range r.system.Events {
 		r.triggers = append(r.triggers, event.InitiallyTrue)
 	}
+	r.openCalendar()
 	r.orderRegimens(again)
 	r.interrupt()
 }
@@ -167,10 +171,10 @@ func (r *run) nextChange() float64 {
 	for _, event := range r.waiting {
 		next = min(next, event.time)
 	}
-	for i := range r.trains {
-		next = min(next, r.trains[i].due())
+	if len(r.dates) > 0 {
+		switchAt(r.dates[0].time)
 	}
-	return next
+	return min(next, r.trains.Next())
 }
 
 func (r *run) followSeries() {

@@ -9,7 +9,7 @@ import (
 
 // dosing is a run's doses that are ordered and not yet over.
 type dosing struct {
-	trains    []train
+	trains    schedule.Queue[train]
 	infusions []infusion
 	// ordered says that the formulas of the doses have been worked out for the run's parameters.
 	ordered bool
@@ -34,13 +34,21 @@ type train struct {
 
 func (t *train) next() float64 { return t.first + float64(t.given*t.every) }
 
+// enqueue plans a train's next dose, if it has one.
+func (d *dosing) enqueue(t train) {
+	if t.given < t.count {
+		d.trains.Add(t.next(), t)
+	}
+}
+
 type infusion struct {
 	inflow    int
 	rate, end float64
 }
 
 func (l *lane) stopDosing() {
-	l.dosing = dosing{trains: l.trains[:0], infusions: l.infusions[:0]}
+	l.trains.Clear()
+	l.dosing = dosing{trains: l.trains, infusions: l.infusions[:0]}
 	l.sumInflows()
 }
 
@@ -99,7 +107,7 @@ func (l *lane) orderDose(target int, dose *schedule.Dose) *Failure {
 		l.give(&d, now)
 		return nil
 	}
-	l.trains = append(l.trains, train{delivery: d, first: now + lag, every: dose.Every, count: float64(1 + dose.Additional)})
+	l.enqueue(train{delivery: d, first: now + lag, every: dose.Every, count: float64(1 + dose.Additional)})
 	return nil
 }
 
@@ -133,9 +141,7 @@ func (l *lane) orderRegimens(afterReset bool) *Failure {
 		case isPast:
 			t.given = math.Ceil((now - instant(now) - t.first) / t.every)
 		}
-		if t.given < t.count {
-			l.trains = append(l.trains, t)
-		}
+		l.enqueue(t)
 	}
 	return nil
 }
@@ -173,17 +179,13 @@ func (l *lane) noteOpening() {
 
 // giveDueDoses ends the infusions whose time is up, and gives the doses whose time has come.
 func (l *lane) giveDueDoses(now float64) *Failure {
-	if len(l.trains)+len(l.infusions) == 0 {
-		return nil
-	}
 	due, running := now+instant(now), len(l.infusions)
 	l.infusions = slices.DeleteFunc(l.infusions, func(f infusion) bool { return f.end <= due })
 	if len(l.infusions) < running {
 		l.sumInflows()
 	}
-	left := l.trains[:0]
-	for i := range l.trains {
-		t := &l.trains[i]
+	for l.trains.Next() <= due {
+		t := l.trains.Take()
 		for turn := 0; t.given < t.count && t.next() <= due; turn++ {
 			if turn > 1 {
 				return l.badDose(BadRepeats, t.to)
@@ -191,11 +193,8 @@ func (l *lane) giveDueDoses(now float64) *Failure {
 			l.give(&t.delivery, now)
 			t.given++
 		}
-		if t.given < t.count {
-			left = append(left, *t)
-		}
+		l.enqueue(t)
 	}
-	l.trains = left
 	return nil
 }
 
@@ -211,10 +210,7 @@ func (l *lane) sumInflows() {
 
 // nextDosing is when a dose next begins or ends.
 func (d *dosing) nextDosing() float64 {
-	next := math.Inf(1)
-	for i := range d.trains {
-		next = min(next, d.trains[i].next())
-	}
+	next := d.trains.Next()
 	for _, f := range d.infusions {
 		next = min(next, f.end)
 	}
@@ -223,8 +219,11 @@ func (d *dosing) nextDosing() float64 {
 
 // shift moves all that is ordered by the same time as the clock.
 func (d *dosing) shift(by float64) {
-	for i := range d.trains {
-		d.trains[i].first += by
+	trains := slices.Collect(d.trains.All())
+	d.trains.Clear()
+	for _, t := range trains {
+		t.first += by
+		d.enqueue(t)
 	}
 	for i := range d.infusions {
 		d.infusions[i].end += by
@@ -232,5 +231,14 @@ func (d *dosing) shift(by float64) {
 }
 
 func (d *dosing) copyFrom(other *dosing) {
-	d.trains, d.infusions = append(d.trains[:0], other.trains...), append(d.infusions[:0], other.infusions...)
+	d.trains.Clear()
+	d.infusions = d.infusions[:0]
+	d.add(other)
+}
+
+func (d *dosing) add(other *dosing) {
+	for t := range other.trains.All() {
+		d.enqueue(t)
+	}
+	d.infusions = append(d.infusions, other.infusions...)
 }

@@ -2,7 +2,6 @@ package ode
 
 import (
 	"math"
-	"slices"
 
 	"github.com/simkern/simkern/solvers/schedule"
 )
@@ -113,7 +112,7 @@ func (l *lane) beginSteadyDose(entry *schedule.Entry) *Failure {
 func (l *lane) beginCycle() *Failure {
 	s := &l.search
 	l.shift(-s.cycle.every)
-	l.trains = append(l.trains, s.cycle)
+	l.enqueue(s.cycle)
 	return l.moveClock(s.origin-s.cycle.every, s.cycle.every)
 }
 
@@ -228,7 +227,7 @@ func (l *lane) giveSteadyDose() *Failure {
 		for i, drift := range p.drift {
 			l.set(drift, l.get(drift)+s.drift[i])
 		}
-		l.trains, l.infusions = slices.Concat(s.earlier.trains, l.trains), slices.Concat(s.earlier.infusions, l.infusions)
+		l.add(&s.earlier)
 		l.sumInflows()
 	} else if failure := l.orderRegimens(true); failure != nil {
 		return failure
