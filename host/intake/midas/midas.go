@@ -193,7 +193,8 @@ func Treatments(t *table.Table, nodes []string) (found []Treatment, err error) {
 		itself, isNode := index.Find(h.name)
 		stem, endsInI := cutInhibitorMark(h.name)
 		inhibited, stemIsNode := index.Find(stem)
-		inhibits := endsInI && stemIsNode && !(isNode && strings.HasSuffix(h.name, "I")) // TGFBRI is no inhibitor of TGFBR
+		isOwnName := isNode && strings.HasSuffix(h.name, "I") // TGFBRI is no inhibitor of TGFBR
+		inhibits := endsInI && stemIsNode && !isOwnName
 		switch {
 		case h.kind == "stimuli":
 			inhibits = false

@@ -39,14 +39,15 @@ func splitClock(cell string) (date string, hours float64, ok bool) {
 	return found[1], parts[0] + parts[1]/60 + parts[2]/3600, true
 }
 
+// hasClock reports whether a column has clock times, or dates, which stand for their midnight.
 func hasClock(column *table.Column) bool {
-	return column.InDays || slices.ContainsFunc(column.Cells, func(cell string) bool { return strings.Contains(cell, ":") })
+	return column.InDays || slices.ContainsFunc(column.Cells, func(cell string) bool { return strings.Contains(cell, ":") || isISODate(cell) })
 }
 
 // hours reads a column in which clock times may stand among numbers. dates has those that its cells begin with.
 func (r *reader) hours(name string) (hours numbers, dates []string) {
 	column, ok := r.table.Find(name)
-	if !ok || !hasClock(column) && !(name == columnTime && isISODate(column.Cells[0])) {
+	if !ok || !hasClock(column) {
 		return r.numbers(name), nil
 	}
 	rest, clocks := *column, map[int]float64{}

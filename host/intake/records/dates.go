@@ -32,7 +32,7 @@ var dateNames = []struct {
 var datePart = regexp.MustCompile(`\d+|\pL+`)
 
 func isISODate(cell string) bool {
-	if len(cell) != len(time.DateOnly) {
+	if len(cell) != len(time.DateOnly) || cell[4] != '-' {
 		return false
 	}
 	_, err := time.Parse(time.DateOnly, cell)

@@ -91,7 +91,7 @@ func newLongTable(head *table.Table, idColumn string) (*longTable, error) {
 	}
 	l.id = l.takeColumn(append([]string{idColumn}, idNames...))
 	l.time = l.takeColumn(timeNames)
-	if time := head.Columns[l.time]; head.Len() > 0 && (hasClock(time) || isISODate(time.Cells[0])) {
+	if time := head.Columns[l.time]; hasClock(time) {
 		return nil, time.Errorf(0, "these are dates or clock times; give the time that has passed as a number, in the model's unit")
 	}
 	return l, nil
