@@ -52,9 +52,11 @@ func Index(ctx context.Context, request IndexRequest, observer study.Observer) (
 	}
 	summary = &IndexSummary{Index: request.Out, Skipped: []string{}}
 	return summary, atomicfile.Write(request.Out, func(out io.Writer) error {
+		_, finish := observer.Begin("indexing", 0)
 		index, report, err := indexing.Build(ctx, indexing.Sources{
 			Models: request.Models, Ontologies: request.Ontologies, Base: base, Workers: request.Workers, Progress: observer.Progress,
 		})
+		finish()
 		for _, reason := range report.Skipped {
 			summary.Skipped = append(summary.Skipped, reason.Error())
 			observer.Note("Skipped " + figure.Text(reason.Error(), 1000))

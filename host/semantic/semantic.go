@@ -89,6 +89,7 @@ func withScorer[Result any](ctx context.Context, scoring Scoring, usual string, 
 		if err != nil {
 			return nil, err
 		}
+		scorer.Begin = observer.Begin
 		return use(session{index, scorer, observer})
 	})
 }

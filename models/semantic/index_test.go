@@ -237,6 +237,9 @@ func TestANameIsMatchedWholeOrNotAtAll(t *testing.T) {
 			t.Errorf("%s gives %q, want %s", list, got, want)
 		}
 	}
+	if got := search(t, x, measure.Default, semantic.Query{Terms: []string{"NF-kB", "rela", "p53"}}).Hits[0].InCommon(); got != "RELA, NF-kB" {
+		t.Errorf("the best hit has %q in common", got)
+	}
 	if got := must(x.Lookup("RELA", 1, 3)); len(got) != 1 || got[0].Key != "hgnc.symbol:RELA" {
 		t.Errorf("a gene symbol finds %+v", got)
 	}

@@ -45,9 +45,9 @@ type Hit struct {
 	File    string          `json:"file,omitempty"` // as it was named when it was indexed
 	Score   float64         `json:"score"`
 	PValues measure.PValues `json:"p_values"`
-	Shared  []Concept       `json:"shared"`             // the rarest first
-	Words   []string        `json:"words,omitempty"`    // shared ones, if the measure reads names
-	InTitle []string        `json:"in_title,omitempty"` // the terms that its title or id has
+	Shared  []Concept       `json:"shared"`          // the rarest first
+	Words   []string        `json:"words,omitempty"` // shared ones, if the measure reads names
+	Named   []string        `json:"named,omitempty"` // the terms that it has only in its names, title or id
 }
 
 // Concept is a concept as it is shown.
@@ -94,8 +94,11 @@ func (x *Index) Search(ctx context.Context, scorer *measure.Scorer, q Query) (*R
 	}
 	wanted := x.conceptsOf(query)
 	for rank, m := range models {
-		result.Hits = append(result.Hits,
-			Hit{m.ID, m.Title, m.File, measure.Round(scores[best[rank]]), pValues[rank], x.shared(wanted, m), matches.SharedWords(best[rank]), titled[best[rank]]})
+		model, shared := best[rank], x.shared(wanted, m)
+		result.Hits = append(result.Hits, Hit{
+			Model: m.ID, Title: m.Title, File: m.File, Score: measure.Round(scores[model]), PValues: pValues[rank],
+			Shared: shared, Words: matches.SharedWords(model), Named: namedIn(model, result.Terms, matches, titled[model], shared),
+		})
 	}
 	return result, nil
 }
@@ -138,7 +141,7 @@ func (x *Index) describe(key, fallback string) Concept {
 	return c
 }
 
-// InCommon lists the names of the shared concepts, or else the terms in its title, or the shared words.
+// InCommon lists the names of the shared concepts and terms, or else the shared words.
 func (h Hit) InCommon() string {
 	var names []string
 	listed := map[string]bool{}
@@ -147,9 +150,7 @@ func (h Hit) InCommon() string {
 			names, listed[name] = append(names, name), true
 		}
 	}
-	if len(names) == 0 && h.InTitle != nil {
-		return strings.Join(h.InTitle, ", ") + ", in its title"
-	}
+	names = append(names, h.Named...)
 	if len(names) == 0 {
 		names = h.Words
 	}

@@ -121,17 +121,17 @@ const mostExplained = 20
 // matchTitles finds the models whose id is a term, or whose title has it, and returns those terms
 // for each. A term that finds nothing else gives them its share of the score. Otherwise they
 // come after the models that it does find.
-func (x *Index) matchTitles(terms []Term, matches measure.Matches) map[int][]string {
+func (x *Index) matchTitles(terms []Term, matches measure.Matches) map[int][]int {
 	least := 1 / float64(len(terms))
 	for _, score := range matches.Scores {
 		if score > 0 {
 			least = min(least, score)
 		}
 	}
-	titled, ids, tried := map[int][]string{}, x.IDs(), 0
+	titled, ids, tried := map[int][]int{}, x.IDs(), 0
 	for i := range terms {
 		term, credit := &terms[i], least/2
-		term.Unknown = len(term.Concepts) == 0 && (matches.Found == nil || !matches.Found[i])
+		term.Unknown = len(term.Concepts) == 0 && (matches.Holders == nil || len(matches.Holders[i]) == 0)
 		if term.Unknown {
 			credit = 1 / float64(len(terms))
 		}
@@ -141,12 +141,29 @@ func (x *Index) matchTitles(terms []Term, matches measure.Matches) map[int][]str
 		tried++
 		for model, id := range ids {
 			if strings.EqualFold(id, term.Text) || measure.HasPhrase(x.Title(model), term.Text) {
-				term.Unknown, titled[model] = false, append(titled[model], term.Text)
+				term.Unknown, titled[model] = false, append(titled[model], i)
 				matches.Scores[model] = max(matches.Scores[model], credit)
 			}
 		}
 	}
 	return titled
+}
+
+// namedIn lists the terms that a model has in its names or its title, and by no shared concept.
+func namedIn(model int, terms []Term, matches measure.Matches, titled []int, shared []Concept) (named []string) {
+	isShared := func(c Concept) bool {
+		return slices.ContainsFunc(shared, func(other Concept) bool { return other.Key == c.Key })
+	}
+	for i, term := range terms {
+		holds := false
+		if matches.Holders != nil {
+			_, holds = slices.BinarySearch(matches.Holders[i], model)
+		}
+		if (holds || slices.Contains(titled, i)) && !slices.ContainsFunc(term.Concepts, isShared) {
+			named = append(named, term.Text)
+		}
+	}
+	return named
 }
 
 // suggest gives the first unknown terms what may have been meant: a like name or, for

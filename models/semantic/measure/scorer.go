@@ -22,6 +22,8 @@ const maxMatrix = 20_000
 // each concept is. It is safe for concurrent use.
 type Scorer struct {
 	Workers int // all cores if zero
+	// Begin, if not nil, is told of each long step, and gives the functions that report its progress.
+	Begin func(step string, units int) (advance func(int), finish func())
 
 	measure Measure
 	corpus  *corpus.Corpus
@@ -46,7 +48,7 @@ func NewScorer(ctx context.Context, m Measure, c *corpus.Corpus, known *Profile,
 			}
 		}
 	}
-	return &Scorer{workers, m, c, known}, err
+	return &Scorer{Workers: workers, measure: m, corpus: c, profile: known}, err
 }
 
 // Name returns the measure's name.
@@ -55,7 +57,8 @@ func (s *Scorer) Name() string { return s.measure.Name }
 // Matches is how a query compares with the corpus.
 type Matches struct {
 	Scores []float64 // of each model
-	Found  []bool    // whether any model has each term; for the idf family
+	// Holders lists, in order, the models that have each term. Only the idf family gives it.
+	Holders [][]int
 
 	profile *Profile // for the idf family
 	query   vector
@@ -93,7 +96,7 @@ func (s *Scorer) Matrix(ctx context.Context, members []int) (*mat.SymDense, erro
 	}
 	data := make([]float64, n*n)
 	if s.measure.family == "idf" {
-		return mat.NewSymDense(n, data), parallel.For(ctx, s.Workers, n, func(_, i int) error {
+		return mat.NewSymDense(n, data), s.eachRow(ctx, n, func(_, i int) error {
 			scores := s.profile.memberScores(members[i])
 			for j, member := range members {
 				data[i*n+j] = scores[member]
@@ -129,13 +132,25 @@ func (s *Scorer) Rows(ctx context.Context, queries, targets []*corpus.Model, vis
 	}
 	workers := parallel.Workers(s.Workers)
 	rowers, rows := make([]rower, min(workers, len(queries))), make([][]float64, min(workers, len(queries)))
-	return parallel.For(ctx, workers, len(queries), func(worker, i int) error {
+	return s.eachRow(ctx, len(queries), func(worker, i int) error {
 		if rowers[worker] == nil {
 			rowers[worker], rows[worker] = newRower(), make([]float64, len(targets))
 		}
 		clear(rows[worker])
 		rowers[worker](i, rows[worker])
 		return visit(i, rows[worker])
+	})
+}
+
+func (s *Scorer) eachRow(ctx context.Context, count int, score func(worker, i int) error) error {
+	if s.Begin == nil {
+		return parallel.For(ctx, s.Workers, count, score)
+	}
+	advance, finish := s.Begin("comparing", count)
+	defer finish()
+	return parallel.For(ctx, s.Workers, count, func(worker, i int) error {
+		defer advance(1)
+		return score(worker, i)
 	})
 }
 

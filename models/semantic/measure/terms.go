@@ -15,12 +15,12 @@ import (
 // matchTerms scores a list of terms by a measure of the idf family. Words are only parts of
 // names, as "tp" is of TP53, so a model counts only if it has a term's concept or its whole name.
 func (s *Scorer) matchTerms(terms []corpus.Element, embed func(*corpus.Model) vector) Matches {
-	m := Matches{Found: make([]bool, len(terms)), profile: s.profile}
+	m := Matches{Holders: make([][]int, len(terms)), profile: s.profile}
 	shares, found := make([]float64, s.corpus.Len()), &corpus.Model{}
 	search := s.searchTerms(terms, embed)
 	holders, relatives, isHit := search.holders, search.relatives, search.hits()
 	for term := range terms {
-		m.Found[term] = len(holders[term]) > 0
+		m.Holders[term] = slices.Compact(slices.Sorted(slices.Values(holders[term])))
 		// CRY makes no hit for CRY1, but speaks for a model that has PER2 as well.
 		counted := append(holders[term], slices.DeleteFunc(relatives[term], func(model int) bool { return !isHit[model] })...)
 		slices.Sort(counted)
