@@ -17,6 +17,7 @@ func attractorsCommand() *cobra.Command {
 	var request simkern.AttractorsRequest
 	var fixes []string
 	var asJSON bool
+	var plot plotFile
 	seconds := 300.0
 	command := &cobra.Command{
 		Use:   "attractors FILE",
@@ -34,7 +35,7 @@ Methods:
 
 With no --method, --from or --random, the search is exhaustive if it can be, and else sat.`,
 		Example: `  simkern attractors boolean
-  simkern attractors cellcycle.bnet
+  simkern attractors cellcycle.bnet --plot cellcycle.svg
   simkern attractors cellcycle.bnet --method async --fix Rb=0
   simkern attractors large.sbml --from patients.csv --json`,
 		Args: arguments("FILE"),
@@ -45,7 +46,13 @@ With no --method, --from or --random, the search is exhaustive if it can be, and
 			if request.Fix, err = parseFixes(fixes); err != nil {
 				return err
 			}
+			if err := plot.check(request.Path, request.From); err != nil {
+				return err
+			}
 			found, err := simkern.Attractors(command.Context(), request, observe(command))
+			if err == nil {
+				err = plot.save(found.Figure)
+			}
 			if err != nil {
 				return err
 			}
@@ -67,6 +74,7 @@ With no --method, --from or --random, the search is exhaustive if it can be, and
 	countFlag(flags, &request.Limit, "limit", 1, "with --method traps: stop after this many")
 	positiveFlag(flags, &seconds, "time-limit", "`SECONDS` after which sat, fixed or traps ends with what it has found")
 	flags.StringVar(&request.Rules, "rules", "", "the `CONVENTION` that gives a signed graph its rules: and_not (default), or_not or cellnopt")
+	plot.add(flags, "the wiring and the attractors")
 	seedFlag(flags, &request.Seed)
 	workersFlag(flags, &request.Workers)
 	jsonFlag(flags, &asJSON)

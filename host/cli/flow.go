@@ -18,6 +18,7 @@ func init() { register(flowCommand) }
 
 func flowCommand() *cobra.Command {
 	var asJSON bool
+	var plot plotFile
 	command := &cobra.Command{
 		Use:   "flow FILE",
 		Short: "Solve a minimum-cost flow problem in a DIMACS file",
@@ -25,10 +26,16 @@ func flowCommand() *cobra.Command {
 
 Numbers may be decimals, and a capacity of -1 means no limit. The status is optimal,
 infeasible or unbounded. Each of these is an answer, and exits with 0.`,
-		Example: "  simkern flow network\n  simkern flow transport.min --json",
+		Example: "  simkern flow network --plot network.svg\n  simkern flow transport.min --json",
 		Args:    arguments("FILE"),
 		RunE: func(command *cobra.Command, args []string) error {
+			if err := plot.check(args[0]); err != nil {
+				return err
+			}
 			solved, err := simkern.Flow(command.Context(), args[0])
+			if err == nil {
+				err = plot.save(solved.Figure)
+			}
 			if err != nil {
 				return err
 			}
@@ -38,6 +45,7 @@ infeasible or unbounded. Each of these is an answer, and exits with 0.`,
 			return printFlowTable(command.OutOrStdout(), solved.Problem, solved.Solution)
 		},
 	}
+	plot.add(command.Flags(), "the network and its flow")
 	jsonFlag(command.Flags(), &asJSON)
 	oneWorkerFlag(command.Flags())
 	return command

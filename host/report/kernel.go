@@ -60,8 +60,8 @@ func (r *report) addKernel() {
 	}
 	r.say("The kernel: each row and column is a sample, and a darker cell means that the two responded more alike in the simulation. %s%s%s",
 		order, r.style.kernelWords(), thinned(len(r.IDs), mostShaded))
-	f.Width, f.Height = 520, 400
-	r.show("kernel", "Heat map of the kernel, ordered by outcome", f)
+	f.Height = 300
+	r.showLarge("kernel", "Heat map of the kernel, ordered by outcome", f)
 	if k.pairs[0] == k.pairs[len(k.pairs)-1] {
 		r.say("All these pairs are equally alike, so the kernel says nothing. Check that the features reach the model and change its response.")
 	}

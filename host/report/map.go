@@ -23,9 +23,9 @@ func (r *report) addMap() {
 		colours = "; the colours are the outcomes, and grey is none"
 	}
 	r.say("Samples that responded alike lie close together, and those that always responded the same are packed into a disc. The map is drawn "+
-		"from the simulation alone%s.%s", colours, thinned(len(r.IDs), mostDots))
-	f.Width, f.Height = 520, 360
-	r.show("map", "The samples on the kernel's first two principal axes, coloured by outcome", f)
+		"from the simulation alone%s. Each axis gives its share of the kernel's variance.%s", colours, thinned(len(r.IDs), mostDots))
+	f.Height = 290
+	r.showLarge("map", "The samples on the kernel's first two principal axes, coloured by outcome", f)
 }
 
 // Map shows the samples on the kernel's first two principal axes, coloured by outcome.
@@ -34,9 +34,9 @@ func (v *View) Map() *figure.Figure {
 		return nil
 	}
 	axis := func(name string, share float64) string {
-		return fmt.Sprintf("%s axis (%.0f%% of the variance)", name, 100*share)
+		return fmt.Sprintf("axis %s (%.0f%%)", name, 100*share)
 	}
-	f := v.newFigure("", axis("first", v.places.Shares[0]), axis("second", v.places.Shares[1]))
+	f := v.newFigure("", axis("1", v.places.Shares[0]), axis("2", v.places.Shares[1]))
 	colour := v.style.key(f)
 	rows := spread(upTo(len(v.IDs)), mostDots) // in the table's order, so that no class covers the others
 	spots := make(plotter.XYs, len(rows))

@@ -9,6 +9,8 @@ import (
 	"html/template"
 	"strings"
 
+	"gonum.org/v1/plot/vg"
+
 	"github.com/simkern/simkern/host/report/figure"
 	"github.com/simkern/simkern/host/runfolder"
 	"github.com/simkern/simkern/solvers/learn"
@@ -48,6 +50,8 @@ type picture struct {
 	Name, Description string
 	Source            template.URL
 	Width, Height     int // in CSS pixels
+	// Least is the width below which its lettering would be too small, so that it scrolls instead.
+	Least int
 
 	figure *figure.Figure
 }
@@ -66,8 +70,18 @@ func (p *page) say(format string, values ...any) { p.add(block{Text: fmt.Sprintf
 func (p *page) tabulate(rows [][]string) { p.add(block{Table: rows}) }
 
 // show adds a figure, beside the one before it if nothing came between.
-func (p *page) show(name, description string, f *figure.Figure) {
-	shown := &picture{Name: name, Description: description, Width: int(f.Width * 4 / 3), Height: int(f.Height * 4 / 3), figure: f}
+func (p *page) show(name, description string, f *figure.Figure) { p.place(name, description, f, 4.0/3) }
+
+// showLarge enlarges a figure where there is room.
+func (p *page) showLarge(name, description string, f *figure.Figure) {
+	p.place(name, description, f, 1.7)
+}
+
+func (p *page) place(name, description string, f *figure.Figure, pixelsPerPoint vg.Length) {
+	shown := &picture{
+		Name: name, Description: description, figure: f,
+		Width: int(f.Width * pixelsPerPoint), Height: int(f.Height * pixelsPerPoint), Least: int(0.96 * f.Width),
+	}
 	p.pictures = append(p.pictures, shown)
 	if blocks := p.Sections[len(p.Sections)-1].Blocks; len(blocks) > 0 && blocks[len(blocks)-1].Pictures != nil {
 		blocks[len(blocks)-1].Pictures = append(blocks[len(blocks)-1].Pictures, shown)

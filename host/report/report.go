@@ -13,21 +13,22 @@ import (
 
 	"github.com/simkern/simkern/host/comparefile"
 	"github.com/simkern/simkern/host/runfolder"
+	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/models/study"
 	"github.com/simkern/simkern/solvers/learn"
 	"github.com/simkern/simkern/solvers/learn/compare"
 	"github.com/simkern/simkern/solvers/text"
 )
 
-// Write makes the report in a locked folder.
-func Write(ctx context.Context, folder *runfolder.Folder, workers int) error {
+// Write makes the report in a locked folder. model is that of its trials, or nil.
+func Write(ctx context.Context, folder *runfolder.Folder, model models.Model, workers int) error {
 	r, err := gather(ctx, folder)
 	if err != nil {
 		return err
 	}
 	for _, add := range []func(){
 		r.addFurtherOutcomes, r.addLearningCurve, r.addPredictions, r.addFeatures, r.addSignals, r.addParameters, r.addComparison,
-		r.addKernel, r.addMap, r.addResponses, r.addConvergence, r.addTrouble,
+		r.addKernel, r.addMap, r.addResponses, func() { r.addModel(ctx, model) }, r.addConvergence, r.addTrouble,
 	} {
 		add()
 	}

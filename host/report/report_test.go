@@ -77,9 +77,9 @@ func TestRegressionWithCurvesAndComparison(t *testing.T) {
 	simkern(t, "compare f --repetitions 3 --trees 20")
 	simkern(t, "report f")
 	s := view(t, "f")
-	s.expect(t, "verdict learning predictions features signals parameters comparison kernel map responses convergence trials",
+	s.expect(t, "verdict learning predictions features signals parameters comparison kernel map responses model convergence trials",
 		"The simulation helps", "80 samples", "Predicting “outcome”: a number from", "R² with the simulation", "n=12", "sim-svm", "None of the trials' 800 runs failed")
-	if len(s.Figures) != 20 {
+	if len(s.Figures) != 22 {
 		t.Errorf("the figures are %q", s.Figures)
 	}
 	before, _ := os.ReadFile("f/report.html")

@@ -9,6 +9,8 @@ import (
 
 	"github.com/simkern/simkern/boolnet"
 	"github.com/simkern/simkern/host/intake"
+	"github.com/simkern/simkern/host/report"
+	"github.com/simkern/simkern/host/report/figure"
 	"github.com/simkern/simkern/host/table"
 	"github.com/simkern/simkern/models/logic"
 	"github.com/simkern/simkern/solvers/text"
@@ -49,6 +51,14 @@ type FoundAttractors struct {
 	Incomplete string
 	// For each given start: its attractor's index, and the steps until it is entered.
 	Reached, Steps []int
+
+	model *logic.Model
+	held  map[string]int
+}
+
+// Figure draws the model's wiring and the attractors.
+func (f *FoundAttractors) Figure() *figure.Figure {
+	return report.Attractors{Model: f.model, Found: f.Attractors, Ordered: f.Method != "async" && f.Method != "traps", Held: f.held}.Figure()
 }
 
 // attractorAdvice says, for each method, what to do about a network that is too large for it.
@@ -87,6 +97,7 @@ func Attractors(ctx context.Context, request AttractorsRequest, observer Observe
 	if _, tooLarge := errors.AsType[*boolnet.LimitError](err); tooLarge {
 		return nil, fmt.Errorf("%w; %s", err, attractorAdvice[found.Method])
 	}
+	found.model, found.held = model, request.Fix
 	if found.Incomplete != "" {
 		observer.Note("the list is incomplete: " + found.Incomplete)
 	}

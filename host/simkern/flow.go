@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/simkern/simkern/host/report/diagram"
+	"github.com/simkern/simkern/host/report/figure"
 	"github.com/simkern/simkern/models/paper/layers"
 	"github.com/simkern/simkern/netflow"
 	"github.com/simkern/simkern/solvers/filekind"
@@ -15,6 +17,9 @@ type SolvedFlow struct {
 	Problem *netflow.Problem
 	netflow.Solution
 }
+
+// Figure draws the network and its flow.
+func (s *SolvedFlow) Figure() *figure.Figure { return diagram.Flow(s.Problem, s.Flows) }
 
 func readFlow(path string) (*netflow.Problem, error) {
 	if namesBuiltIn(path, "network") {

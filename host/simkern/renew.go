@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/simkern/simkern/host/report"
 	"github.com/simkern/simkern/host/runfolder"
 	"github.com/simkern/simkern/scripting"
 )
@@ -78,7 +77,7 @@ func (j *job) renew(ctx context.Context, stale *runfolder.Folder) (done func() e
 	done = func() error { return errors.Join(j.folder.Close(), os.RemoveAll(scratch)) }
 	_, err = learnIfPossible(ctx, j.folder, j.Workers, j.observer)
 	if err == nil && scratch == "" && stale.Manifest.Files[runfolder.ReportFile] != nil {
-		err = report.Write(ctx, j.folder, j.Workers)
+		err = writeReport(ctx, j.folder, j.Workers)
 	}
 	if err != nil {
 		return nil, errors.Join(err, done())

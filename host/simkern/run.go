@@ -6,6 +6,7 @@ import (
 
 	"github.com/simkern/simkern/host/report"
 	"github.com/simkern/simkern/host/runfolder"
+	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/solvers/learn"
 )
 
@@ -51,7 +52,7 @@ func (r *RunRequest) learnAndReport(ctx context.Context, folder *runfolder.Folde
 		comparison.Workers = r.Workers
 		result.Comparison, compareErr = comparison.ofFolder(ctx, folder, observer)
 	}
-	if err := report.Write(ctx, folder, r.Workers); err != nil {
+	if err := writeReport(ctx, folder, r.Workers); err != nil {
 		return errors.Join(compareErr, err)
 	}
 	result.Report = folder.Path(runfolder.ReportFile)
@@ -70,6 +71,15 @@ func Report(ctx context.Context, request ReportRequest, observer Observer) (stri
 		if _, err := learnIfPossible(ctx, folder, request.Workers, observer); err != nil {
 			return "", err
 		}
-		return folder.Path(runfolder.ReportFile), report.Write(ctx, folder, request.Workers)
+		return folder.Path(runfolder.ReportFile), writeReport(ctx, folder, request.Workers)
 	})
+}
+
+// writeReport draws the model from the folder's copy of the study, if that still loads.
+func writeReport(ctx context.Context, folder *runfolder.Folder, workers int) error {
+	var model models.Model
+	if loaded, err := folder.Study(folder.Manifest.Claims[runfolder.Sim1], Scripts{}.readingHost()); err == nil {
+		model = loaded.Sim1.Model
+	}
+	return report.Write(ctx, folder, model, workers)
 }

@@ -31,6 +31,7 @@ const free = -1
 type Model struct {
 	process *jump.Process
 	nodes   logic.Nodes
+	rules   func() (*logic.Model, error)
 	// fixed nodes start at their nominal level, whatever a run says.
 	fixed []int
 	// inputs has the starts, the clamps, and then the switches or else the variables.
@@ -47,6 +48,7 @@ type Model struct {
 // FromMaBoSS takes the rates, start states and times of MaBoSS's files.
 func FromMaBoSS(files *maboss.Model) *Model {
 	m := &Model{process: files.Process, joint: files.Joint, end: files.End, tick: files.Tick, discrete: files.Discrete}
+	m.rules = func() (*logic.Model, error) { return logic.FromMaBoSS(files) }
 	names := files.Process.Genes()
 	for gene, name := range names {
 		m.nodes, m.inputs = append(m.nodes, logic.Node{Name: name, First: gene, Max: 1}), append(m.inputs, models.Input{Name: name, Nominal: files.Start[gene], Formula: m.overInputs(files.StartFormulas[gene])})
@@ -78,6 +80,7 @@ func FromRules(rules *logic.Model) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{process: process, nodes: rules.Nodes(), inputs: rules.Inputs(), switches: len(rules.Choices), end: DefaultEnd}
+	m.rules = func() (*logic.Model, error) { return rules, nil }
 	for i, n := range m.nodes {
 		if _, fixed := rules.Network.Fixed(n.First); fixed {
 			m.fixed = append(m.fixed, i)

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
@@ -44,6 +45,32 @@ func (f *Figure) nameAxis(axis *plot.Axis, names []string, room int, position fu
 	}
 	axis.Tick.Marker, axis.Min, axis.Max = ticks, -0.5, float64(len(names))-0.5
 	return ticks
+}
+
+// fitTicks thins an axis's marks until their labels have room. Numbers stay evenly spaced.
+func fitTicks(axis plot.Axis, length vg.Length, level bool) plot.ConstantTicks {
+	ticks := axis.Tick.Marker.Ticks(axis.Min, axis.Max)
+	touch := func(a, b plot.Tick) bool {
+		room := axis.Tick.Label.Font.Size
+		if level {
+			room = (axis.Tick.Label.Width(a.Label)+axis.Tick.Label.Width(b.Label))/2 + 4
+		}
+		return length*vg.Length(math.Abs(axis.Norm(a.Value)-axis.Norm(b.Value))) < room
+	}
+	_, isNamed := axis.Tick.Marker.(plot.ConstantTicks)
+	stride := 1
+	for i := 0; !isNamed && i+stride < len(ticks); i++ {
+		for i+stride < len(ticks) && touch(ticks[i], ticks[i+stride]) {
+			stride++
+		}
+	}
+	var kept plot.ConstantTicks
+	for i := 0; i < len(ticks); i += stride {
+		if kept == nil || !touch(kept[len(kept)-1], ticks[i]) {
+			kept = append(kept, ticks[i])
+		}
+	}
+	return kept
 }
 
 // SameScales gives two figures of one kind the same axes and shades, so that they can be compared

@@ -35,16 +35,16 @@ type Figure struct {
 	Width, Height vg.Length
 	LongestName   int // of those along an axis, in characters
 
-	key     plot.Legend
-	keyRows int
+	key     []keyEntry
 	scale   *colourScale
 	heat    *shading
-	parts   *[]plot.Plotter // takes what is added, during [Figure.Tagged]
+	drawing func(draw.Canvas) // takes the plot's place, if it is not nil
+	parts   *[]plot.Plotter   // takes what is added, during [Figure.Tagged]
 }
 
 // New returns an empty figure with these titles, any of which may be empty.
 func New(title, x, y string) *Figure {
-	f := &Figure{Plot: plot.New(), Width: 520, Height: 320, LongestName: longestName, key: plot.NewLegend()}
+	f := &Figure{Plot: plot.New(), Width: 520, Height: 320, LongestName: longestName}
 	f.Title.Text, f.X.Label.Text, f.Y.Label.Text = Text(title, longestText), Text(x, longestText), Text(y, longestText)
 	f.Title.Padding = margin
 	setFont(&f.Title.TextStyle, 12)
@@ -53,8 +53,6 @@ func New(title, x, y string) *Figure {
 		setFont(&axis.Tick.Label, 9)
 		axis.Label.Padding, axis.Tick.Length, axis.Tick.Marker = 4, 3, roundTicks{}
 	}
-	setFont(&f.key.TextStyle, 9)
-	f.key.Top, f.key.Left, f.key.Padding, f.key.ThumbnailWidth = true, true, 4, 18
 	return f
 }
 
@@ -105,46 +103,44 @@ func (f *Figure) Add(parts ...plot.Plotter) {
 	}
 }
 
-// Key adds a line to the key, unless name is empty.
-func (f *Figure) Key(name string, marks ...plot.Thumbnailer) {
-	if name == "" {
-		return
-	}
-	f.keyRows++
-	switch room := int(f.Height/15) - 2; {
-	case f.keyRows < room:
-		f.key.Add(Text(name, longestName), marks...)
-	case f.keyRows == room:
-		f.key.Add("and more")
-	}
-}
-
 // Draw draws the figure over the whole canvas.
 func (f *Figure) Draw(c draw.Canvas) {
 	c.SetColor(color.White)
 	c.Fill(c.Path())
+	if f.drawing != nil {
+		f.drawing(c)
+		return
+	}
 	c = draw.Crop(c, margin, -margin, margin, -margin)
 	settleRange(&f.X)
 	settleRange(&f.Y)
-	var side vg.Length
 	switch {
 	case f.scale != nil:
-		side = scaleWidth + margin
-	case f.keyRows > 0:
-		side = f.key.Rectangle(c).Size().X + margin
+		f.drawBeside(c, f.scale.width(), f.scale.draw)
+	case f.key == nil:
+		f.drawPlot(c)
+	case f.Width < narrow:
+		f.drawPlot(f.drawKeyAbove(c))
+	default:
+		key := f.keyBeside()
+		f.drawBeside(c, key.Rectangle(c).Size().X, key.Draw)
 	}
-	main := draw.Crop(c, 0, -side, 0, 0)
-	f.Plot.Draw(main)
-	if side == 0 {
-		return
-	}
+}
+
+// drawBeside draws the plot, and to the right of its data a part of that width.
+func (f *Figure) drawBeside(c draw.Canvas, width vg.Length, part func(draw.Canvas)) {
+	main := draw.Crop(c, 0, -width-margin, 0, 0)
+	f.drawPlot(main)
 	data := f.DataCanvas(main)
 	c.Min.X, c.Min.Y, c.Max.Y = main.Max.X+margin, data.Min.Y, data.Max.Y
-	if f.scale != nil {
-		f.scale.draw(c)
-	} else {
-		f.key.Draw(c)
-	}
+	part(c)
+}
+
+// drawPlot leaves out the marks of the axes that would touch their neighbours.
+func (f *Figure) drawPlot(c draw.Canvas) {
+	fitted, size := *f.Plot, f.DataCanvas(c).Size()
+	fitted.X.Tick.Marker, fitted.Y.Tick.Marker = fitTicks(f.X, size.X, f.X.Tick.Label.Rotation == 0), fitTicks(f.Y, size.Y, false)
+	fitted.Draw(c)
 }
 
 // CheckPath reports whether [Figure.Save] knows the path's extension, so that a command can refuse before its work.

@@ -7,11 +7,12 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
 const (
-	scaleWidth     = 64
+	barWidth       = 9
 	pixelsPerPoint = 1.5
 	mostPixels     = 2000 // along one side
 	shades         = 64
@@ -80,8 +81,18 @@ type colourScale struct {
 	low, high, least float64
 }
 
-func (s *colourScale) draw(c draw.Canvas) {
-	f := New("", "", s.title)
+// width is that of the bar with its numbers and title.
+func (s *colourScale) width() vg.Length {
+	const ample = 500
+	whole := draw.NewCanvas(nil, ample, ample)
+	return ample - s.figure().DataCanvas(whole).Size().X + barWidth
+}
+
+func (s *colourScale) draw(c draw.Canvas) { s.figure().drawPlot(c) }
+
+func (s *colourScale) figure() *Figure {
+	f := New("", "", Text(s.title, 24))
+	f.Y.Label.Padding = 1
 	f.Y.Min, f.Y.Max, f.Y.Padding, f.X.Padding = s.least, s.high, 0, 0
 	settleRange(&f.Y)
 	bottom, top := f.Y.Min, f.Y.Max
@@ -90,7 +101,7 @@ func (s *colourScale) draw(c draw.Canvas) {
 	bar.extent = [4]float64{0, 1, bottom, top}
 	f.Add(bar)
 	f.HideX()
-	f.Plot.Draw(c)
+	return f
 }
 
 // shading is the range of values that the shades span. It is read when the figure is drawn.
