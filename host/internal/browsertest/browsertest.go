@@ -29,22 +29,33 @@ type Page struct {
 	requests, faults []string
 }
 
-// Open loads an http address, or a file by its full path, in a browser that ends with the test.
-func Open(t testing.TB, address string) *Page {
-	t.Helper()
+// Start gives chromedp's context for a browser, which lasts until stop or the time limit.
+func Start(limit time.Duration) (ctx context.Context, stop func(), err error) {
 	program, err := exec.LookPath("chromium")
 	if err != nil {
-		t.Skip("chromium is not on the PATH")
+		return nil, nil, err
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
 		chromedp.WindowSize(1100, 900), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0)) // as root it will not start with its sandbox
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
+	ctx, stopClock := context.WithTimeout(context.Background(), limit)
+	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
+	ctx, stopTab := chromedp.NewContext(ctx)
+	return ctx, func() {
+		stopTab()
+		stopBrowser()
+		stopClock()
+	}, nil
+}
+
+// Open loads an http address, or a file by its full path, in a browser that ends with the test.
+func Open(t testing.TB, address string) *Page {
+	t.Helper()
+	ctx, stop, err := Start(3 * time.Minute)
+	if err != nil {
+		t.Skip(err)
+	}
+	t.Cleanup(stop)
 	page := &Page{t: t, ctx: ctx}
 	page.must(chromedp.Listen(ctx, page.note))
 	t.Cleanup(func() {
@@ -90,6 +101,26 @@ func Evaluate[Value any](p *Page, expression string) Value {
 	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[Value](expression))
 	p.must(err)
 	return value
+}
+
+// Until waits for an expression to be truthy. One that throws is not so yet.
+func (p *Page) Until(expression string) {
+	p.t.Helper()
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if holds, _ := chromedp.Run(p.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")")); holds {
+			return
+		}
+	}
+	p.Screenshot("failed")
+	p.t.Fatalf("it never came true that %s; the page says:\n%s", expression, Evaluate[string](p, "document.body.innerText"))
+}
+
+// Picture is what the window shows, as PNG.
+func (p *Page) Picture() []byte {
+	p.t.Helper()
+	picture, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
+	p.must(err)
+	return picture
 }
 
 // Requests returns every address that the page has asked for, its own first.
