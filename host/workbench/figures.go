@@ -2,9 +2,11 @@ package workbench
 
 import (
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 
+	"github.com/simkern/simkern/host/report"
 	"github.com/simkern/simkern/host/report/figure"
 	"github.com/simkern/simkern/solvers/learn"
 	"github.com/simkern/simkern/solvers/parallel"
@@ -110,11 +112,32 @@ func (r *result) figure(p panel, picked []int, entity string) (*figure.Figure, e
 	return nil, nil
 }
 
-// model draws the rough model, even if it could not be simulated. It is "" for a function or a program.
-func (c *call) model(id int) (string, error) {
-	r, err := c.results.find(id)
+type modelQuestion struct {
+	ID int
+	// Way is the way to draw it, if the model has that one.
+	Way string
+}
+
+// drawnModel is empty for a function, or a study that could not be read.
+type drawnModel struct {
+	Ways   []string `json:"ways,omitempty"`
+	Way    string   `json:"way"`
+	Figure string   `json:"figure"`
+}
+
+// model draws the rough model, even if it could not be simulated.
+func (c *call) model(q modelQuestion) (answer drawnModel, err error) {
+	r, err := c.results.find(q.ID)
 	if err != nil || r.Exploration == nil {
-		return "", err
+		return answer, err
 	}
-	return "", nil
+	figures := report.ModelFigures(c.ctx, r.Source.Sim1.Model, r.Source.Sim1.Adjusted.Set)
+	for _, way := range figures {
+		answer.Ways = append(answer.Ways, way.Name)
+	}
+	if len(figures) > 0 {
+		chosen := figures[max(slices.Index(answer.Ways, q.Way), 0)]
+		answer.Way, answer.Figure = chosen.Name, string(chosen.Draw().SVG())
+	}
+	return answer, nil
 }

@@ -104,7 +104,6 @@ func TestAStudyIsChangedAndSeen(t *testing.T) {
 	if pinned, now := ticks("first"), ticks("last"); pinned != now {
 		t.Errorf("the pinned curves have the scales %s, and the new ones %s", pinned, now)
 	}
-	p.Screenshot("pinned")
 	p.click("#pin")
 
 	// Long work can be cancelled, and its answer never takes the place of a later one's.
@@ -124,7 +123,6 @@ func TestAStudyIsChangedAndSeen(t *testing.T) {
 	p.shows("#problem", `did you mean "samples"`)
 	p.Do(chromedp.Reload())
 	p.shows(".line:nth-child(9).fault", "sample: 20")
-	p.Screenshot("error")
 	edited := strings.Replace(tumour, "samples: 24", "samples: 20", 1)
 	p.enter("#source", edited)
 	p.shows("#status", "20 samples")
@@ -171,7 +169,6 @@ func TestASpreadsheetGivesPredictionsWithNoTerminal(t *testing.T) {
 	p.settle("simkern run decay.js --data 'my cultures.csv' --outcome left")
 	p.shows("#columns .chip", "rate")
 	p.shows(".verdict", "simulation")
-	p.Screenshot("data")
 
 	p.click("#tab-save")
 	p.click("#predict")

@@ -48,6 +48,7 @@ export interface Scores { verdict: string; words: string; measure: string; score
 export interface Verdict { scores?: Scores; evidence: string; method?: string }
 export interface Panel { name: string; width: number; height: number }
 export interface Drawn { figures: string[][]; alike: string[] }
+export interface DrawnModel { ways?: string[]; way: string; figure: string }
 export interface Column { name: string; holds: string; empty: number; levels?: string[]; binary?: boolean; role: string; reason?: string; sets?: string[] }
 export interface Columns { columns?: Column[]; more: number; inputs?: Control[] }
 export interface Correction { column: string; change: string; argument?: string; level?: string; number?: number }
@@ -79,7 +80,7 @@ interface Calls {
   plugin: [string, string];
   explore: [Settings, Explored];
   draw: [{ results: { id: number; picked: number[] }[]; panels: Panel[]; entity: string }, Drawn];
-  model: [number, string];
+  model: [{ id: number; way: string }, DrawnModel];
   learn: [number, Verdict];
   columns: [{ id: number; find: string }, Columns];
   correct: [Correction & { source: string }, string];

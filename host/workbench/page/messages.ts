@@ -1,4 +1,5 @@
 // What stands round the figures: an error, the run's notes, and the command that does the same.
+import { ask } from "./dialogs";
 import { button, byId, commandLine, count, fill, h } from "./dom";
 import { showFile } from "./editor";
 import { change, on, session } from "./state";
@@ -29,8 +30,8 @@ function showProblem() {
 function showNotes() {
   const notes = session.latest?.notes ?? [];
   byId("notes").hidden = notes.length === 0;
-  fill(byId("notes"), h("summary", {}, h("b", {}, count(notes.length, "note")), h("span", {}, ` ${notes[0]}`)),
-    h("ul", {}, ...notes.map((note) => h("li", {}, note))));
+  fill(byId("notes"), h("b", {}, count(notes.length, "note")), ` ${notes[0]}`);
+  byId("notes").onclick = () => ask("Notes on this run", "", ...notes.map((note) => h("p", {}, note)));
 }
 
 export function startMessages() {

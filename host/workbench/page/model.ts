@@ -1,8 +1,9 @@
 // The picture of the model, in which a gene can be clicked off and on.
 import { call } from "./api";
 import { clampKey } from "./controls";
-import { figure, fill, h, inPoints, refill } from "./dom";
-import { session, setValue } from "./state";
+import { figure, fill, h, inPoints, offer, refill, select } from "./dom";
+import { paint } from "./panels";
+import { session, setValue, type Result } from "./state";
 
 /** A picture that would shrink below this share of its size scrolls instead. */
 const leastScale = 0.55;
@@ -23,6 +24,13 @@ function makeSwitch(part: SVGElement) {
   };
 }
 
+/** A dense network is read one gene at a time. */
+function dimAllBut(picture: Element, gene: string | undefined) {
+  for (const link of picture.querySelectorAll<SVGElement>("[data-from]")) {
+    link.classList.toggle("dim", gene !== undefined && link.dataset.from !== gene && link.dataset.to !== gene);
+  }
+}
+
 function fit(picture: SVGSVGElement, slot: HTMLElement) {
   const { width, height } = picture.viewBox.baseVal;
   const room = Math.min(inPoints(slot.clientWidth - 2) / width, inPoints(slot.clientHeight - 2) / height);
@@ -31,30 +39,48 @@ function fit(picture: SVGSVGElement, slot: HTMLElement) {
   picture.style.height = `${(height * scale) / 12}rem`;
 }
 
-let drawn = "";
+export const wayMenu = select([], "", () => paint(["model"]), { id: "way-menu", ariaLabel: "How to draw the model", hidden: true });
+
+/** A large model is slow to lay out, so it is drawn again only if this changes. */
+function sourceOf({ settings }: Result): string {
+  const values = Object.entries(settings.values).filter(([key]) => /^(option:|set:clamp\.|set:cost\.)/.test(key));
+  return JSON.stringify([settings.study, session.files.map((file) => file.stamp), settings.drafts, values, wayMenu.value]);
+}
+
+let drawnFrom = "";
 
 export async function drawModel(slot: HTMLElement, hint: HTMLElement) {
   const result = session.latest;
   if (!result) return;
-  const svg = await call("model", result.id);
-  if (result !== session.latest || (!svg && result.problem)) return;
-  if (svg !== drawn || !slot.firstChild) {
-    drawn = svg;
-    show(svg, slot, hint);
+  if (sourceOf(result) !== drawnFrom || !slot.querySelector("svg")) {
+    const answer = await call("model", { id: result.id, way: wayMenu.value });
+    if (result !== session.latest || (!answer.figure && result.problem && session.shown)) return;
+    offer(wayMenu, answer.ways ?? [], answer.way);
+    wayMenu.hidden = wayMenu.length < 2;
+    drawnFrom = sourceOf(result);
+    show(answer.figure, result, slot, hint);
   }
   const picture = slot.querySelector("svg");
   if (picture) fit(picture, slot);
 }
 
-function show(svg: string, slot: HTMLElement, hint: HTMLElement) {
-  hint.textContent = "The rough model, which every trial runs.";
-  if (!svg) return void fill(slot, h("p", { className: "nothing" }, "This model is a function. It is under Code."));
+function show(svg: string, result: Result, slot: HTMLElement, hint: HTMLElement) {
+  hint.textContent = svg && "The rough model, which every trial runs.";
+  if (!svg) {
+    fill(slot, h("p", { className: "nothing" }, result.problem ? "The figures appear once the study runs." : "This model is a function. It is under Code."));
+    return;
+  }
   const picture = figure(svg, "The model");
   const genes = [...picture.querySelectorAll<SVGElement>("[data-gene]")];
-  genes.forEach(makeSwitch);
+  for (const part of genes) {
+    makeSwitch(part);
+    part.onpointerenter = () => dimAllBut(picture, part.dataset.gene);
+    part.onpointerleave = () => dimAllBut(picture, undefined);
+  }
   if (genes.length > 0) {
     picture.setAttribute("role", "group");
-    hint.textContent = "Click a gene to turn it off, again to hold it on, and again to free it.";
+    hint.textContent = "Click a gene: off, then on, then free again.";
   }
-  refill(slot.querySelector(".model") ?? fill(slot, h("div", { className: "model scroll" })).firstElementChild!, picture);
+  if (!slot.querySelector(".model")) fill(slot, h("div", { className: "model scroll" }));
+  refill(slot.firstElementChild!, picture);
 }

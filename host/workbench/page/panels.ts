@@ -2,7 +2,7 @@
 import { call, problemOf } from "./api";
 import { ask } from "./dialogs";
 import { button, byId, figure, fill, h, inPoints, offer, select, type Child } from "./dom";
-import { drawModel } from "./model";
+import { drawModel, wayMenu } from "./model";
 import { mark, rowsAt } from "./picking";
 import { captionOf } from "./pin";
 import { announce, on, session, type Result } from "./state";
@@ -174,7 +174,7 @@ function recover(error: unknown) {
 }
 
 export function startPanels() {
-  addCard("model", "The model", "");
+  addCard("model", "The model", "", wayMenu);
   addCard("sample", "One sample", "", sampleMenu, partnerMenu);
   addCard("curves", "All samples, by outcome", "", entityMenu);
   addCard("kernel", "The kernel", "");
@@ -182,6 +182,7 @@ export function startPanels() {
   addCard("score", "The score", "", scoreMenu);
   on(["opened"], () => {
     for (const card of Object.values(cards)) fill(card.stage);
+    wayMenu.value = "";
     zoom();
   });
   on(["opened", "explored"], arrange);
