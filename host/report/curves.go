@@ -43,7 +43,7 @@ func (v *View) entity(name string) int {
 // Curves shows how the samples responded, by their outcomes: an entity's curves in one trial or,
 // if the responses have no time, their means over the trials, or else each trial's own outcomes.
 func (v *View) Curves(entity string) (*figure.Figure, error) {
-	shape, rows, trials := v.survey.Shape, spread(v.byOutcome(), mostCurves), v.firstTrials(mostTrials)
+	shape, rows, trials := v.survey.Shape, v.thin(v.byOutcome(), mostCurves), v.firstTrials(mostTrials)
 	if shape.Values() > 0 && len(shape.Times) > 1 {
 		slices.Sort(rows) // so that no class covers the others
 		trials = trials[:1]

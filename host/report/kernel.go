@@ -36,7 +36,7 @@ func (v *View) byOutcome() []int {
 }
 
 func (v *View) sampleKernel() shownKernel {
-	k := shownKernel{rows: spread(v.byOutcome(), mostShaded)}
+	k := shownKernel{rows: v.thin(v.byOutcome(), mostShaded)}
 	for i, row := range k.rows {
 		values := make([]float64, len(k.rows))
 		for j, column := range k.rows {

@@ -38,7 +38,7 @@ func (v *View) Map() *figure.Figure {
 	}
 	f := v.newFigure("", axis("1", v.places.Shares[0]), axis("2", v.places.Shares[1]))
 	colour := v.style.key(f)
-	rows := spread(upTo(len(v.IDs)), mostDots) // in the table's order, so that no class covers the others
+	rows := v.thin(upTo(len(v.IDs)), mostDots) // in the table's order, so that no class covers the others
 	spots := make(plotter.XYs, len(rows))
 	for i, row := range rows {
 		spots[i] = plotter.XY{X: v.places.Points[row][0], Y: v.places.Points[row][1]}

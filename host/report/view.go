@@ -29,6 +29,7 @@ type View struct {
 	style  outcomeStyle
 	places learn.Map
 	shown  shownKernel
+	picked []int
 }
 
 // NewView needs no learner.
@@ -46,6 +47,24 @@ func newView(data *learn.Dataset, survey *study.Survey, runs *study.Runs, places
 	v.orientMap()
 	v.shown = v.sampleKernel()
 	return v
+}
+
+// Picking returns a copy of the view whose figures have these rows, even where they leave others out.
+func (v View) Picking(rows []int) *View {
+	v.picked = rows
+	if slices.ContainsFunc(rows, func(row int) bool { return !slices.Contains(v.shown.rows, row) }) {
+		v.shown = v.sampleKernel()
+	}
+	return &v
+}
+
+// thin keeps count of the rows, evenly spaced, and the picked ones.
+func (v *View) thin(rows []int, count int) []int {
+	kept := make([]bool, len(v.IDs))
+	for _, row := range slices.Concat(spread(rows, count), v.picked) {
+		kept[row] = true
+	}
+	return slices.DeleteFunc(rows, func(row int) bool { return !kept[row] })
 }
 
 func (v *View) newFigure(title, x, y string) *figure.Figure {

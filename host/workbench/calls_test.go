@@ -4,10 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/simkern/simkern/host/cli/clitest"
+	"github.com/simkern/simkern/host/starter"
 )
 
 type scores struct{ Score, KernelAlone, WithoutKernel float64 }
@@ -114,5 +116,32 @@ func TestOldResultsAreLetGo(t *testing.T) {
 	}
 	if got := draw(dropped); !got.Gone {
 		t.Errorf("the unused result gives %+v", got)
+	}
+}
+
+func TestAPickedSampleIsDrawnAmongMany(t *testing.T) {
+	b := start(t, "")
+	id := post[explored](b, "explore", `{"study": "study.js", "values": {"samples": "900", "trials": "1"}}`).Answer.ID
+	for row := range 4 {
+		question := fmt.Sprintf(`{"results": [{"id": %d, "picked": [%d]}], "panels": [{"name": "curves"}, {"name": "kernel"}]}`, id, row)
+		for _, figures := range post[struct{ Figures [2][1]string }](b, "draw", question).Answer.Figures {
+			if !regexp.MustCompile(fmt.Sprintf(`data-rows?="[^"]*\b%d\b`, row)).MatchString(figures[0]) {
+				t.Errorf("a figure lacks row %d", row)
+			}
+		}
+	}
+}
+
+func TestEveryExampleOpensAndKeepsItsEdits(t *testing.T) {
+	b := start(t, "")
+	for _, example := range starter.Gallery {
+		study := post[struct{ Study string }](b, "example", quoted(example.Name)).Answer.Study
+		edited := b.read(study) + "// edited"
+		b.write(study, edited)
+		settings := post[map[string]json.RawMessage](b, "example", quoted(example.Name)).Answer
+		got := post[explored](b, "explore", fmt.Sprintf(`{"study": %s, "data": %s, "values": {"trials": "2"}}`, settings["study"], settings["data"]))
+		if got.Answer.Summary.Features == nil || b.read(study) != edited {
+			t.Errorf("%s gives %s", example.Name, got.Answer.Problem.Message)
+		}
 	}
 }

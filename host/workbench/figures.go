@@ -40,7 +40,7 @@ type drawn struct {
 
 func (c *call) draw(q drawQuestion) (drawn, error) {
 	answer := drawn{Figures: make([][]string, len(q.Panels)), Alike: make([]string, len(q.Results))}
-	results := make([]*result, len(q.Results))
+	results := make([]drawing, len(q.Results))
 	for i, asked := range q.Results {
 		r, err := c.results.simulated(asked.ID)
 		if err != nil {
@@ -54,12 +54,12 @@ func (c *call) draw(q drawQuestion) (drawn, error) {
 		if len(asked.Picked) == 2 {
 			answer.Alike[i] = fmt.Sprintf("%.3g", r.Dataset.Kernel.At(asked.Picked[0], asked.Picked[1]))
 		}
-		results[i] = r
+		results[i] = drawing{r.view.Picking(asked.Picked), asked.Picked, r.assessment.Load()}
 	}
 	err := parallel.For(c.ctx, c.request.Workers, len(q.Panels), func(_, p int) (err error) {
 		figures := make([]*figure.Figure, len(results))
 		for i, r := range results {
-			if figures[i], err = r.figure(q.Panels[p], q.Results[i].Picked, q.Entity); err != nil {
+			if figures[i], err = r.figure(q.Panels[p], q.Entity); err != nil {
 				return err
 			}
 		}
@@ -90,8 +90,15 @@ func (p panel) size() (width, height vg.Length) {
 	return width * scale, height * scale
 }
 
-func (r *result) figure(p panel, picked []int, entity string) (*figure.Figure, error) {
-	view := *r.view
+// drawing is what a result's figures are made from.
+type drawing struct {
+	view       *report.View
+	picked     []int
+	assessment *learn.Assessment // nil until it is learned from
+}
+
+func (d drawing) figure(p panel, entity string) (*figure.Figure, error) {
+	view, picked := *d.view, d.picked
 	view.Width, view.Height = p.size()
 	switch {
 	case p.Name == "kernel":
@@ -106,8 +113,8 @@ func (r *result) figure(p panel, picked []int, entity string) (*figure.Figure, e
 		return view.Pair(picked[0], picked[1], entity)
 	}
 	draw := map[string]func(*learn.Assessment) *figure.Figure{"score": view.Score, "learning": view.LearningCurve, "predictions": view.Predictions}[p.Name]
-	if assessment := r.assessment.Load(); draw != nil && assessment != nil {
-		return draw(assessment), nil
+	if draw != nil && d.assessment != nil {
+		return draw(d.assessment), nil
 	}
 	return nil, nil
 }

@@ -99,22 +99,21 @@ func inFolder(folder, value string) string {
 	return value
 }
 
-// example copies one of the gallery's studies into a new folder.
+// example copies one of the gallery's studies into the folder examples, unless it is there.
 func (c *call) example(name string) (opened, error) {
 	example, found := starter.FindExample(name)
 	if !found {
 		return opened{}, fmt.Errorf("there is no example %q", name)
 	}
-	folder := c.folder.freeName(name+"-example", "")
-	dir, err := c.folder.place(folder, false)
-	if err != nil {
+	folder := path.Join("examples", name)
+	dir, err := c.folder.path(folder)
+	if err == nil {
+		_, err = example.Write(dir)
+	}
+	if err != nil && !errors.Is(err, starter.ErrTaken) {
 		return opened{}, err
 	}
-	arguments, err := example.Write(dir)
-	if err != nil {
-		return opened{}, err
-	}
-	o := opened{Study: c.folder.name(arguments[0]), Data: data{Outcome: example.Outcome}}
+	o := opened{Study: path.Join(folder, name+".js"), Data: data{Outcome: example.Outcome}}
 	if example.Data != "" {
 		o.Data.Tables = []string{path.Join(folder, example.Data)}
 	}

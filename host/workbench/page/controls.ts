@@ -2,10 +2,9 @@
 import type { Control } from "./api";
 import { button, byId, h, muted, refill, select, type Choice } from "./dom";
 import { isNumber, nearest, stopsOf } from "./scales";
-import { change, home, on, session, setValue } from "./state";
+import { change, clampKey, home, on, session, setValue } from "./state";
 
-const mostInputs = 8;
-export const clampKey = "set:clamp.";
+const mostInputs = 6;
 
 const hints: Record<string, string> = {
   spread: "How wide the trials' draws are. At 1 they are as the study says.",
@@ -113,8 +112,7 @@ function render() {
     ["In this lesson", featured],
     ["Options", withKeys("option:")],
     ["Model", shownInputs(withKeys("set:"))],
-    ["Trials", withKeys("spread", "trials", "similarity")],
-    ["Samples", withKeys("samples", "seed")],
+    ["Simulation", withKeys("spread", "trials", "samples", "similarity", "seed")],
   ];
   const layout = JSON.stringify([session.study, groups, home.files.plugin]);
   if (layout !== built) { // building anew would end a drag

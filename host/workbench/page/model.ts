@@ -1,9 +1,8 @@
 // The picture of the model, in which a gene can be clicked off and on.
 import { call } from "./api";
-import { clampKey } from "./controls";
 import { figure, fill, h, inPoints, offer, refill, select } from "./dom";
 import { paint } from "./panels";
-import { session, setValue, type Result } from "./state";
+import { clampKey, session, setValue, type Result } from "./state";
 
 /** A picture that would shrink below this share of its size scrolls instead. */
 const leastScale = 0.55;

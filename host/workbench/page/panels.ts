@@ -51,7 +51,9 @@ function pickedIn(result: Result): number[] {
 export function pick(ids: string[]) {
   session.choose({ picked: [...new Set(ids.filter(Boolean))] });
   showPicks();
-  paint(["sample"]);
+  // A figure of many samples leaves some out, until they are picked.
+  const lacksOne = (name: string) => slots(name).some((slot) => slot.querySelectorAll(".picked").length < session.chosen.picked.length);
+  paint(["sample", ...["curves", "kernel", "map"].filter(lacksOne)]);
 }
 
 function showPicks() {

@@ -1,8 +1,7 @@
 // A pinned result is kept as its settings, so that it can be made again after a reload.
 import type { Settings } from "./api";
-import { clampKey } from "./controls";
 import { byId } from "./dom";
-import { change, on, session, type Result } from "./state";
+import { change, clampKey, on, session, type Result } from "./state";
 
 /** The settings, with the text that each file has now, so that later edits leave them alone. */
 export function frozen(settings: Settings): Settings {

@@ -1,6 +1,9 @@
 // What the user has chosen, which the browser stores, and what the server last said of it.
 import { call, type Control, type Data, type Description, type Explored, type Home, type Lesson, type Problem, type Settings, type Values, type Verdict, type WatchedFile } from "./api";
 
+/** This starts the key of the control that holds a gene. */
+export const clampKey = "set:clamp.";
+
 export interface Choices {
   values: Values;
   data: Data;
@@ -49,7 +52,10 @@ export class Session {
   }
 
   get controls(): Control[] {
-    return [...(this.description?.controls ?? []), ...this.inputs];
+    const known = [...(this.description?.controls ?? []), ...this.inputs];
+    // A gene can be clicked even if a column sets it, and an edit can take away a control that was changed.
+    const others = Object.keys(this.chosen.values).filter((key) => !known.some((control) => control.key === key));
+    return [...known, ...others.map((key) => ({ key, name: key.replace(/^\w+:/, ""), value: key.startsWith(clampKey) ? "-1" : "" }))];
   }
 
   /** The results on the screen, from left to right. */
