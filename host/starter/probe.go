@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/models/network"
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 // effects ranks a model's entities by how much its inputs change them, and the inputs by
@@ -17,18 +19,42 @@ type effects struct{ inputs, entities []string }
 
 var errNoEffect = errors.New("no single input changes how the model ends, so there is no study to suggest; start from `simkern new NAME`")
 
-func probe(ctx context.Context, model models.Model, values func(models.Input) []float64) (effects, error) {
-	const mostInputs = 200
+// chooseInputs picks those to try: rate constants first, or the costs of the arcs that cost most.
+func chooseInputs(model models.Model, values func(models.Input) []float64) ([]int, error) {
 	inputs := model.Inputs()
-	var varied []int
-	for _, rateConstant := range []bool{true, false} {
-		for i, input := range inputs {
-			if input.RateConstant == rateConstant && input.Formula == nil && len(values(input)) > 0 && len(varied) < mostInputs {
-				varied = append(varied, i)
-			}
+	promise := make([]float64, len(inputs))
+	var chosen []int
+	for i, input := range inputs {
+		if input.Formula == nil && len(values(input)) > 0 {
+			chosen = append(chosen, i)
+		}
+		if input.RateConstant {
+			promise[i] = 1
 		}
 	}
-	slices.Sort(varied)
+	if _, isFlow := model.(*network.Model); isFlow {
+		nominal, err := model.Prepare(models.Request{Curves: true})
+		if err != nil {
+			return nil, err
+		}
+		for arc, flow := range nominal.Layout().Scales {
+			promise[arc] = flow * math.Abs(inputs[arc].Nominal)
+		}
+	}
+	slices.SortStableFunc(chosen, func(a, b int) int { return cmp.Compare(promise[b], promise[a]) })
+	// A run costs more in a larger model, so fewer are made.
+	const mostInputs, mostWork = 200, 400_000
+	chosen = arrays.Head(chosen, min(mostInputs, max(mostWork/max(len(inputs), 1), 2*mostFeatures)))
+	slices.Sort(chosen)
+	return chosen, nil
+}
+
+func probe(ctx context.Context, model models.Model, values func(models.Input) []float64) (effects, error) {
+	inputs := model.Inputs()
+	varied, err := chooseInputs(model, values)
+	if err != nil {
+		return effects{}, err
+	}
 	simulator, err := model.Prepare(models.Request{Varied: varied, Curves: true, TimeCount: 2})
 	if err != nil {
 		return effects{}, err
@@ -72,7 +98,9 @@ func rank(layout models.Layout, results []models.Result, inputOf func(run int) s
 	byEntity, byInput := map[string]float64{}, map[string]float64{}
 	for run := 1; run < len(results); run++ {
 		for e, entity := range layout.Entities {
-			byEntity[entity] += change(run, e)
+			if share := change(run, e); share > 0 {
+				byEntity[entity] += share
+			}
 		}
 	}
 	dropFaint(byEntity, layout)
@@ -81,13 +109,15 @@ func rank(layout models.Layout, results []models.Result, inputOf func(run int) s
 		return found, errNoEffect
 	}
 	for run := 1; run < len(results); run++ {
+		total := 0.0
 		for e, entity := range layout.Entities {
 			weight := 0.01 / float64(len(layout.Entities))
 			if entity == found.entities[0] {
 				weight = 1
 			}
-			byInput[inputOf(run)] += weight * change(run, e)
+			total += weight * change(run, e)
 		}
+		byInput[inputOf(run)] += total
 	}
 	found.inputs = strongest(byInput)
 	return found, nil

@@ -26,7 +26,8 @@ func TestNewStudiesRunAsTheyAre(t *testing.T) {
 	t.Chdir(t.TempDir())
 	clitest.Write(t, ".", "it's.xml", reaction)
 	clitest.Write(t, ".", "n.bnet", "a, a\nb, !a\nc, b & !d\nd, d\n")
-	clitest.Write(t, ".", "f.min", "p min 3 3\nn 1 1\nn 3 -1\na 1 2 0 1 1\na 2 3 0 1 1\na 1 3 0 1 2.2\n")
+	unused := strings.Repeat("a 3 1 0 1 9\n", 300) // more arcs than are tried
+	clitest.Write(t, ".", "f.min", "p min 3 303\nn 1 1\nn 3 -1\n"+unused+"a 1 2 0 1 1\na 2 3 0 1 1\na 1 3 0 1 2.2\n")
 	for i, from := range append(scripts.Names("studies"), "", "it's.xml", "n.bnet", "f.min") {
 		name := "my studies/s" + strconv.Itoa(i)
 		clitest.OK(t, "new", name, "--from", from)
