@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/solvers/arrays"
@@ -78,13 +79,8 @@ func (w *Worker) runBatch(ctx context.Context, spans []Span, done []*Responses) 
 	}
 	w.refuseInvalid()
 	w.nameOpenInputs()
-	w.results = slices.Grow(w.results[:0], len(w.batch.Runs))[:len(w.batch.Runs)]
-	if len(w.results) > 0 {
-		if err := w.runner.Run(ctx, w.batch, w.results); err != nil {
-			return nil, err
-		}
-	}
-	place, results := 0, w.results
+	place, waiting := 0, w.batch
+	var results []models.Result
 	for _, span := range spans {
 		responses := NewResponses(len(span.Rows))
 		if err := responses.Reshape(w.plan.shape); err != nil {
@@ -93,7 +89,14 @@ func (w *Worker) runBatch(ctx context.Context, spans []Span, done []*Responses) 
 		for run, row := range span.Rows {
 			if failure, refused := w.refused[place+run]; refused {
 				responses.fail(run, failure)
+				w.advance(1)
 				continue
+			}
+			if len(results) == 0 {
+				if err := w.runStride(ctx, &waiting); err != nil {
+					return nil, err
+				}
+				results = w.results
 			}
 			if err := w.record(responses, run, &results[0]); err != nil {
 				return nil, w.during(span.Trial, row, err)
@@ -104,6 +107,32 @@ func (w *Worker) runBatch(ctx context.Context, spans []Span, done []*Responses) 
 	}
 	w.emptyBatch()
 	return done, nil
+}
+
+// runStride takes some runs off a batch, and leaves their results in w.results. It takes more
+// each time while that is quick, so that a slow model shows progress, and a fast one fills its lanes.
+func (w *Worker) runStride(ctx context.Context, waiting *models.Batch) error {
+	const quick = 200 * time.Millisecond
+	count, started := min(w.stride, len(waiting.Runs)), time.Now()
+	for count < len(waiting.Runs) && w.simulation.mayShare(waiting.Runs[count-1], waiting.Runs[count]) {
+		count++
+	}
+	values := count * len(w.plan.names)
+	taken := models.Batch{Inputs: waiting.Inputs[:values], Runs: waiting.Runs[:count]}
+	waiting.Inputs, waiting.Runs = waiting.Inputs[values:], waiting.Runs[count:]
+	w.results = slices.Grow(w.results[:0], count)[:count]
+	err := w.runner.Run(ctx, taken, w.results)
+	w.advance(count)
+	if count >= w.stride && time.Since(started) < quick {
+		w.stride *= 4
+	}
+	return err
+}
+
+// mayShare reports whether one of the model's runs may serve two rows.
+func (s *Simulation) mayShare(a, b models.Run) bool {
+	e := s.experiment
+	return e != nil && !s.traits.Random && a.Trial == b.Trial && e.timetable.course[a.Row] == e.timetable.course[b.Row]
 }
 
 // refuseInvalid takes the runs with an input that is not finite out of the batch.

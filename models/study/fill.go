@@ -48,12 +48,14 @@ func (s *Simulation) fill(ctx context.Context, runs *Runs, trials []int, workerC
 	batches := cutSpans(spans, s.batchSize(count, workerCount))
 	advance, finish := s.settings.Observer.Begin(s.name, count)
 	defer finish()
+	for _, worker := range workers {
+		worker.advance = advance
+	}
 	runs.Simulated += count
 	return parallel.For(ctx, workerCount, len(batches), func(worker, batch int) error {
 		results, err := workers[worker].Run(ctx, batches[batch])
 		for i := 0; err == nil && i < len(results); i++ {
 			err = runs.keep(batches[batch][i], results[i])
-			advance(results[i].Len())
 		}
 		return err
 	})

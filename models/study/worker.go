@@ -26,6 +26,9 @@ type Worker struct {
 	// refused holds the failures of runs that were left out of the batch, by their place among all.
 	refused map[int]error
 	results []models.Result
+	// stride is how many runs the model is given at once, and advance is told when they are made.
+	stride  int
+	advance func(runs int)
 }
 
 // trial is a trial's draws, and the plan that suits them.
@@ -44,7 +47,8 @@ type Span struct {
 
 // NewWorker returns a worker, which must be closed once it has run.
 func (s *Simulation) NewWorker() *Worker {
-	w := &Worker{simulation: s, refused: map[int]error{}}
+	const firstStride = 32
+	w := &Worker{simulation: s, refused: map[int]error{}, stride: firstStride, advance: func(int) {}}
 	if s.stage.Perturbation != nil {
 		w.perturb = s.stage.Perturbation.Open(s.samples())
 	}
