@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot"
 
 	"github.com/simkern/simkern/host/report/figure"
+	"github.com/simkern/simkern/models/study"
 )
 
 // mostShaded is about as many rows as the heat map has pixels.
@@ -77,7 +78,9 @@ func (v *View) Kernel() *figure.Figure {
 		axis = "samples, by " + v.Outcomes.Name
 	}
 	low, high := k.pairs[len(k.pairs)/100], k.pairs[len(k.pairs)-1] // a few outliers must not wash out the rest
-	if low == high {
+	if v.survey.Similarity == study.Match {                         // a share of the trials, which means the same in every run
+		low, high = 0, 1
+	} else if low == high {
 		low = min(k.pairs[0], high-1e-3)
 	}
 	f, order := v.newFigure("", axis, ""), listRows(k.rows)

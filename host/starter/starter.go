@@ -99,7 +99,7 @@ func Lesson(name, folder string) (steps []Step, err error) {
 	}
 	root := "lessons/" + name
 	err = fs.WalkDir(scripts.FS, root, func(embedded string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || entry.Name() == stepsFile {
+		if err != nil || entry.IsDir() || entry.Name() == stepsFile || entry.Name() == scripts.GuideFile {
 			return err
 		}
 		return copyMissing(embedded, filepath.Join(folder, strings.TrimPrefix(embedded, root)))

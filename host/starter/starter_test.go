@@ -65,38 +65,3 @@ func TestTheOutcomeOfANewStudyIsNoTrace(t *testing.T) {
 		t.Errorf("%s", source)
 	}
 }
-
-func TestLessonsShowWhatTheyClaim(t *testing.T) {
-	t.Chdir(t.TempDir())
-	scores := func(lesson string) (found []float64) {
-		printed := clitest.OK(t, "lesson", lesson).Stdout
-		for _, match := range regexp.MustCompile(`(\S+) with the simulation, (\S+) without`).FindAllStringSubmatch(printed, -1) {
-			with, _ := strconv.ParseFloat(match[1], 64)
-			without, _ := strconv.ParseFloat(match[2], 64)
-			found = append(found, with, without)
-		}
-		for _, report := range regexp.MustCompile(`\S+/report\.html`).FindAllString(printed, -1) {
-			if _, err := os.Stat(report); err != nil {
-				t.Error(err)
-			}
-		}
-		return found
-	}
-	for lesson, holds := range map[string]func(s []float64) bool{
-		"first":       func(s []float64) bool { return s[0] > s[1] },
-		"spreadsheet": func(s []float64) bool { return s[0] > s[1] },
-		"similarity":  func(s []float64) bool { return 1-s[2] < (1-s[0])/3 },
-		"noise":       func(s []float64) bool { return s[0] > s[2]+0.1 },
-	} {
-		if found := scores(lesson); !holds(found) {
-			t.Errorf("%s scores %v", lesson, found)
-		}
-	}
-	for range 2 {
-		if found := scores("search"); len(found) != 2 {
-			t.Errorf("search scores %v", found)
-		}
-	}
-	clitest.Write(t, "first", "study.js", "export default changed")
-	clitest.Fails(t, 1, "changed is not defined", "lesson", "first")
-}

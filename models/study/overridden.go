@@ -7,7 +7,8 @@ func (s *Simulation) Overridden() (names []string) {
 		return nil
 	}
 	for _, assignment := range s.stage.Set {
-		if !s.before.mentioned[assignment.Input] {
+		index, declared := s.before.index[assignment.Input]
+		if hasOwnValue := declared && s.before.declared[index].Column == ""; hasOwnValue && !s.before.mentioned[assignment.Input] {
 			names = append(names, assignment.Input)
 		}
 	}
