@@ -16,7 +16,7 @@ type Course struct {
 	Title  string    `json:"-"`
 	Times  []float64 `json:"times"`
 	Curves []Curve   `json:"curves"`
-	// A sample's course also has its subject's measurements, and the times of the doses in its records.
+	// A sample's course also has its subject's measurements, and the times of its doses.
 	Measurements []Measurement `json:"measurements,omitempty"`
 	Doses        []float64     `json:"doses,omitempty"`
 

@@ -55,6 +55,8 @@ func (r *CourseRequest) sampleCourse(ctx context.Context, observer Observer) (*C
 	}
 	course := newCourse(title, run.Entities, run.Times, run.Curves)
 	course.predicts, course.Doses = stage.Predict != nil && len(r.Columns) == 0, doseTimes(table.History, last, run.Times)
+	course.Doses = append(course.Doses, ownDoseTimes(ctx, followed, table, last, slices.Max(run.Times), r.nominalSettings(Observer{}))...)
+	slices.Sort(course.Doses)
 	for _, row := range rows {
 		if value := j.measured(row); stage.Predict != nil && finite(value) && finite(times[row]) {
 			course.Measurements = append(course.Measurements, Measurement{times[row], value})
@@ -120,6 +122,26 @@ func doseTimes(history *frame.History, row int, course []float64) (times []float
 				break
 			}
 			times = append(times, time)
+		}
+	}
+	return times
+}
+
+// ownDoseTimes lists the times until the end at which the model's own doses fall, for one row.
+// There are none under conditions, each of which may have its own.
+func ownDoseTimes(ctx context.Context, followed study.Study, table *frame.Table, row int, end float64, settings study.Settings) (times []float64) {
+	const mostMarked = 1000
+	stage := *followed.Sim1
+	model, ok := stage.Model.(*equations.Model)
+	if !ok || stage.Conditions != nil || model.DoseTimings() == nil {
+		return nil
+	}
+	stage.Observe, stage.Predict, followed.Sim1 = model.DoseTimings(), nil, &stage
+	run, err := followed.Course(ctx, table, row, 2, 0, settings)
+	for first := 0; err == nil && first < len(stage.Observe); first += 3 {
+		timing := func(part int) float64 { return run.Curves[(first+part)*len(run.Times)] }
+		for dose := 0.0; dose < min(timing(2), mostMarked) && timing(0)+dose*timing(1) <= end; dose++ {
+			times = append(times, timing(0)+dose*timing(1))
 		}
 	}
 	return times

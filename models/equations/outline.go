@@ -70,8 +70,11 @@ func (s System) rateLines() (lines []models.Equation) {
 func (s System) interventionLines() (lines []models.Equation) {
 	for _, dose := range s.Regimens {
 		parts := []models.Part{{Words: s.States[dose.State].Name + " gets", Value: dose.Amount}, {Words: "at", Value: dose.At}}
+		if bank, _, isVariable := s.Graph.Variable(dose.At); isVariable && bank == ode.Clock {
+			parts[1] = models.Part{Words: "at the start", Absent: true}
+		}
 		if dose.Count != graph.One {
-			parts = append(parts, models.Part{Words: "and every", Value: dose.Every})
+			parts = append(parts, models.Part{Words: "and at intervals of", Value: dose.Every})
 		}
 		if count, _ := s.Graph.Value(dose.Count); dose.Count != graph.One && !math.IsInf(count, 0) {
 			parts = append(parts, models.Part{Words: "for", Value: dose.Count}, models.Part{Words: "doses", Absent: true})
