@@ -6,9 +6,11 @@ import (
 	"regexp"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/simkern/simkern/solvers/frame"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 // Some columns would give a score that no new subject could get. They are no features,
@@ -49,6 +51,10 @@ func (s *Samples) screen(labels *Labels, shapes *shapes) (kept []string, leftOut
 	for _, outcome := range labels.Outcomes {
 		results = append(results, outcome.Event)
 	}
+	var others []otherResults
+	for _, outcome := range labels.Outcomes {
+		others = append(others, newOtherResults(outcome.Column, len(s.Features)))
+	}
 	isResult, replicates := frame.NewIndex(results), s.replicatesOf(labels)
 	for _, column := range s.Table.Columns {
 		if !isFeature[column.Name] {
@@ -66,7 +72,7 @@ func (s *Samples) screen(labels *Labels, shapes *shapes) (kept []string, leftOut
 		case replicates[column.Name]:
 			reason = "replicates of the outcome"
 		default:
-			reason = whyNoFeature(column, labels)
+			reason = whyNoFeature(column, labels, others)
 		}
 		if reason == "" {
 			kept = append(kept, column.Name)
@@ -78,7 +84,7 @@ func (s *Samples) screen(labels *Labels, shapes *shapes) (kept []string, leftOut
 }
 
 // whyNoFeature returns "" for a column that can be trusted.
-func whyNoFeature(column frame.Column, labels *Labels) string {
+func whyNoFeature(column frame.Column, labels *Labels, others []otherResults) string {
 	switch {
 	case isRecordNumber(column):
 		return "a record number"
@@ -87,7 +93,7 @@ func whyNoFeature(column frame.Column, labels *Labels) string {
 	case isOrderingDate(column):
 		return "a date that only orders the rows"
 	}
-	for _, outcome := range labels.Outcomes {
+	for i, outcome := range labels.Outcomes {
 		if reason := followUp(column, outcome); reason != "" {
 			return reason
 		}
@@ -96,6 +102,9 @@ func whyNoFeature(column frame.Column, labels *Labels) string {
 		}
 		if isNearCopy(column, outcome.Column) {
 			return "a near copy of the outcome"
+		}
+		if reason := others[i].reason(column); reason != "" {
+			return reason
 		}
 	}
 	return ""
@@ -159,7 +168,7 @@ func isNearCopy(column, outcome frame.Column) bool {
 	if len(column.Levels) > 2 || len(outcome.Levels) > 2 {
 		return column.Categorical() && sameText(column, outcome) >= leastCorrelation*float64(len(x))
 	}
-	correlation := math.Abs(stat.Correlation(x, y, nil))
+	correlation := math.Abs(portable.Correlation(x, y))
 	if isRare(y, leastRows/4) { // among many columns, one would match a class of two rows by chance
 		return false
 	}
@@ -248,17 +257,16 @@ func (s *Samples) replicatesOf(labels *Labels) map[string]bool {
 
 // isMeanOf allows for rounding, and for an outlier that was left out of a few means.
 func isMeanOf(set []frame.Column, outcomes []float64) bool {
-	means := make([]float64, len(outcomes))
-	for row := range means {
-		count := 0.0
-		for _, column := range set {
-			if value := column.Values[row]; !math.IsNaN(value) {
+	means, counts := make([]float64, len(outcomes)), make([]float64, len(outcomes))
+	for _, column := range set {
+		for row, value := range column.Values {
+			if !math.IsNaN(value) {
 				means[row] += value
-				count++
+				counts[row]++
 			}
 		}
-		means[row] /= count
 	}
+	floats.Div(means, counts)
 	x, y := paired(means, outcomes)
 	const leastRows = 5
 	if len(x) < leastRows {
