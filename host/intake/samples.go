@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/simkern/simkern/host/table"
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/frame"
 )
 
@@ -230,15 +231,26 @@ func (s *Samples) Write(w *table.Writer) {
 	w.Text("id")
 	w.Text(s.Table.Names()...)
 	w.EndRow()
-	for row, id := range s.Table.IDs {
-		w.Text(id)
-		for _, column := range s.Table.Columns {
-			if column.Categorical() {
-				w.Text(column.Text(row))
-			} else {
-				w.Number(column.Values[row])
+	// Rows are gathered a few at a time, as a wide table's columns lie far apart in memory.
+	const atOnce = 16
+	columns, values := s.Table.Columns, arrays.Matrix(atOnce, len(s.Table.Columns))
+	for first := 0; first < s.Len(); first += atOnce {
+		ids := arrays.Head(s.Table.IDs[first:], atOnce)
+		for j := range columns {
+			for i := range ids {
+				values[i][j] = columns[j].Values[first+i]
 			}
 		}
-		w.EndRow()
+		for i, id := range ids {
+			w.Text(id)
+			for j, value := range values[i] {
+				if columns[j].Categorical() {
+					w.Text(columns[j].Text(first + i))
+				} else {
+					w.Number(value)
+				}
+			}
+			w.EndRow()
+		}
 	}
 }

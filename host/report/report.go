@@ -50,10 +50,11 @@ type report struct {
 }
 
 func gather(ctx context.Context, folder *runfolder.Folder) (r *report, err error) {
-	r = &report{manifest: &folder.Manifest}
-	if _, r.sim0, err = folder.Outcomes(); err != nil {
+	_, labels, err := folder.Samples()
+	if err != nil {
 		return nil, err
 	}
+	r = &report{manifest: &folder.Manifest, sim0: labels.Tally}
 	if saved := folder.Learner(learn.Revision); saved != nil {
 		if r.Assessment, err = learn.DecodeAssessment(saved); err != nil {
 			return nil, err

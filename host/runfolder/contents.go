@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/simkern/simkern/host/intake"
 	"github.com/simkern/simkern/host/runfolder/blocks"
 	"github.com/simkern/simkern/models/study"
 	"github.com/simkern/simkern/solvers/frame"
@@ -65,24 +66,24 @@ func (c *Contents) Dataset() (*learn.Dataset, error) {
 	if c.Edited(SamplesFile) {
 		return nil, fmt.Errorf("%s was edited after the kernel was built; run sim1 again to use it, or delete it", c.Path(SamplesFile))
 	}
-	d, _, err := c.Outcomes()
+	samples, labels, err := c.Samples()
+	if err != nil {
+		return nil, err
+	}
+	d, _, err := samples.Dataset(labels, c.Manifest.Learning)
 	if err != nil {
 		return nil, err
 	}
 	d.Kernel = kernel
-	if err := c.addSimulation(d); err != nil {
+	if err := c.addSimulation(d, samples); err != nil {
 		return nil, err
 	}
 	return d, kernel.Map()
 }
 
 // addSimulation gives a dataset the trials' responses and draws, and the columns that the model reads.
-func (c *Contents) addSimulation(d *learn.Dataset) error {
+func (c *Contents) addSimulation(d *learn.Dataset, samples *intake.Samples) error {
 	survey, err := c.Survey()
-	if err != nil {
-		return err
-	}
-	samples, err := c.Table()
 	if err != nil {
 		return err
 	}

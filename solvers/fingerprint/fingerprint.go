@@ -6,15 +6,20 @@ package fingerprint
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"strconv"
 )
 
 // Of is a short fingerprint of some words. Run folders name their files by it, so it must never change.
 func Of(words ...string) string {
 	hash := sha256.New()
+	piece := make([]byte, 0, 4096) // a word may be a whole file, which is not worth copying
 	for _, word := range words {
-		fmt.Fprintf(hash, "%d:%s", len(word), word)
+		hash.Write(append(strconv.AppendInt(piece, int64(len(word)), 10), ':'))
+		for len(word) > 0 {
+			size := min(len(word), cap(piece))
+			hash.Write(append(piece, word[:size]...))
+			word = word[size:]
+		}
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:12])
 }
