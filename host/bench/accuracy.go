@@ -60,8 +60,10 @@ func accuracySuite(b *bench) {
 			b.withTable(t, tunedSeed, withPredict, func(data learningData) {
 				errorOf, own := b.errorOf(data.Dataset), ratios{}
 				var ours, theirs []string
+				var errors []float64
 				for _, size := range trainingSizes[:len(data.splits)] {
 					at, value := cell{t.name, size}, errorOf(learn.Everything, data.splits[size])
+					errors = append(errors, value)
 					own.released, own.rival = append(own.released, value/released[at]), append(own.rival, value/rival[at])
 					ours, theirs = append(ours, fmt.Sprintf("%.3f", value)), append(theirs, fmt.Sprintf("%.3f", released[at]))
 				}
@@ -73,6 +75,9 @@ func accuracySuite(b *bench) {
 				}
 				ratio := stat.GeometricMean(own.released, nil)
 				b.row(name, strings.Join(ours, ", "), "first release "+strings.Join(theirs, ", "), fmt.Sprintf("%.2f", ratio), "≤ 1.05", ratio <= 1.05)
+				if t.study == "" && (withPredict || t.predict == "") {
+					b.againstFeatures(t.name, data, errorOf, errors)
+				}
 			})
 		}
 		if t.predict == "" {
@@ -89,6 +94,20 @@ func accuracySuite(b *bench) {
 		b.atMost("all 16 tables, "+name+": error over the best rival's", stat.GeometricMean(r.rival, nil), 0.97, "")
 	}
 	b.noiseColumns()
+}
+
+// againstFeatures says whether the simulation helps on a real table. errors are auto's with it, by training size.
+func (b *bench) againstFeatures(name string, data learningData, errorOf func(learn.View, []learn.Fold) float64, errors []float64) {
+	var with, without []string
+	var ratios []float64
+	for i, size := range trainingSizes[:len(errors)] {
+		alone := errorOf(learn.FeaturesAlone, data.splits[size])
+		with, without = append(with, fmt.Sprintf("%.2f", 1-errors[i])), append(without, fmt.Sprintf("%.2f", 1-alone))
+		ratios = append(ratios, errors[i]/alone)
+	}
+	ratio := stat.GeometricMean(ratios, nil)
+	b.row(fmt.Sprintf("%s, %s from %v rows", name, learn.NewTask(data.Outcomes).Measure().Name, trainingSizes[:len(errors)]),
+		strings.Join(with, ", "), "features alone "+strings.Join(without, ", "), fmt.Sprintf("%.2f", ratio), "≤ 1.05", ratio <= 1.05)
 }
 
 // noiseColumns buries braf's features. The elastic net's error is scikit-learn's, on a table made the same way.

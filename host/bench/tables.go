@@ -138,7 +138,7 @@ func (b *bench) storedSplits(data *learn.Dataset, folder string) map[int][]learn
 
 // errorOf returns a function that gives auto's mean error over some splits: 1 − accuracy, or 1 − R².
 func (b *bench) errorOf(data *learn.Dataset) func(view learn.View, splits []learn.Fold) float64 {
-	space, err := learn.NewSpace(context.Background(), data)
+	space, err := learn.NewSpace(context.Background(), data, 0)
 	b.must(err)
 	task := learn.NewTask(data.Outcomes)
 	groups, _ := data.FindGroups()

@@ -71,10 +71,13 @@ func printScores(out io.Writer, s *learn.Summary) {
 	printField(out, "score", fmt.Sprintf("%s %.*f with the simulation, %.*f without it, %.3f by always guessing (%s, %d-fold cross-validation, %s)",
 		s.Measure, digits, s.Score, digits, s.WithoutKernel, s.Guessing, rows, s.Folds, times))
 	var others []string
-	for i, score := range []*float64{s.KernelAlone, s.ModelAlone, s.AUC} {
+	for i, score := range []*float64{s.KernelAlone, s.ModelAlone} {
 		if score != nil {
-			others = append(others, fmt.Sprintf([]string{"%.*f from the kernel alone", "%.*f from the model alone, with no learning", "AUC %.*f with the simulation"}[i], digits, *score))
+			others = append(others, fmt.Sprintf([]string{"%.*f from the kernel alone", "%.*f from the model alone, with no learning"}[i], digits, *score))
 		}
+	}
+	if s.AUC != nil {
+		others = append(others, fmt.Sprintf("AUC %.*f with the simulation, %.*f without it", digits, *s.AUC, digits, *s.AUCWithoutKernel))
 	}
 	if others != nil {
 		printField(out, "also", strings.Join(others, "; "))

@@ -34,7 +34,7 @@ type View struct {
 
 // NewView needs no learner.
 func NewView(ctx context.Context, data *learn.Dataset, survey *study.Survey, runs *study.Runs) (*View, error) {
-	space, err := learn.NewSpace(ctx, &learn.Dataset{IDs: data.IDs, Kernel: data.Kernel})
+	space, err := learn.NewSpace(ctx, &learn.Dataset{IDs: data.IDs, Kernel: data.Kernel}, 1)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/simkern/simkern/host/intake"
 	"github.com/simkern/simkern/solvers/frame"
@@ -34,8 +35,20 @@ type Prediction struct {
 	Unusual string `json:"unusual,omitempty"`
 	// Missing names a value that the model needs and the row lacks. There is then no answer.
 	Missing string `json:"missing,omitempty"`
+	// Failed is set if all of the row's runs failed, and says what became of it.
+	Failed string `json:"failed,omitempty"`
+}
 
-	unsimulated bool
+const (
+	failedAndPredicted = "its runs all failed, so it is predicted from its features alone"
+	failedAndLeftEmpty = "its runs all failed, and there are too few outcomes to predict it from its features"
+)
+
+func (p Prediction) answered() bool { return p.Outcome.Class != nil || !math.IsNaN(p.Outcome.Quantity) }
+
+// note is what a reader should know of the row.
+func (p Prediction) note() string {
+	return strings.Join(slices.DeleteFunc([]string{p.Missing, p.Failed, p.Unusual}, func(note string) bool { return note == "" }), "; ")
 }
 
 // SimilarSample is a known sample that responded much as a predicted row did.
@@ -52,7 +65,7 @@ type Outcome struct {
 }
 
 func outcomeOf(classes []learn.Class, value float64) Outcome {
-	if len(classes) > 0 {
+	if len(classes) > 0 && !math.IsNaN(value) {
 		return Outcome{Class: &classes[int(value)]}
 	}
 	return Outcome{Quantity: value}
@@ -69,7 +82,7 @@ func (o Outcome) MarshalJSON() ([]byte, error) {
 	return json.Marshal(o.Quantity)
 }
 
-// eightDigits hides rounding, which differs between processors, and keeps far more than a prediction knows.
+// eightDigits keeps far more than a prediction knows.
 func eightDigits(value float64) float64 {
 	short, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 8, 64), 64) // it reads what it wrote
 	return short
@@ -89,7 +102,13 @@ func (p *Predictions) addAll(known *learn.Dataset, ids []string, all []learn.Pre
 func (p *Predictions) add(knownIDs []string, known learn.Outcomes, ids []string, predictions learn.Predictions) {
 	p.Outcome, p.Task, p.Classes = predictions.Outcome, predictions.Task, predictions.Classes
 	for i, given := range predictions.Rows {
-		row := Prediction{ID: ids[i], Outcome: outcomeOf(p.Classes, eightDigits(given.Value)), Similar: []SimilarSample{}, unsimulated: given.Unsimulated}
+		row := Prediction{ID: ids[i], Outcome: outcomeOf(p.Classes, eightDigits(given.Value)), Similar: []SimilarSample{}}
+		switch {
+		case !row.answered():
+			row.Failed = failedAndLeftEmpty
+		case given.Unsimulated:
+			row.Failed = failedAndPredicted
+		}
 		for _, probability := range given.Probabilities {
 			row.Probabilities = append(row.Probabilities, eightDigits(probability))
 		}
@@ -119,7 +138,7 @@ func featureNames(data *learn.Dataset) []string {
 func (p *Predictions) remark(observer Observer) {
 	var unsimulated, unusual, missing []Prediction
 	for _, row := range p.Rows {
-		if row.unsimulated {
+		if row.Failed != "" {
 			unsimulated = append(unsimulated, row)
 		}
 		if row.Missing != "" {
@@ -133,8 +152,8 @@ func (p *Predictions) remark(observer Observer) {
 		observer.Note(fmt.Sprintf("rows that lack a value have no prediction (%d of %d); the first is at %s", len(missing), len(p.Rows), missing[0].Missing))
 	}
 	if len(unsimulated) > 0 {
-		observer.Note(fmt.Sprintf("rows whose runs all failed are predicted from their features alone (%d of %d); the first is row %s",
-			len(unsimulated), len(p.Rows), unsimulated[0].ID))
+		observer.Note(fmt.Sprintf("some rows could not be simulated (%d of %d); the first is row %s: %s",
+			len(unsimulated), len(p.Rows), unsimulated[0].ID, unsimulated[0].Failed))
 	}
 	if len(unusual) > 0 {
 		observer.Note(fmt.Sprintf("predictions are less sure for rows unlike the run's (%d of %d); the first is row %s, whose %s",

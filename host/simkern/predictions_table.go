@@ -1,7 +1,6 @@
 package simkern
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -33,7 +32,7 @@ func (p *Predictions) Write(w *table.Writer) {
 		for _, further := range p.Further {
 			writeAnswer(w, further, i)
 		}
-		w.Text(cmp.Or(row.Missing, row.Unusual))
+		w.Text(row.note())
 		w.EndRow()
 	}
 }
@@ -58,7 +57,7 @@ func answerHeader(p *Predictions, prefix string) []string {
 
 func writeAnswer(w *table.Writer, p *Predictions, i int) {
 	row := p.Rows[i]
-	if row.Missing != "" {
+	if !row.answered() {
 		w.Text(make([]string, len(answerHeader(p, "")))...)
 		return
 	}

@@ -35,7 +35,7 @@ func Suggest(ctx context.Context, request SuggestRequest, observer Observer) ([]
 		if request.Count > len(pool) {
 			observer.Note(fmt.Sprintf("there are only %d samples to pick from", len(pool)))
 		}
-		space, err := learn.NewSpace(ctx, data)
+		space, err := learn.NewSpace(ctx, data, request.Workers)
 		if err != nil {
 			return nil, err
 		}

@@ -45,8 +45,8 @@ func (v *validation) assess(a *Assessment) {
 	for _, folds := range append(slices.Clone(v.curve), slices.Concat(v.repeats...)) {
 		a.Curve = append(a.Curve, v.step(folds))
 	}
+	v.task.remark(&a.Summary, v)
 	rows, estimates := pooled(v.repeats[0], Everything.answers)
-	v.task.remark(&a.Summary, rows, estimates)
 	a.Predicted = make([]float64, len(rows))
 	for i, row := range rows {
 		position, _ := slices.BinarySearch(v.rows, row)

@@ -31,10 +31,10 @@ func blend(misses [][]float64, rows int, priors []float64, key random.Key) []flo
 		}
 		squares, sparseOverPrior := 0.0, constant // the logarithm of the ratio of their densities
 		for m, weight := range normalise(mix) {
-			squares += weight * portable.Dot(mix, products[m])
-			sparseOverPrior += (sparse - priors[m]) * graph.Log(weight)
+			squares += float64(weight * portable.Dot(mix, products[m]))
+			sparseOverPrior += float64((sparse - priors[m]) * graph.Log(weight))
 		}
-		logs[i] = -float64(rows)/2*graph.Log(max(squares, 1e-12)) - logSum(0, sparseOverPrior)
+		logs[i] = float64(-float64(rows)/2*graph.Log(max(squares, 1e-12))) - logSum(0, sparseOverPrior)
 	}
 	weights := make([]float64, len(priors))
 	for i, share := range softmax(logs) {

@@ -1,11 +1,15 @@
 package learn
 
 import (
+	"context"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/simkern/simkern/solvers/learn/gp"
 	"github.com/simkern/simkern/solvers/learn/portable"
+	"github.com/simkern/simkern/solvers/parallel"
 )
 
 // blocks say which columns hold what.
@@ -36,13 +40,13 @@ type projection struct {
 	Directions gp.Matrix
 }
 
-func (p projection) addTo(t *table) []int {
-	const atOnce = 256 // rows, which bounds the memory
+func (p projection) of(t *table) [][]float32 {
+	const atOnce = 64 // rows, which bounds the memory
 	axes := gp.NewMatrix(len(t.simulated), p.Directions.Columns)
 	for rows := range slices.Chunk(upTo(axes.Rows), atOnce) {
 		copy(axes.Data[len(axes.Data)/axes.Rows*rows[0]:], t.matrix(p.Columns, rows).Times(p.Directions).Data)
 	}
-	return t.add(columnsOf(axes)...)
+	return columnsOf(axes)
 }
 
 // shareOut gives each column its share of its block, and its ties.
@@ -84,22 +88,34 @@ const (
 )
 
 // narrow gives a stand-in to each block that is too wide for a process.
-func (s *Space) narrow(most int) error {
+func (s *Space) narrow(ctx context.Context, most int) error {
 	b := &s.coder.Blocks
+	var wide []block
+	var standIns []*block
 	if len(b.Features.Columns) > 2*most {
 		// Those that matter to the simulation stay as they are, since axes would lose them among the rest.
 		leading, rest := b.Features.part(1 / float64(most))
-		if err := s.addAxes(&leading, rest); err != nil {
-			return err
-		}
 		b.Features.Narrow = &leading
+		wide, standIns = append(wide, rest), append(standIns, &leading)
 	}
-	for _, wide := range []*block{&b.Unguided, &b.Means, &b.Trials} {
-		if len(wide.Columns) > most {
-			wide.Narrow = &block{}
-			if err := s.addAxes(wide.Narrow, *wide); err != nil {
-				return err
-			}
+	for _, whole := range []*block{&b.Unguided, &b.Means, &b.Trials} {
+		if len(whole.Columns) > most {
+			whole.Narrow = &block{}
+			wide, standIns = append(wide, *whole), append(standIns, whole.Narrow)
+		}
+	}
+	found := make([]axes, len(wide))
+	err := parallel.For(ctx, s.workers, len(wide), func(_, i int) (err error) {
+		found[i], err = s.findAxes(wide[i])
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for i, into := range standIns {
+		s.coder.Summaries, into.Shares = append(s.coder.Summaries, found[i].projection), append(into.Shares, found[i].shares...)
+		for _, column := range s.add(found[i].columns...) {
+			into.Columns, into.Ties = append(into.Columns, column), append(into.Ties, []int{column})
 		}
 	}
 	if b.Unguided.Columns == nil {
@@ -120,32 +136,35 @@ func (b block) part(least float64) (leading, rest block) {
 	return leading, rest
 }
 
-// addAxes adds to a block the principal axes of another, each with the variance 1 and the share that it holds.
-func (s *Space) addAxes(into *block, from block) error {
-	weighted := s.matrix(from.Columns, s.coder.Landmarks)
+// axes are a block's principal ones, each with the variance 1 and the share that it holds.
+type axes struct {
+	projection
+	columns [][]float32
+	shares  []float64
+}
+
+func (s *Space) findAxes(from block) (axes, error) {
+	weighted, roots := s.matrix(from.Columns, s.coder.Landmarks), make([]float64, len(from.Shares))
+	for j, share := range from.Shares {
+		roots[j] = math.Sqrt(share)
+	}
 	for i := range weighted.Rows {
-		for j, share := range from.Shares {
-			weighted.Row(i)[j] *= math.Sqrt(share)
-		}
+		floats.Mul(weighted.Row(i), roots)
 	}
 	directions, err := gp.Principal(weighted, summaryAxes)
 	if err != nil {
-		return err
+		return axes{}, err
 	}
-	places := weighted.Times(directions).Transposed()
-	for a := range places.Rows {
-		variance := portable.Dot(places.Row(a), places.Row(a)) / float64(places.Columns)
-		into.Shares = append(into.Shares, variance)
-		for j, share := range from.Shares {
-			directions.Row(j)[a] *= math.Sqrt(share / variance)
+	found := axes{projection: projection{from.Columns, directions}}
+	for a, places := range rowsOf(weighted.Times(directions).Transposed()) {
+		variance := portable.Dot(places, places) / float64(len(places))
+		found.shares = append(found.shares, variance)
+		for j, root := range roots {
+			directions.Row(j)[a] *= root / math.Sqrt(variance)
 		}
 	}
-	p := projection{from.Columns, directions}
-	s.coder.Summaries = append(s.coder.Summaries, p)
-	for _, column := range p.addTo(&s.table) {
-		into.Columns, into.Ties = append(into.Columns, column), append(into.Ties, []int{column})
-	}
-	return nil
+	found.columns = found.of(&s.table)
+	return found, nil
 }
 
 func (b block) narrowed() block {

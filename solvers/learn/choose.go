@@ -48,18 +48,25 @@ type medoids struct {
 	labelled []float64
 }
 
-func (s *Space) newMedoids(candidates, labelled []int, workers int) medoids {
+// distances returns the squared distance between two positions in rows.
+func (s *Space) distances(rows []int) func(a, b int) float64 {
 	// The simulation says most of how alike two rows are, and the features keep those apart that it does not.
 	const featuresSay = 0.1
-	b, rows := s.coder.Blocks, slices.Concat(candidates, arrays.Head(shuffled(labelled, newRandom(0, 1)), mostCandidates))
+	b := s.coder.Blocks
 	features, kernel, means := s.points(rows, b.Features.narrowed()), s.points(rows, b.Kernel), s.points(rows, b.Means.narrowed())
 	simulationSays := 1.0
 	if s.coder.Doubted {
 		simulationSays = doubtedOdds * featuresSay
 	}
-	distance := func(a, b int) float64 {
-		return featuresSay*squaredDistance(features[a], features[b]) + simulationSays*(squaredDistance(kernel[a], kernel[b])+squaredDistance(means[a], means[b]))/2
+	return func(a, b int) float64 {
+		simulated := squaredDistance(kernel[a], kernel[b]) + squaredDistance(means[a], means[b])
+		return float64(featuresSay*squaredDistance(features[a], features[b])) + float64(simulationSays*simulated/2)
 	}
+}
+
+func (s *Space) newMedoids(candidates, labelled []int, workers int) medoids {
+	rows := slices.Concat(candidates, arrays.Head(shuffled(labelled, newRandom(0, 1)), mostCandidates))
+	distance := s.distances(rows)
 	m := medoids{arrays.Matrix(len(candidates), len(candidates)), make([]float64, len(candidates))}
 	_ = parallel.For(context.Background(), workers, len(candidates), func(_, a int) error { // no job fails
 		row, nearest := m.apart[a], math.Inf(1)

@@ -2,7 +2,6 @@ package learn
 
 import (
 	"encoding/gob"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -13,7 +12,6 @@ import (
 	"github.com/simkern/simkern/solvers/graph"
 	"github.com/simkern/simkern/solvers/learn/gp"
 	"github.com/simkern/simkern/solvers/learn/portable"
-	"github.com/simkern/simkern/solvers/text"
 )
 
 func init() {
@@ -35,6 +33,8 @@ func (c classification) Score(rows []int, predicted []float64) float64 {
 	}
 	return right / float64(len(rows))
 }
+
+func (c classification) Plain(rows []int) []float64 { return c.of(rows) }
 
 func (c classification) strata() []int {
 	strata := make([]int, len(c.Values))
@@ -60,7 +60,7 @@ type classScale struct {
 func (s classScale) undo(targets []float64) []float64 {
 	shares := make([]float64, len(targets))
 	for class, target := range targets {
-		shares[class] = max(s.Shares[class]+s.Spread*target, 0) + 1e-12
+		shares[class] = max(s.Shares[class]+float64(s.Spread*target), 0) + 1e-12
 	}
 	return normalise(shares)
 }
@@ -159,7 +159,7 @@ func (c classification) calibrate(rows []int, estimates []estimate, groups int) 
 				logs = append(logs, graph.Log(share+floor))
 			}
 			own := logs[len(logs)-classes:]
-			truth += (1-blur)*own[int(c.Values[rows[i]])] + blur*portable.Mean(own)
+			truth += float64((1-blur)*own[int(c.Values[rows[i]])]) + float64(blur*portable.Mean(own))
 		}
 		odds := make([]float64, len(logs))
 		for power := 0.1; power < 12; power *= 1.2 {
@@ -183,43 +183,4 @@ func (c classCalibration) state(e estimate) Prediction {
 		chances[class] = graph.Exp(c.Power * graph.Log(share+c.Floor))
 	}
 	return Prediction{Value: float64(floats.MaxIdx(chances)), Probabilities: normalise(chances)}
-}
-
-// rareShare is the share of rows below which a class hardly moves the accuracy.
-const rareShare = 0.1
-
-func (c classification) remark(s *Summary, rows []int, estimates []estimate) {
-	var areas []float64
-	for class, share := range c.shares(rows) {
-		if share == 0 || share == 1 {
-			continue
-		}
-		var own, others []float64
-		found := 0
-		for i, row := range rows {
-			if int(c.Values[row]) != class {
-				others = append(others, estimates[i].values[class])
-				continue
-			}
-			own = append(own, estimates[i].values[class])
-			found += int(indicator(int(c.value(estimates[i])) == class))
-		}
-		areas = append(areas, areaUnderCurve(own, others))
-		if share < rareShare && len(c.Classes) < 1/rareShare {
-			s.Notes = append(s.Notes, fmt.Sprintf("The class %q is rare, with %s of %d, so accuracy says little about it. It was predicted for %d of them, and its AUC is %.2f.",
-				c.Classes[class].Name, text.Count(len(own), "row"), len(rows), found, areas[len(areas)-1]))
-		}
-	}
-	s.AUC = new(portable.Sum(areas) / float64(max(len(areas), 1)))
-}
-
-// areaUnderCurve is the chance that one of own is above one of others, where a tie counts half.
-func areaUnderCurve(own, others []float64) (area float64) {
-	slices.Sort(others)
-	for _, value := range own {
-		below, _ := slices.BinarySearch(others, value)
-		notAbove, _ := slices.BinarySearch(others, math.Nextafter(value, math.Inf(1)))
-		area += float64(below+notAbove) / 2
-	}
-	return area / float64(len(own)*len(others))
 }

@@ -61,9 +61,10 @@ func (s *Space) chance(ctx context.Context, task Task, splitter Splitter, labell
 // whitener returns the matrix that takes out of the targets all that the features and the control expect.
 func (s *Space) whitener(ctx context.Context, t *Training) (gp.Matrix, error) {
 	data := &Dataset{IDs: make([]string, len(t.Rows)), Features: pickRows(s.data.Features, t.Rows), Responses: s.noWiring(t.Rows)}
-	control, err := newWideSpace(ctx, data)
+	control, err := newWideSpace(ctx, data, 1)
 	if err == nil {
-		err = control.narrow(2 * mostCopied)
+		control.coder.Blocks.Unguided = block{} // only the features alone would need it
+		err = control.narrow(ctx, 2*mostCopied)
 	}
 	if err != nil {
 		return gp.Matrix{}, err
@@ -92,7 +93,7 @@ func (s *Space) noWiring(rows []int) *Responses {
 	r := &Responses{Trials: controlTrials, Entities: make([]string, 2*len(copied)), Times: []float64{0}}
 	r.Read = func(trial int) (Trial, error) {
 		// Steps of the golden ratio spread any first few thresholds evenly.
-		_, height := math.Modf(float64(trial+1) * math.Phi)
+		_, height := math.Modf(float64(float64(trial+1) * math.Phi))
 		curves := make([]float64, len(rows)*len(r.Entities))
 		for j, values := range copied {
 			known := append(sortedKnown(values), 0)
@@ -102,7 +103,7 @@ func (s *Space) noWiring(rows []int) *Responses {
 					value = middle
 				}
 				curves[i*len(r.Entities)+2*j] = value
-				curves[i*len(r.Entities)+2*j+1] = indicator(value > (1-height)*low+height*high)
+				curves[i*len(r.Entities)+2*j+1] = indicator(value > float64((1-height)*low)+float64(height*high))
 			}
 		}
 		return Trial{Curves: curves}, nil
@@ -111,14 +112,14 @@ func (s *Space) noWiring(rows []int) *Responses {
 }
 
 func (s *Space) mostRead(rows []int) []frame.Column {
-	read := pickRows(s.data.read(), rows)
+	read := s.data.read()
 	if len(read) <= mostCopied {
-		return read
+		return pickRows(read, rows)
 	}
-	points, relevance, order := s.simulatedPoints(rows), make([]float64, len(read)), upTo(len(read))
+	simulated, shares, order := newCloud(rows, s.simulatedPoints(rows)), make([]float64, len(read)), upTo(len(read))
 	for j, column := range read {
-		relevance[j], _ = explained(column, points)
+		shares[j] = simulated.explainedBy(column).share
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(relevance[b], relevance[a]) })
-	return arrays.Pick(read, order[:mostCopied])
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(shares[b], shares[a]) })
+	return pickRows(arrays.Pick(read, order[:mostCopied]), rows)
 }

@@ -1,8 +1,12 @@
 package learn
 
 import (
+	"cmp"
 	"math"
+	"math/bits"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/frame"
@@ -15,11 +19,13 @@ import (
 // the features alone. They agree exactly in a few telling columns, or nearly in all.
 
 const (
-	// mostCompared columns tell copies from strangers as well as more would.
-	mostCompared = 60
+	// mostCompared columns, drawn from all, tell near copies from strangers as well as more would.
+	mostCompared = 120
+	// mostPairings bounds the search for columns that agree: their number, squared, times the rows.
+	mostPairings = 50_000_000
 	// beyondChance is how many times more pairs must be alike than independent columns would make so.
 	beyondChance = 4
-	// leastSurprise is the logarithm of a likelihood ratio that chance does not reach among the pairs of columns tried.
+	// leastSurprise is the logarithm of a likelihood ratio that chance does not reach among a few thousand pairs of columns.
 	leastSurprise = 12
 	// leastSubjects: fewer sets of alike rows are the conditions of an experiment.
 	leastSubjects = 8
@@ -34,9 +40,8 @@ func (d *Dataset) FindGroups() (groups []int, copies bool) {
 	sets := newSets(len(d.IDs))
 	sets.joinEqual(d.Groups.Of)
 	given := sets.count
-	columns := unrelatedColumns(d.Features)
-	sets.joinEqual(agreeingRows(columns))
-	joinNearCopies(columns, sets)
+	sets.joinEqual(agreeingRows(tellingColumns(d.Features, len(d.IDs))))
+	joinNearCopies(unrelatedColumns(d.Features, newRandom(0, 2).Perm(len(d.Features)), mostCompared), sets)
 	if sets.count == given || sets.count < min(leastSubjects, given/2) {
 		return d.Groups.Of, false
 	}
@@ -87,30 +92,79 @@ type comparedColumn struct {
 	categorical bool
 }
 
-// unrelatedColumns passes over one that only restates another, as the logarithm of a dose does.
-func unrelatedColumns(features []frame.Column) (columns []comparedColumn) {
+// unrelatedColumns takes at most so many, in some order. It passes over one that only restates another, as the logarithm of a dose does.
+func unrelatedColumns(features []frame.Column, order []int, most int) (columns []comparedColumn) {
 	const restated = 0.9 // correlation of the ranks of distinct values
-	var kept [][]float64
-	for _, feature := range arrays.Head(features, 4*mostCompared) {
+	var kept [][]float64 // centred, and of length 1
+	for at, tried := 0, 0; at < len(order) && len(columns) < most && tried < 4*most; at++ {
+		feature := features[order[at]]
 		distinct, s := feature.Distinct(), newStandard(feature.Values)
-		if len(distinct) < 2 || len(columns) == mostCompared {
+		if len(distinct) < 2 {
 			continue
 		}
+		tried++
 		c, ranks := comparedColumn{categorical: feature.Categorical()}, make([]float64, len(feature.Values))
 		labels := make([]int, len(ranks))
 		for row, value := range feature.Values {
-			labels[row] = len(distinct)
-			if !math.IsNaN(value) {
-				labels[row], _ = slices.BinarySearch(distinct, value)
-			}
+			labels[row] = binOf(value, distinct)
 			ranks[row], c.values = float64(labels[row]), append(c.values, s.of(value))
 		}
-		c.partition = newPartition(labels)
-		if !slices.ContainsFunc(kept, func(other []float64) bool { return math.Abs(portable.Correlation(ranks, other)) > restated }) {
+		ranks = portable.Centred(ranks)
+		floats.Scale(1/math.Sqrt(portable.Dot(ranks, ranks)), ranks)
+		if !slices.ContainsFunc(kept, func(other []float64) bool { return math.Abs(portable.Dot(ranks, other)) > restated }) {
+			c.partition = newPartition(labels)
 			columns, kept = append(columns, c), append(kept, ranks)
 		}
 	}
 	return columns
+}
+
+// tellingColumns are those of many values, which come again. If they are too many to try in pairs,
+// it takes those that leave fewest rows alone for their number of values, as what is fixed for a subject does.
+func tellingColumns(features []frame.Column, rows int) (telling []partition) {
+	const manyValues = 0.2 // the most chance that two strangers agree
+	var order []int
+	oddness, counter := make([]float64, len(features)), newTieCounter(rows)
+	for j, feature := range features {
+		pairs, paired := counter.count(feature.Values)
+		chance := float64(pairs) / float64(rows*(rows-1)/2)
+		if chance <= manyValues && 4*paired >= rows {
+			alone := float64(float64(rows) * graph.Exp(-chance*float64(rows))) // among equally likely values
+			order, oddness[j] = append(order, j), (alone+1)/float64(rows-paired+1)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(oddness[b], oddness[a]) })
+	for _, c := range unrelatedColumns(features, order, int(math.Sqrt(mostPairings/float64(rows+1)))) {
+		telling = append(telling, c.partition)
+	}
+	return telling
+}
+
+// tieCounter is a hash table that serves one column after another. A map would take most of the time of a wide table.
+type tieCounter struct {
+	values []uint64
+	counts []int32
+}
+
+func newTieCounter(rows int) tieCounter {
+	size := 4 << bits.Len(uint(rows))
+	return tieCounter{make([]uint64, size), make([]int32, size)}
+}
+
+// count returns the pairs of equal values, and the rows that are in any.
+func (c tieCounter) count(values []float64) (pairs, paired int) {
+	clear(c.counts)
+	for _, value := range values {
+		key := math.Float64bits(value + 0)
+		at := int(key * 0x9e3779b97f4a7c15 >> bits.LeadingZeros64(uint64(len(c.counts)-1)))
+		for c.counts[at] > 0 && c.values[at] != key {
+			at = (at + 1) % len(c.counts)
+		}
+		before := int(c.counts[at])
+		c.values[at], c.counts[at] = key, c.counts[at]+1
+		pairs, paired = pairs+before, paired+[]int{0, 2, 1}[min(before, 2)]
+	}
+	return pairs, paired
 }
 
 // partition divides the rows into sets that agree.
@@ -166,19 +220,12 @@ func surprise(count, expected float64) float64 {
 	if count <= expected {
 		return 0
 	}
-	return count*graph.Log(count/max(expected, 1e-300)) - count + expected
+	return float64(count*graph.Log(count/max(expected, 1e-300))) - count + expected
 }
 
 // agreeingRows labels the rows that share their values in several columns of many values, such as
 // age, weight and height, whatever the others say. It returns nil if there are no such columns.
-func agreeingRows(columns []comparedColumn) []int {
-	const manyValues = 0.2 // the most chance that two strangers agree
-	var telling []partition
-	for _, c := range columns {
-		if c.chance() <= manyValues && 4*c.paired >= len(c.labels) {
-			telling = append(telling, c.partition)
-		}
-	}
+func agreeingRows(telling []partition) []int {
 	var best partition
 	for start := range telling {
 		if found, ok := growAgreement(telling, start); ok && found.pairs > best.pairs {
@@ -195,9 +242,9 @@ func growAgreement(columns []partition, start int) (partition, bool) {
 	agreed, byChance := columns[start], columns[start].pairs
 	rest, counts := slices.Delete(slices.Clone(columns), start, start+1), make([]int, len(agreed.labels))
 	for {
-		next, most := -1, float64(leastSurprise)
+		next, most := -1, leastSurprise+2*graph.Log(max(float64(len(columns))/60, 1))
 		for j, c := range rest {
-			if s := surprise(agreed.pairsWith(c.labels, counts), agreed.pairs*c.chance()); s > most {
+			if s := surprise(agreed.pairsWith(c.labels, counts), float64(agreed.pairs*c.chance())); s > most {
 				next, most = j, s
 			}
 		}
@@ -249,6 +296,23 @@ func countClose(columns []comparedColumn) (within []float64, neighbours float64)
 	return within, neighbours
 }
 
+// countCloseByChance is the mean of [countClose] on shuffled columns. Few rows need many shuffles, or a lucky one would make copies of strangers.
+func countCloseByChance(columns []comparedColumn) (within []float64, neighbours float64) {
+	rows, random, mixed := len(columns[0].labels), newRandom(0, 1), slices.Clone(columns)
+	shuffles := min(1+40_000/(rows*rows), 50)
+	within = make([]float64, len(radii))
+	for range shuffles {
+		for j, c := range mixed {
+			order := random.Perm(rows)
+			mixed[j].labels, mixed[j].values = arrays.Pick(c.labels, order), arrays.Pick(c.values, order)
+		}
+		ownWithin, ownNeighbours := countClose(mixed)
+		portable.AddScaled(within, 1/float64(shuffles), ownWithin)
+		neighbours += ownNeighbours / float64(shuffles)
+	}
+	return within, neighbours
+}
+
 // joinNearCopies joins the rows within the least radius that holds many more pairs than shuffled columns
 // would, and hardly more than its half does. Rows that only lie along a curve fail the second test.
 func joinNearCopies(columns []comparedColumn, s *sets) {
@@ -256,20 +320,16 @@ func joinNearCopies(columns []comparedColumn, s *sets) {
 	if len(columns) < 2 {
 		return
 	}
-	rows, random, mixed := len(s.parents), newRandom(0, 1), slices.Clone(columns)
-	for j, c := range mixed {
-		order := random.Perm(rows)
-		mixed[j].labels, mixed[j].values = arrays.Pick(c.labels, order), arrays.Pick(c.values, order)
-	}
+	rows := len(s.parents)
 	within, neighbours := countClose(columns)
-	byChance, neighboursByChance := countClose(mixed)
+	byChance, neighboursByChance := countCloseByChance(columns)
 	radius := -1.0
 	for r, pairs := range slices.Backward(within[:len(radii)-1]) {
 		apart := within[r+1] <= plateau*pairs
 		if pairs == within[0] { // exact copies, which yes/no columns that go together also make
 			apart = neighbours < max(pairs, plateau*neighboursByChance)
 		}
-		if apart && pairs >= beyondChance*byChance[r]+leastPairs {
+		if apart && pairs >= float64(beyondChance*byChance[r])+leastPairs {
 			radius = radii[r+1]
 		}
 	}

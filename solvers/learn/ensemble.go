@@ -187,7 +187,7 @@ func (e *ensemble) predict(t *table, rows []int) []estimate {
 		}
 		estimates[i].values = e.Scale.undo(targets)
 		for m, weight := range e.Weights {
-			estimates[i].discord += weight * math.Abs(e.Scale.undo(answers[m].Row(i))[0]-estimates[i].values[0])
+			estimates[i].discord += float64(weight * math.Abs(e.Scale.undo(answers[m].Row(i))[0]-estimates[i].values[0]))
 		}
 	}
 	return estimates

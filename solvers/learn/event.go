@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -40,22 +41,46 @@ func (timeToEvent) Measure() Measure {
 
 // Score is Harrell's (1982) index. A pair counts if its earlier time is an event.
 func (e timeToEvent) Score(rows []int, predicted []float64) float64 {
-	var right, pairs float64
-	for i, early := range rows {
-		if e.limit(early) != Exact {
-			continue
+	// From the last time back, later counts the rows that have outlasted it, by the rank of their predictions.
+	ranks, order, later := slices.Sorted(slices.Values(predicted)), upTo(len(rows)), make(rankCounts, len(rows)+1)
+	byTime := func(a, b int) int {
+		return cmp.Or(cmp.Compare(e.Values[rows[b]], e.Values[rows[a]]), cmp.Compare(e.limit(rows[b]), e.limit(rows[a])))
+	}
+	slices.SortFunc(order, byTime)
+	rank := func(i int) int {
+		at, _ := slices.BinarySearch(ranks, predicted[i])
+		return at
+	}
+	right, pairs, counted := 0, 0, 0 // in halves
+	for _, early := range order {
+		for ; byTime(order[counted], early) < 0; counted++ {
+			later.add(rank(order[counted]))
 		}
-		for k, late := range rows {
-			if e.Values[late] > e.Values[early] || e.Values[late] == e.Values[early] && e.limit(late) == Above {
-				pairs++
-				right += indicator(predicted[k] > predicted[i]) + indicator(predicted[k] == predicted[i])/2
-			}
+		if e.limit(rows[early]) == Exact {
+			pairs += 2 * counted
+			right += 2*counted - later.below(rank(early)) - later.below(rank(early)+1)
 		}
 	}
 	if pairs == 0 {
 		return 0.5
 	}
-	return right / pairs
+	return float64(right) / float64(pairs)
+}
+
+// rankCounts is a Fenwick tree.
+type rankCounts []int
+
+func (c rankCounts) add(rank int) {
+	for at := rank + 1; at < len(c); at += at & -at {
+		c[at]++
+	}
+}
+
+func (c rankCounts) below(rank int) (count int) {
+	for at := rank; at > 0; at -= at & -at {
+		count += c[at]
+	}
+	return count
 }
 
 // loss is the deviance of a lognormal law about the estimate.
@@ -80,7 +105,12 @@ func (e timeToEvent) guess([]int) estimate {
 	return estimate{values: []float64{graph.Exp(e.logs.Centre)}}
 }
 
-func (e timeToEvent) remark(s *Summary, rows []int, _ []estimate) {
+func (e timeToEvent) remark(s *Summary, v *validation) {
 	s.Notes = append(s.Notes, fmt.Sprintf("The event was seen in %d of %d rows. A prediction is the time by which half of such rows have had it.",
-		len(rows)-e.countLimits(rows), len(rows)))
+		len(v.rows)-e.countLimits(v.rows), len(v.rows)))
+}
+
+// Plain gives the logarithms of the times, which have their order.
+func (e timeToEvent) Plain(rows []int) []float64 {
+	return e.filled(rows, quantityScale{Logged: true})
 }

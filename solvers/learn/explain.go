@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/simkern/simkern/solvers/arrays"
+	"github.com/simkern/simkern/solvers/frame"
 	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
@@ -58,11 +59,35 @@ func (l *lesson) explain(ctx context.Context) (err error) {
 		return s.newTraining(l.splitter, rows, random)
 	})
 	a.Features = s.rankFeatures(t)
+	l.noteTellingFeature(t)
+	l.noteCoverage()
 	if s.coder.Responses != nil && len(s.coder.Responses.Signals) > 0 {
 		a.Signals = s.rankSignals(t)
 		a.Trials, err = s.fitTrials(ctx, t, scale, a.Signals)
 	}
 	return err
+}
+
+// noteTellingFeature asks about a column that all but gives the outcome. Only the user knows when it was measured.
+func (l *lesson) noteTellingFeature(t *Training) {
+	const leastFit, leastRows = 0.75, 20
+	s, outputs := l.space, t.Targets.Transposed()
+	if len(t.Rows) < leastRows || len(s.data.Features) == 0 {
+		return
+	}
+	best := slices.MaxFunc(upTo(len(s.data.Features)), func(a, b int) int {
+		return cmp.Compare(l.assessment.Features[a].ToOutcome, l.assessment.Features[b].ToOutcome)
+	})
+	name := s.data.Features[best].Name
+	if slices.ContainsFunc(s.data.read(), func(read frame.Column) bool { return read.Name == name }) {
+		return
+	}
+	for _, values := range rowsOf(s.matrix(s.coder.Blocks.OfFeature[best], t.Rows).Transposed()) {
+		if fit := lineFit(values, outputs); fit > leastFit {
+			l.note("The feature %q alone explains %.0f%% of the outcome. If it is a result too, and not known for a new subject, leave it out with features: { %[1]q: { ignore: true } } in the study.", name, 100*fit)
+			return
+		}
+	}
 }
 
 // rankFeatures measures permutation importance (Breiman 2001) in a forest, for the features that it splits most often.
@@ -83,11 +108,14 @@ func (s *Space) rankFeatures(t *Training) []Feature {
 			splits[node.Column] += int(min(node.Left, 1) * node.Rows)
 		}
 	}
-	use := func(j int) int { return slices.Max(append(arrays.Pick(splits, b.OfFeature[j]), 0)) }
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(use(b), use(a)) })
+	use := make([]int, len(features))
+	for j, columns := range b.OfFeature {
+		use[j] = slices.Max(append(arrays.Pick(splits, columns), 0))
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(use[b], use[a]) })
 	mixed, others := *t, shuffled(t.Rows, t.Random)
+	mixed.table = &table{columns: slices.Clone(s.columns)}
 	for _, j := range arrays.Head(order, mostPermuted) {
-		mixed.table = &table{columns: slices.Clone(s.columns)}
 		for _, column := range b.OfFeature[j] {
 			mixed.columns[column] = make([]float32, len(s.simulated))
 			for i, row := range t.Rows {
@@ -95,6 +123,9 @@ func (s *Space) rankFeatures(t *Training) []Feature {
 			}
 		}
 		features[j].ToOutcome = max(squaredDistance(grown.leftOut(&mixed, grown.Shrunk).Data, t.Targets.Data)-unshuffled, 0) / total
+		for _, column := range b.OfFeature[j] {
+			mixed.columns[column] = s.columns[column]
+		}
 	}
 	return features
 }

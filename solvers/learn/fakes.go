@@ -97,11 +97,11 @@ func (f *fakeTest) add(directions []direction, prior float64) {
 	for _, variance := range []float64{0.1, 1, 10, 100} {
 		volume, left := 0.0, slices.Repeat([]float64{1}, 1+fakes)
 		for _, d := range directions {
-			stretch := 1 + variance*d.length
+			stretch := 1 + float64(variance*d.length)
 			volume += graph.Log(stretch)
 			portable.AddScaled(left, -variance/stretch, d.along)
 		}
-		addEvidence.Apply([]float64{graph.Log(prior) - freedom/2*volume, -freedom / 2 * rows}, f.evidence, left)
+		addEvidence.Apply([]float64{graph.Log(prior) - float64(freedom/2*volume), -freedom / 2 * rows}, f.evidence, left)
 	}
 }
 

@@ -5,9 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/frame"
-	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 // mostLevels bounds the columns that one feature becomes. Its rarer levels count as one.
@@ -39,7 +37,7 @@ func newFeatureCoder(feature frame.Column) featureCoder {
 		if known > 0 {
 			c.Standard = newStandard(feature.Values)
 			// Half the range serves a rare mutation, which its standard deviation would blow up. The cap serves a wild value.
-			c.Standard.Spread = min(high/2-low/2, mostSpreads*c.Standard.Spread)
+			c.Standard.Spread = min(float64(high/2)-float64(low/2), mostSpreads*c.Standard.Spread)
 		}
 		// A column of ticks, such as 1 or empty, says all that it has to say by its gaps.
 		if c.Standard.Spread > 0 || known == 0 || known == len(feature.Values) {
@@ -81,54 +79,4 @@ func (c *featureCoder) code(feature frame.Column) (columns [][]float32) {
 		columns = append(columns, column)
 	}
 	return columns
-}
-
-// relevanceBins is how finely a number is cut, to see any shape of effect.
-const relevanceBins = 6
-
-// bins numbers the rows by their level, or by ranges of equal counts if there are many numbers. Missing values are one more.
-func bins(feature frame.Column) (of []int, count int) {
-	sorted := sortedKnown(feature.Values)
-	ends := slices.Compact(slices.Clone(sorted))
-	if !feature.Categorical() && len(ends) > relevanceBins {
-		for bin := range relevanceBins {
-			ends[bin] = sorted[(bin+1)*len(sorted)/relevanceBins-1]
-		}
-		ends = slices.Compact(ends[:relevanceBins])
-	}
-	of = make([]int, len(feature.Values))
-	for i, value := range feature.Values {
-		of[i] = len(ends)
-		if !math.IsNaN(value) {
-			of[i], _ = slices.BinarySearch(ends, value)
-		}
-	}
-	return of, len(ends) + 1
-}
-
-// explained returns the share of the variance of centred points that lies between a feature's
-// bins, less what chance would give. doubt is that figure's standard deviation if it is all chance.
-func explained(feature frame.Column, points [][]float64) (share, doubt float64) {
-	of, count := bins(feature)
-	sums, rows := arrays.Matrix(count, len(points[0])), make([]float64, count)
-	totals := make([]float64, len(points[0]))
-	var between, filled float64
-	for i, point := range points {
-		rows[of[i]]++
-		for k, value := range point {
-			sums[of[i]][k] += value
-			totals[k] += value * value
-		}
-	}
-	for bin, sum := range sums {
-		filled += min(rows[bin], 1)
-		for _, value := range sum {
-			between += ratio(value*value, rows[bin])
-		}
-	}
-	total, freedom := portable.Sum(totals), float64(len(points)-1)
-	if total == 0 {
-		return 0, 0
-	}
-	return between/total - (filled-1)/freedom, math.Sqrt(2*(filled-1)*portable.Dot(totals, totals)) / total / freedom
 }

@@ -22,11 +22,18 @@ const priorMiss, priorRows = 0.3, 3
 // FromModel returns a predictor for outcomes that are too few for [Learn], or absent: the model's own
 // predictions, fitted to whatever there is. If the model makes none, the error is [ErrNoPrediction].
 func FromModel(ctx context.Context, data *Dataset, seed uint64) (*Model, error) {
-	space, err := NewSpace(ctx, data)
+	space, err := NewSpace(ctx, data, 1)
 	if err != nil {
 		return nil, err
 	}
-	f, err := fitFew(space, data.Outcomes, seed)
+	outcomes := data.Outcomes
+	outcomes.Values = slices.Clone(outcomes.Values)
+	for row, simulated := range space.simulated {
+		if !simulated { // its outcome says nothing of the model
+			outcomes.Values[row] = math.NaN()
+		}
+	}
+	f, err := fitFew(space, outcomes, seed)
 	if err != nil {
 		return nil, err
 	}
@@ -61,9 +68,7 @@ func fitFewClasses(space *Space, outcomes Outcomes) fittedOutcome {
 	}
 	// This share of the probability is spread evenly over the classes.
 	doubt := missed / float64(priorRows+len(f.Labelled))
-	for view := range f.Ensembles {
-		f.Ensembles[view], f.Calibrations[view] = e, classCalibration{Floor: doubt / (1 - doubt) / float64(classes), Power: 1}
-	}
+	f.Ensembles[Everything], f.Calibrations[Everything] = e, classCalibration{Floor: doubt / (1 - doubt) / float64(classes), Power: 1}
 	return f
 }
 
@@ -123,10 +128,8 @@ func fitFewNumbers(space *Space, outcomes Outcomes, seed uint64) fittedOutcome {
 	predictor, leftOut := member.Fit(t)
 	count := priorRows + float64(len(t.Rows))
 	spread := s.Standard.Spread * math.Sqrt((priorRows*priorMiss+squaredDistance(leftOut.Data, t.Targets.Data))/count)
-	for view := range f.Ensembles {
-		f.Ensembles[view] = &ensemble{Scale: s, Outputs: 1, Members: []Predictor{predictor}, Weights: []float64{1}}
-		f.Calibrations[view] = intervals{Scale: s, Width: studentWidth(priorRows + len(t.Rows)), Steady: spread}
-	}
+	f.Ensembles[Everything] = &ensemble{Scale: s, Outputs: 1, Members: []Predictor{predictor}, Weights: []float64{1}}
+	f.Calibrations[Everything] = intervals{Scale: s, Width: studentWidth(priorRows + len(t.Rows)), Steady: spread}
 	return f
 }
 

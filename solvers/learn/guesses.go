@@ -110,7 +110,7 @@ func (g *guessColumns) part(guesses [][]float64) (means []float32, departures gp
 	for i := range means {
 		row := departures.Row(i)
 		for trial := range row {
-			row[trial] = g.Standard.of(g.scaled(guesses[trial][i])) + 0*guesses[trial][i] // keeps a failure's NaN
+			row[trial] = g.Standard.of(g.scaled(guesses[trial][i])) + float64(0*guesses[trial][i]) // keeps a failure's NaN
 		}
 		mean := standard{newStandard(row).Centre, math.Sqrt(float64(len(row)))}
 		means[i] = float32(mean.Centre)

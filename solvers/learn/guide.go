@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"context"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -19,21 +20,24 @@ const (
 )
 
 // guide asks the simulation which features matter, and whether it follows from them at all.
-func (s *Space) guide() {
+func (s *Space) guide(ctx context.Context) error {
 	c, b := s.coder, &s.coder.Blocks
 	c.Relevance = make([]float64, len(c.Features))
 	rows := arrays.Head(newRandom(0, 0).Perm(len(s.simulated)), mostGuideRows)
-	points := s.simulatedPoints(rows)
-	if len(points[0]) == 0 || len(rows) < 2 {
-		return
+	simulated := newCloud(rows, s.simulatedPoints(rows))
+	if len(simulated.points[0]) == 0 || len(rows) < 2 {
+		return nil
+	}
+	explained, err := mapAll(ctx, s.workers, s.data.Features, simulated.explainedBy)
+	if err != nil {
+		return err
 	}
 	// A feature's share is what it explains beyond the luckiest of as many idle ones.
 	luck, shares := math.Sqrt(2*graph.Log(float64(len(c.Features)+1))), make([]float64, 0, len(b.Features.Columns))
-	for j, feature := range s.data.Features {
-		share, doubt := explained(feature.Pick(rows), points)
-		c.Relevance[j] = max(share, 0)
+	for j, own := range explained {
+		c.Relevance[j] = max(own.share, 0)
 		for range b.OfFeature[j] {
-			shares = append(shares, math.Sqrt(max(share-2*luck*doubt, 0))/float64(len(b.OfFeature[j])))
+			shares = append(shares, math.Sqrt(max(own.share-float64(2*luck*own.doubt), 0))/float64(len(b.OfFeature[j])))
 		}
 	}
 	if len(shares) > 2*mostNarrow {
@@ -41,15 +45,20 @@ func (s *Space) guide() {
 		floats.Add(normalise(shares), b.Features.Shares)
 		b.Features.Shares = normalise(shares)
 	}
+	if s.data.Read != nil {
+		if explained, err = mapAll(ctx, s.workers, s.data.Read, simulated.explainedBy); err != nil {
+			return err
+		}
+	}
 	var total, variance float64
-	for _, column := range s.data.read() {
-		share, doubt := explained(column.Pick(rows), points)
-		total, variance = total+share, variance+doubt*doubt
+	for _, own := range explained {
+		total, variance = total+own.share, variance+portable.Square(own.doubt)
 	}
 	if len(b.Features.Columns) > 0 && total+2*math.Sqrt(variance) < leastExplained {
 		// Features that act only together escape that sum, but not a forest.
 		c.Doubted = s.forestExplains(arrays.Head(rows, mostLandmarks)) < leastExplained/4
 	}
+	return nil
 }
 
 // forestExplains is the share of the simulation's variance that a forest predicts from the features.

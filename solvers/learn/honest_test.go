@@ -1,6 +1,7 @@
 package learn_test
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -47,6 +48,10 @@ func TestCopiesAreFoundAndChanceIsNot(t *testing.T) {
 		"copies of many switches": {visits(40, 2, repeat(24, switched)...), 40},
 		"near copies":             {visits(30, 3, repeat(6, jittered)...), 30},
 		"a few columns fixed":     {visits(30, 4, slices.Concat(repeat(20, noise), repeat(3, whole))...), 30},
+		"fixed after 400 others":  {visits(30, 4, slices.Concat(repeat(400, noise), repeat(3, whole))...), 30},
+		"fixed among thousands":   {visits(30, 4, slices.Concat(repeat(2000, noise), repeat(3, whole))...), 30},
+		"near copies after noise": {visits(30, 3, slices.Concat(repeat(70, noise), repeat(1500, jittered))...), 30},
+		"thousands of counts":     {visits(120, 1, repeat(2000, noise)...), 0},
 		"a few switches":          {visits(200, 1, repeat(4, switched)...), 0},
 		"whole numbers":           {visits(500, 1, repeat(3, whole)...), 0},
 		"two numbers":             {visits(500, 1, repeat(2, jittered)...), 0},
@@ -59,6 +64,20 @@ func TestCopiesAreFoundAndChanceIsNot(t *testing.T) {
 		if got := len(slices.Compact(groups)); got < c.groups*9/10 || got > c.groups {
 			t.Errorf("%s: %d groups, want %d", name, got, c.groups)
 		}
+	}
+}
+
+func TestStrangersInSmallTablesAreNotTakenForCopies(t *testing.T) {
+	joined := 0
+	for seed := range uint64(400) {
+		y := newToy(seed, 15+int(seed%40))
+		data := &learn.Dataset{IDs: make([]string, len(y.outcomes)), Features: y.features[seed%3:]}
+		if _, copies := data.FindGroups(); copies {
+			joined++
+		}
+	}
+	if joined > 1 {
+		t.Errorf("%d of 400 tables were grouped", joined)
 	}
 }
 
@@ -117,5 +136,39 @@ func TestResponsesOutOfOrderAreDoubtedAndCostLittle(t *testing.T) {
 	}
 	if _, a := mustLearn(t, data, 0); a.Score < a.WithoutKernel-0.02 || !strings.Contains(strings.Join(a.Notes, ""), "out of order") {
 		t.Errorf("%+v", a.Summary)
+	}
+}
+
+func TestAFeatureThatAllButGivesTheOutcomeIsNamed(t *testing.T) {
+	y := newToy(24, 30)
+	for row, outcome := range y.outcomes {
+		y.features[2].Values[row] = outcome + 2*y.features[2].Values[row]
+	}
+	data := y.dataset(30, learn.Regress)
+	data.Read = data.Features[:2]
+	if _, a := mustLearn(t, data, 0); !strings.Contains(strings.Join(a.Notes, ""), `"idle" alone explains 9`) {
+		t.Errorf("the notes are %q", a.Notes)
+	}
+}
+
+func TestRowsThatAreNoRandomSampleAreNoticed(t *testing.T) {
+	y := newToy(25, 200)
+	space, err := learn.NewSpace(t.Context(), y.dataset(200, learn.Regress), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := y.dataset(200, learn.Regress).Outcomes.Labelled()
+	byResponse := slices.SortedFunc(slices.Values(all), func(a, b int) int { return cmp.Compare(y.responses[a], y.responses[b]) })
+	for want, rows := range map[string][]int{"better than the score": space.Choose(all, nil, 12, 0), "worse than the score": byResponse[:12], "": all[:12]} {
+		data := y.dataset(200, learn.Regress)
+		for _, row := range all {
+			if !slices.Contains(rows, row) {
+				data.Outcomes.Values[row] = math.NaN()
+			}
+		}
+		_, a := mustLearn(t, data, 0)
+		if notes := strings.Join(a.Notes, ""); !strings.Contains(notes, want) || want == "" && notes != "" {
+			t.Errorf("the notes are %q, want %q", notes, want)
+		}
 	}
 }

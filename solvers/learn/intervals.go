@@ -24,11 +24,11 @@ func (c intervals) discord(e estimate) float64 {
 	return c.Scale.bend(e.values[0]+e.discord) - c.Scale.bend(e.values[0])
 }
 
-func (c intervals) margin(e estimate) float64 { return c.Steady + c.Uneven*c.discord(e) }
+func (c intervals) margin(e estimate) float64 { return c.Steady + float64(c.Uneven*c.discord(e)) }
 
 func (c intervals) state(e estimate) Prediction {
 	value := max(e.values[0], c.Scale.Floor)
-	middle, reach := c.Scale.bend(value), c.Width*c.margin(e)
+	middle, reach := c.Scale.bend(value), float64(c.Width*c.margin(e))
 	return Prediction{Value: value, Interval: []float64{min(c.Scale.unbend(middle-reach), value), max(c.Scale.unbend(middle+reach), value)}}
 }
 
@@ -69,7 +69,7 @@ func (q quantity) conform(s quantityScale, rows []int, estimates []estimate, gro
 	for _, e := range estimates {
 		ends := c.state(e).Interval
 		if !s.Logged { // what the floor cuts off was spent all the same
-			ends[0] = e.values[0] - c.Width*c.margin(e)
+			ends[0] = e.values[0] - float64(c.Width*c.margin(e))
 		}
 		length += (ends[1] - ends[0]) / count
 	}

@@ -43,6 +43,20 @@ func TestAModelThatPredictsNeedsNoOutcomesAndGainsFromAFew(t *testing.T) {
 	}
 }
 
+func TestWithFewOutcomesARowWhoseRunsFailHasNoAnswer(t *testing.T) {
+	y := newToy(11, 12)
+	y.predicts, y.responses[11] = true, math.NaN()
+	data := y.dataset(10, learn.Regress)
+	floats.AddConst(math.NaN(), data.Outcomes.Values[2:])
+	model, err := learn.FromModel(t.Context(), data, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := y.predict(t, model, 10, 12); math.IsNaN(got[0].Value) || !math.IsNaN(got[1].Value) || got[1].Interval != nil || !got[1].Unsimulated {
+		t.Errorf("%+v", got)
+	}
+}
+
 func TestAFewClassesArePredictedByTheModelsVotes(t *testing.T) {
 	// Of ten trials, row i says yes in i, so rows 0 and 10 are unanimous.
 	const rows = 11
@@ -239,7 +253,7 @@ func TestAWildModelCostsLittleBesideTheFeaturesAlone(t *testing.T) {
 // heldOutError is the mean of 1 − R² over five fits to each 20 of the first 80 rows, on the rows after those.
 func heldOutError(t *testing.T, data *learn.Dataset, groups []int, view learn.View) (mean float64) {
 	t.Helper()
-	space, err := learn.NewSpace(t.Context(), data)
+	space, err := learn.NewSpace(t.Context(), data, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

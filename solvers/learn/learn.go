@@ -28,14 +28,16 @@ func Learn(ctx context.Context, data *Dataset, options Options) (*Model, *Assess
 	if err := data.Check(LeastRows); err != nil {
 		return nil, nil, err
 	}
-	space, err := NewSpace(ctx, data)
+	_, finish := options.begin("preparing to learn", 0)
+	space, err := NewSpace(ctx, data, options.Workers)
+	finish()
 	if err != nil {
 		return nil, nil, err
 	}
 	groups, copies := data.FindGroups()
 	first := newLesson(space, data.Outcomes, groups, options.Seed)
 	first.noteCopiesAndNoise(copies)
-	lessons, jobs := []*lesson{first}, append([]func(context.Context) error{first.explain}, first.jobs()...)
+	lessons, jobs := []*lesson{first}, append([]job{{min(len(first.rows), mostExplained), first.explain}}, first.jobs()...)
 	for _, outcomes := range data.Further {
 		if err := outcomes.check(LeastRows); err != nil {
 			first.note("The outcome %q is left out: simkern %v.", outcomes.Name, err)
@@ -60,15 +62,32 @@ func Learn(ctx context.Context, data *Dataset, options Options) (*Model, *Assess
 	return model, assessment, nil
 }
 
-func (o Options) run(ctx context.Context, jobs []func(context.Context) error) error {
-	advance, finish := func(int) {}, func() {}
-	if o.Progress != nil {
-		advance, finish = o.Progress("learning", len(jobs))
+func (o Options) begin(step string, units int) (advance func(units int), finish func()) {
+	if o.Progress == nil {
+		return func(int) {}, func() {}
 	}
+	return o.Progress(step, units)
+}
+
+// job is a fit to so many rows.
+type job struct {
+	rows int
+	do   func(context.Context) error
+}
+
+// cost is about in proportion to the time, so that progress is steady. The first rows cost most.
+func (j job) cost() int { return 30 + j.rows + min(j.rows, 200) }
+
+func (o Options) run(ctx context.Context, jobs []job) error {
+	total := 0
+	for _, j := range jobs {
+		total += j.cost()
+	}
+	advance, finish := o.begin("learning", total)
 	defer finish()
-	return parallel.For(ctx, o.Workers, len(jobs), func(_, job int) error {
-		defer advance(1)
-		return jobs[job](ctx)
+	return parallel.For(ctx, o.Workers, len(jobs), func(_, i int) error {
+		defer advance(jobs[i].cost())
+		return jobs[i].do(ctx)
 	})
 }
 
@@ -107,18 +126,18 @@ func (l *lesson) note(format string, values ...any) {
 }
 
 // jobs each fill in a part of their own. The longest come first.
-func (l *lesson) jobs() (jobs []func(context.Context) error) {
+func (l *lesson) jobs() []job {
 	a := &l.assessment
-	for view := range l.fitted.Ensembles {
-		jobs = append(jobs, func(ctx context.Context) (err error) {
-			l.fitted.Ensembles[view], err = l.space.fit(ctx, l.task, l.splitter, View(view), l.rows, a.Seed)
-			return err
-		})
-	}
-	jobs = append(jobs, func(ctx context.Context) (err error) {
+	jobs := []job{{min(len(l.rows), mostTested), func(ctx context.Context) (err error) {
 		a.Chance, err = l.space.chance(ctx, l.task, l.splitter, l.rows, a.Seed)
 		return err
-	})
+	}}}
+	for view := range l.fitted.Ensembles {
+		jobs = append(jobs, job{len(l.rows), func(ctx context.Context) (err error) {
+			l.fitted.Ensembles[view], err = l.space.fit(ctx, l.task, l.splitter, View(view), l.rows, a.Seed)
+			return err
+		}})
+	}
 	return append(jobs, l.validation.jobs(a.Seed)...)
 }
 

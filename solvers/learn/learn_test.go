@@ -275,7 +275,7 @@ func TestChosenRowsCoverTheGroupsThatLackLabels(t *testing.T) {
 	for i, tissue := range y.features[3].Values {
 		y.responses[i] = 3 * tissue
 	}
-	space, err := learn.NewSpace(t.Context(), y.dataset(60, learn.Regress))
+	space, err := learn.NewSpace(t.Context(), y.dataset(60, learn.Regress), 0)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -33,26 +33,27 @@ func (o Outcomes) fitLimits(rows []int, values, predictor []float64) limitFit {
 	for i, value := range values {
 		filled[i] = unit.of(value)
 	}
+	scores := make([]float64, len(predictor))
+	for i, value := range predictor {
+		scores[i] = along.of(value)
+	}
 	limits, hidden, spread := slices.Clone(filled), 0.0, 0.0 // hidden is the variance that filling in leaves out
 	for range steps {
-		var mean, slope, squares float64
+		mean, slope, squares := portable.Mean(filled), max(portable.Dot(filled, scores)/count, 0), 0.0
+		onLine := func(i int) float64 { return mean + float64(slope*scores[i]) }
 		for i, value := range filled {
-			mean, slope = mean+value/count, slope+value*along.of(predictor[i])/count
-		}
-		onLine := func(i int) float64 { return mean + max(slope, 0)*along.of(predictor[i]) }
-		for i, value := range filled {
-			squares += (value - onLine(i)) * (value - onLine(i))
+			squares += float64((value - onLine(i)) * (value - onLine(i)))
 		}
 		spread, hidden = max(math.Sqrt((squares+hidden)/count), 1e-3), 0
 		for i, row := range rows {
 			if side := float64(o.limit(row)); side != 0 {
 				beyond, variance := tail(side * (limits[i] - onLine(i)) / spread)
-				filled[i], hidden = onLine(i)+side*spread*beyond, hidden+spread*spread*variance
+				filled[i], hidden = onLine(i)+float64(side*spread*beyond), hidden+float64(spread*spread*variance)
 			}
 		}
 	}
 	for i, value := range filled {
-		filled[i] = unit.Centre + unit.Spread*value
+		filled[i] = unit.Centre + float64(unit.Spread*value)
 	}
 	return limitFit{filled, spread * unit.Spread}
 }
@@ -64,5 +65,5 @@ func tail(limit float64) (mean, variance float64) {
 	}
 	area, density := portable.NormalTail(limit)
 	mean = density / area
-	return mean, max(1+limit*mean-mean*mean, 0)
+	return mean, max(1+float64(limit*mean)-float64(mean*mean), 0)
 }

@@ -51,6 +51,7 @@ type Prediction struct {
 	// Similar lists the labelled rows with the highest kernel values.
 	Similar []Neighbour
 	// Unsimulated means that all of the row's runs failed, so that it is predicted from its features alone.
+	// A model from [FromModel] cannot do that, and its value is then NaN.
 	Unsimulated bool
 }
 
@@ -66,7 +67,7 @@ func (m *Model) Predict(ctx context.Context, rows NewRows, workers int) ([]Predi
 	if err := portable.Ready(); err != nil {
 		return nil, err
 	}
-	t, _, err := m.saved.Coder.code(ctx, rows)
+	t, _, err := m.saved.Coder.code(ctx, rows, workers)
 	if err != nil {
 		return nil, err
 	}
@@ -93,6 +94,10 @@ func (f *fittedOutcome) predict(into []Prediction, t *table, rows []int, similar
 		view := f.View
 		if !t.simulated[row] {
 			view = FeaturesAlone
+		}
+		if f.Ensembles[view] == nil {
+			into[row] = Prediction{Value: math.NaN(), Unsimulated: true}
+			continue
 		}
 		byView[view] = append(byView[view], row)
 	}

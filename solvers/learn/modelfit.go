@@ -25,7 +25,7 @@ func along(lines []line, t *table, rows []int) gp.Matrix {
 	values := gp.NewMatrix(len(rows), len(lines))
 	for i, row := range rows {
 		for k, l := range lines {
-			values.Row(i)[k] = l.Offset + l.Factor*float64(t.columns[l.Column][row])
+			values.Row(i)[k] = l.Offset + float64(l.Factor*float64(t.columns[l.Column][row]))
 		}
 	}
 	return values

@@ -35,7 +35,7 @@ func newStandard(values []float64) standard {
 	mean /= count
 	for _, value := range values {
 		if gap := value/largest - mean; !math.IsNaN(gap) {
-			squares += gap * gap
+			squares += float64(gap * gap)
 		}
 	}
 	spread := math.Sqrt(squares / count)
@@ -51,7 +51,7 @@ func (s standard) of(value float64) float64 {
 	if math.IsNaN(value) || s.Spread == 0 {
 		return 0
 	}
-	return min(max((value/2-s.Centre/2)/s.Spread*2, -farthest), farthest)
+	return min(max((float64(value/2)-float64(s.Centre/2))/s.Spread*2, -farthest), farthest)
 }
 
 // soften is straight within about two standard deviations and logarithmic beyond, so that no wild value rules a column.
@@ -74,17 +74,17 @@ func skew(values []float64) float64 {
 	s, sum := newStandard(values), 0.0
 	for _, value := range values {
 		z := s.of(value)
-		sum += z * z * z
+		sum += float64(z * z * z)
 	}
 	return ratio(sum, float64(len(values)))
 }
 
 // quantile interpolates between sorted values.
 func quantile(sorted []float64, share float64) float64 {
-	position := share * float64(len(sorted)-1)
+	position := float64(share * float64(len(sorted)-1))
 	below := int(position)
 	part := position - float64(below)
-	return (1-part)*sorted[below] + part*sorted[min(below+1, len(sorted)-1)]
+	return float64((1-part)*sorted[below]) + float64(part*sorted[min(below+1, len(sorted)-1)])
 }
 
 func sortedKnown(values []float64) []float64 {
@@ -118,7 +118,7 @@ func ratio(a, b float64) float64 {
 
 func squaredDistance(a, b []float64) (sum float64) {
 	for i, value := range a {
-		sum += (value - b[i]) * (value - b[i])
+		sum += float64((value - b[i]) * (value - b[i]))
 	}
 	return sum
 }

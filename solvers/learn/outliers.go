@@ -36,7 +36,7 @@ func (q quantity) withoutOutliers(seen sight, rows []int, begin func([]int) *Tra
 	}
 	var kept []int
 	for i, value := range values {
-		predicted := s.Standard.Centre + s.Standard.Spread*leftOut.Row(i)[0]
+		predicted := s.Standard.Centre + float64(s.Standard.Spread*leftOut.Row(i)[0])
 		if !usual.excludes(value) || min(value, predicted) > usual.high || max(value, predicted) < usual.low {
 			kept = append(kept, rows[i])
 		}

@@ -93,7 +93,7 @@ func (s *Space) fitTrials(ctx context.Context, t *Training, scale scale, ranked 
 func (s quantityScale) missed(predicted, targets []float64) (squares float64) {
 	for i, value := range predicted {
 		miss := s.Standard.of(s.bend(value)) - targets[i]
-		squares += (miss*miss + indicator(math.IsNaN(value))) / float64(len(targets))
+		squares += (float64(miss*miss) + indicator(math.IsNaN(value))) / float64(len(targets))
 	}
 	return squares
 }
@@ -139,7 +139,7 @@ func lineFit(x []float64, outputs gp.Matrix) float64 {
 	var along, total float64
 	for k := range outputs.Rows {
 		product := portable.Dot(centred, outputs.Row(k))
-		along, total = along+product*product, total+portable.Variance(outputs.Row(k))*float64(len(x))
+		along, total = along+float64(product*product), total+float64(portable.Variance(outputs.Row(k))*float64(len(x)))
 	}
 	return min(ratio(along, portable.Dot(centred, centred)*total), 1)
 }

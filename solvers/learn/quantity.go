@@ -45,6 +45,26 @@ func (q quantity) Score(rows []int, predicted []float64) float64 {
 	return 1 - squares/float64(len(rows))
 }
 
+func (q quantity) Plain(rows []int) []float64 {
+	values := q.of(rows)
+	if !q.anyLimit(rows) {
+		return values
+	}
+	s := q.newScale(values)
+	s.Floor = min(s.Floor, 0)
+	for i, value := range q.filled(rows, s) {
+		if q.limit(rows[i]) != Exact {
+			values[i] = s.unbend(value)
+		}
+	}
+	return values
+}
+
+// filled bends some outcomes, and replaces each limit by what is expected of any row beyond it.
+func (q quantity) filled(rows []int, s quantityScale) []float64 {
+	return q.fitLimits(rows, s.bendAll(q.of(rows)), make([]float64, len(rows))).values
+}
+
 func (q quantity) loss(row int, e estimate) float64 { return math.Abs(q.miss(row, e.values[0])) }
 
 func (quantity) strata() []int { return nil }
@@ -97,7 +117,7 @@ func (s quantityScale) unbend(value float64) float64 {
 }
 
 func (s quantityScale) undo(targets []float64) []float64 {
-	return []float64{s.unbend(s.Standard.Centre + s.Standard.Spread*targets[0])}
+	return []float64{s.unbend(s.Standard.Centre + float64(s.Standard.Spread*targets[0]))}
 }
 
 // setTargets standardises values that are bent already.
@@ -120,8 +140,7 @@ func (q quantity) teach(seen sight, rows []int, begin func([]int) *Training) (*T
 	if slices.ContainsFunc(t.Rows, func(row int) bool { return q.limit(row) == Below }) {
 		s.Floor = min(s.Floor, 0)
 	}
-	expected := make([]float64, len(values))
-	s.setTargets(t, q.fitLimits(t.Rows, values, expected).values)
+	s.setTargets(t, q.filled(t.Rows, s))
 	if len(seen.blocks) > 0 {
 		_, leftOut := process{seen.blocks, 1}.Fit(t)
 		s.setTargets(t, q.fitLimits(t.Rows, values, leftOut.Transposed().Row(0)).values)
@@ -148,8 +167,8 @@ func (quantity) modelAlone(s *Space, rows []int) []float64 {
 	return along([]line{{g.Mean, g.Standard.Centre, g.Standard.Spread}}, &s.table, rows).Transposed().Row(0)
 }
 
-func (q quantity) remark(s *Summary, rows []int, _ []estimate) {
-	if limited := q.countLimits(rows); limited > 0 {
+func (q quantity) remark(s *Summary, v *validation) {
+	if limited := q.countLimits(v.rows); limited > 0 {
 		s.Notes = append(s.Notes, fmt.Sprintf("In %s the outcome is only a limit. A prediction beyond the limit counts as right.", text.Count(limited, "row")))
 	}
 }

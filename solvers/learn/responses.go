@@ -19,7 +19,7 @@ type responseCoder struct {
 }
 
 // newResponseCoder chooses the signals and their scales from some rows.
-func newResponseCoder(ctx context.Context, r *Responses, rows int, landmarks []int) (*responseCoder, error) {
+func newResponseCoder(ctx context.Context, r *Responses, rows int, landmarks []int, workers int) (*responseCoder, error) {
 	width := len(r.Entities) * len(r.Times)
 	c := &responseCoder{Trials: min(r.Trials, max(mostValues/(rows*(width+1)), sampledTrials))}
 	var sample []Trial
@@ -56,10 +56,12 @@ func newResponseCoder(ctx context.Context, r *Responses, rows int, landmarks []i
 	if anyFailed {
 		signals = append(signals, signal{Entity: "the run failed", Source: fromFailure, Last: true})
 	}
+	var err error
+	if c.Signals, err = mapAll(ctx, workers, signals, func(s signal) signal { return s.measured(sample, len(landmarks), width) }); err != nil {
+		return nil, err
+	}
 	varying := 0
-	for _, s := range signals {
-		s.measure(sample, len(landmarks), width)
-		c.Signals = append(c.Signals, s)
+	for _, s := range c.Signals {
 		varying += int(indicator(s.Spread > 0))
 	}
 	c.Singles = arrays.Head(c.Singles, max(mostSingles/max(varying, 1), 1))

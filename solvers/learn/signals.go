@@ -61,7 +61,7 @@ func (s *signal) read(values []float64, t *Trial, rows []int, width int) {
 		case fromPrediction:
 			values[i] = t.Predicted[row]
 		case fromClass:
-			values[i] = indicator(answers.Text(row) == s.Class) + 0*answers.Values[row] // keeps a failure's NaN
+			values[i] = indicator(answers.Text(row) == s.Class) + float64(0*answers.Values[row]) // keeps a failure's NaN
 		case fromFailure:
 			values[i] = indicator(t.failed(row, width))
 		}
@@ -110,8 +110,8 @@ func curveSignals(r *Responses) (signals []signal) {
 	return signals
 }
 
-// measure takes the signal's logarithm if that lessens its skew, and finds its spread.
-func (s *signal) measure(sample []Trial, rows, width int) {
+// measured takes the signal's logarithm if that lessens its skew, and finds its spread.
+func (s signal) measured(sample []Trial, rows, width int) signal {
 	plain, all := arrays.Matrix(len(sample), rows), upTo(rows)
 	var sizes []float64
 	for t := range sample {
@@ -123,7 +123,7 @@ func (s *signal) measure(sample []Trial, rows, width int) {
 		}
 	}
 	if len(sizes) == 0 {
-		return
+		return s
 	}
 	slices.Sort(sizes)
 	chosen := plain
@@ -145,4 +145,5 @@ func (s *signal) measure(sample []Trial, rows, width int) {
 	}
 	pooled := newStandard(spreads)
 	s.Spread = pooled.Centre * math.Sqrt(1+portable.Square(ratio(pooled.Spread, pooled.Centre))) // their root mean square, without overflow
+	return s
 }

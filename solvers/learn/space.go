@@ -10,6 +10,7 @@ import (
 	"github.com/simkern/simkern/solvers/frame"
 	"github.com/simkern/simkern/solvers/learn/gp"
 	"github.com/simkern/simkern/solvers/learn/portable"
+	"github.com/simkern/simkern/solvers/parallel"
 )
 
 const (
@@ -23,7 +24,8 @@ const (
 type Space struct {
 	coder *coder
 	table
-	data *Dataset
+	data    *Dataset
+	workers int
 }
 
 // table is some rows as the members see them.
@@ -43,14 +45,18 @@ func (t *table) add(columns ...[]float32) (places []int) {
 
 // matrix copies some columns of some rows.
 func (t *table) matrix(columns, rows []int) gp.Matrix {
-	m := gp.NewMatrix(len(columns), len(rows))
-	for j, column := range columns {
-		into, from := m.Row(j), t.columns[column]
+	const atOnce = 16 // columns, which stay in the cache
+	m := gp.NewMatrix(len(rows), len(columns))
+	for first := 0; first < len(columns); first += atOnce {
+		some := arrays.Pick(t.columns, arrays.Head(columns[first:], atOnce))
 		for i, row := range rows {
-			into[i] = float64(from[row])
+			into := m.Row(i)[first:]
+			for j, column := range some {
+				into[j] = float64(column[row])
+			}
 		}
 	}
-	return m.Transposed()
+	return m
 }
 
 func matrixOf(rows [][]float64) gp.Matrix {
@@ -95,45 +101,44 @@ type coder struct {
 	Doubted bool
 }
 
-// NewSpace places every row of data. It does not look at the outcomes.
-func NewSpace(ctx context.Context, data *Dataset) (*Space, error) {
+// NewSpace places every row of data. It does not look at the outcomes. The workers, by default all cores, do not affect it.
+func NewSpace(ctx context.Context, data *Dataset, workers int) (*Space, error) {
 	if err := portable.Ready(); err != nil {
 		return nil, err
 	}
-	s, err := newWideSpace(ctx, data)
+	s, err := newWideSpace(ctx, data, workers)
 	if err != nil {
 		return nil, err
 	}
-	return s, s.narrow(mostNarrow)
+	return s, s.narrow(ctx, mostNarrow)
 }
 
-func newWideSpace(ctx context.Context, data *Dataset) (*Space, error) {
+func newWideSpace(ctx context.Context, data *Dataset, workers int) (*Space, error) {
 	rows := len(data.IDs)
 	c := &coder{Landmarks: slices.Sorted(slices.Values(arrays.Head(newRandom(0, 0).Perm(rows), mostLandmarks)))}
-	for _, feature := range data.Features {
-		c.Features = append(c.Features, newFeatureCoder(feature))
-	}
 	var err error
+	if c.Features, err = mapAll(ctx, workers, data.Features, newFeatureCoder); err != nil {
+		return nil, err
+	}
 	if data.Kernel != nil {
 		if c.Kernel, err = gp.NewEmbedding(c.similarities(data.Select(c.Landmarks)), mostAxes); err != nil {
 			return nil, err
 		}
 	}
 	if data.Responses != nil {
-		if c.Responses, err = newResponseCoder(ctx, data.Responses, rows, c.Landmarks); err != nil {
+		if c.Responses, err = newResponseCoder(ctx, data.Responses, rows, c.Landmarks, workers); err != nil {
 			return nil, err
 		}
 		if c.Guesses, err = newGuessCoder(data.Responses.Pick(c.Landmarks), c.Responses); err != nil {
 			return nil, err
 		}
 	}
-	s := &Space{coder: c, data: data}
-	if s.table, c.Blocks, err = c.code(ctx, data.allRows()); err != nil {
+	s := &Space{coder: c, data: data, workers: workers}
+	if s.table, c.Blocks, err = c.code(ctx, data.allRows(), workers); err != nil {
 		return nil, err
 	}
 	s.shareOut()
-	s.guide()
-	return s, nil
+	return s, s.guide(ctx)
 }
 
 func (c *coder) similarities(rows NewRows) gp.Matrix {
@@ -147,7 +152,7 @@ func (c *coder) similarities(rows NewRows) gp.Matrix {
 }
 
 // code makes the table of some rows, and says where it put each block.
-func (c *coder) code(ctx context.Context, rows NewRows) (t table, b blocks, err error) {
+func (c *coder) code(ctx context.Context, rows NewRows, workers int) (t table, b blocks, err error) {
 	count := len(rows.IDs)
 	if !slices.EqualFunc(rows.Features, c.Features, func(column frame.Column, f featureCoder) bool {
 		return column.Name == f.Name && column.Categorical() == f.Categorical && len(column.Values) == count
@@ -155,8 +160,12 @@ func (c *coder) code(ctx context.Context, rows NewRows) (t table, b blocks, err 
 		return t, b, fmt.Errorf("the rows do not have the %d features that the learner was fitted to", len(c.Features))
 	}
 	t.simulated = make([]bool, count)
-	for j, feature := range rows.Features {
-		b.OfFeature = append(b.OfFeature, t.add(c.Features[j].code(feature)...))
+	coded, err := mapAll(ctx, workers, upTo(len(c.Features)), func(j int) [][]float32 { return c.Features[j].code(rows.Features[j]) })
+	if err != nil {
+		return t, b, err
+	}
+	for _, columns := range coded {
+		b.OfFeature = append(b.OfFeature, t.add(columns...))
 	}
 	b.Features.Columns = slices.Concat(b.OfFeature...)
 	if c.Kernel.Means != nil {
@@ -173,7 +182,7 @@ func (c *coder) code(ctx context.Context, rows NewRows) (t table, b blocks, err 
 		}
 	}
 	for _, p := range c.Summaries {
-		p.addTo(&t)
+		t.add(p.of(&t)...)
 	}
 	return t, b, nil
 }
@@ -190,4 +199,13 @@ func (c *coder) codeKernel(rows NewRows, compared []bool) [][]float32 {
 		}
 	}
 	return columnsOf(places)
+}
+
+// mapAll applies a function to each item, on several workers.
+func mapAll[Item, Result any](ctx context.Context, workers int, items []Item, apply func(Item) Result) ([]Result, error) {
+	results := make([]Result, len(items))
+	return results, parallel.For(ctx, workers, len(items), func(_, i int) error {
+		results[i] = apply(items[i])
+		return nil
+	})
 }

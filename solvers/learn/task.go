@@ -8,6 +8,9 @@ type Task interface {
 	Measure() Measure
 	// Score is the measure of predictions for some rows: a class's index, or a value, for each.
 	Score(rows []int, predicted []float64) float64
+	// Plain returns the outcomes of some rows for a learner that knows nothing of limits. A value beyond
+	// one counts as what these rows expect there. [Task.Score] takes predictions of these as they are.
+	Plain(rows []int) []float64
 
 	// strata numbers each row's kind, of which every fold should have its share. It may be nil.
 	strata() []int
@@ -25,7 +28,7 @@ type Task interface {
 	// calibrate fits probabilities or intervals to estimates of rows that were held out, from so many groups.
 	calibrate(rows []int, estimates []estimate, groups int) calibration
 	// remark adds to a summary what only this kind of outcome has.
-	remark(s *Summary, rows []int, estimates []estimate)
+	remark(s *Summary, v *validation)
 }
 
 // Measure names how a task is scored.

@@ -72,20 +72,20 @@ func newValidation(space *Space, task Task, splitter Splitter, rows []int, seed 
 }
 
 // jobs returns the fits, which may run at once. The kernel alone gets the first repeat only, as nothing rests on it.
-func (v *validation) jobs(seed uint64) (jobs []func(context.Context) error) {
+func (v *validation) jobs(seed uint64) (jobs []job) {
 	for number, folds := range slices.Concat(v.repeats, v.curve) {
 		for view := range views {
 			if view == KernelAlone && (number > 0 || v.space.data.Kernel == nil) {
 				continue
 			}
 			for part, f := range folds {
-				jobs = append(jobs, func(ctx context.Context) error {
+				jobs = append(jobs, job{len(f.Train), func(ctx context.Context) error {
 					e, err := v.space.fit(ctx, v.task, v.splitter, view, f.Train, uint64(random.Key(seed).Index(number).Index(part)))
 					if err == nil {
 						f.estimates[view] = e.predict(&v.space.table, f.Test)
 					}
 					return err
-				})
+				}})
 			}
 		}
 	}

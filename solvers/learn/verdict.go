@@ -26,7 +26,10 @@ type Summary struct {
 	ModelAlone    *float64 `json:"modelAlone,omitempty"` // the model's own answers, with no learning
 	Guessing      float64  `json:"guessing"`
 	// AUC is the mean, over the classes, of the chance that a row of the class is ranked above another.
-	AUC *float64 `json:"auc,omitempty"`
+	AUC              *float64 `json:"auc,omitempty"`
+	AUCWithoutKernel *float64 `json:"aucWithoutKernel,omitempty"`
+	// AUCByChance is the most that luck is likely to give with so many rows.
+	AUCByChance *float64 `json:"aucByChance,omitempty"`
 
 	Error        string   `json:"error"` // what the gains are cuts in
 	Gain         Interval `json:"gain"`  // over the features alone
@@ -63,19 +66,32 @@ const (
 	closeEnough = 0.1 // of the error
 )
 
-// judge says that the simulation helps only where the control and the folds agree.
+// judge says that the simulation helps only where the control and the folds agree. It rests on the error,
+// which tells learners apart soonest, but never says what the score and the AUC beside it both deny.
 func (s *Summary) judge() (Verdict, string) {
 	const unclear = "It is unclear whether the simulation helps: "
+	area, areaWithout, lucky := 0.5, 0.5, 1.0
+	if s.AUC != nil {
+		area, areaWithout, lucky = *s.AUC, *s.AUCWithoutKernel, *s.AUCByChance
+	}
+	var (
+		ranks  = area > lucky // a rare class can be ranked well, though it is never the likeliest
+		useful = ranks || s.OverGuessing.Estimate >= leastGain && area >= 0.5
+		scores = s.Score > s.WithoutKernel-leastLoss
+		better = s.Gain.Estimate >= leastGain && (scores || area > areaWithout)
+	)
 	switch {
-	case s.Gain.High < 0 && s.Gain.Estimate <= -leastGain && s.Score <= s.WithoutKernel-leastLoss:
+	case s.Gain.High < 0 && s.Gain.Estimate <= -leastGain && !scores && area <= areaWithout:
 		return Hurts, "The simulation hurts: predictions are better from the features alone, so predict does without it."
-	case s.OverGuessing.Estimate < leastGain:
+	case !useful && s.Score <= s.Guessing && area <= 0.5:
 		return Unclear, unclear + "the predictions are no better than always guessing, so do not rely on them."
-	case s.Chance <= mostChance && s.Gain.Estimate >= leastGain:
+	case useful && better && s.Chance <= mostChance && scores:
 		return Helps, "The simulation helps: predictions are better with it than from the features alone."
-	case s.OverGuessing.Low <= 0:
+	case useful && better && s.Chance <= mostChance:
+		return Helps, fmt.Sprintf("The simulation helps: the probabilities are better with it, and the AUC rises from %.3f to %.3f. The accuracy is too coarse to show it.", areaWithout, area)
+	case !useful || !ranks && s.OverGuessing.Low <= 0:
 		return Unclear, unclear + "the predictions are not clearly better than always guessing, so do not rely on them."
-	case s.Gain.Low > 0 && s.Gain.Estimate >= leastGain:
+	case better && s.Gain.Low > 0:
 		return Unclear, unclear + "predictions are better with it, but a model that only copied the columns that it reads might do as well."
 	case max(s.Gain.High, -s.Gain.Low) < closeEnough:
 		return Unclear, unclear + "the features alone predict about as well."

@@ -87,9 +87,9 @@ func (r *run) nearestByKernel(context.Context) ([]float64, error) {
 
 // nearest gives each test row the outcome of the first training row that is closest.
 func (r *run) nearest(toTraining [][]float64, closest func([]float64) float64) []float64 {
-	predicted := make([]float64, len(toTraining))
+	predicted, outcomes := make([]float64, len(toTraining)), r.task.Plain(r.Train)
 	for i, row := range toTraining {
-		predicted[i] = r.Outcomes.Values[r.Train[max(slices.Index(row, closest(row)), 0)]]
+		predicted[i] = outcomes[max(slices.Index(row, closest(row)), 0)]
 	}
 	return predicted
 }

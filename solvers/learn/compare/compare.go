@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/learn"
 	"github.com/simkern/simkern/solvers/parallel"
 )
@@ -118,7 +117,7 @@ func newExperiment(ctx context.Context, data *learn.Dataset, options Options) (*
 		}
 	}
 	if slices.ContainsFunc(e.algorithms, func(a algorithm) bool { return a.needsSpace }) {
-		e.space, err = learn.NewSpace(ctx, data)
+		e.space, err = learn.NewSpace(ctx, data, options.Workers)
 	}
 	return e, err
 }
@@ -173,15 +172,17 @@ func (e *experiment) measure(ctx context.Context, algorithm algorithm, score *Sc
 
 func (e *experiment) classify() bool { return len(e.Outcomes.Classes) > 0 }
 
-func (e *experiment) outcomes(rows []int) []float64 { return arrays.Pick(e.Outcomes.Values, rows) }
-
-// loss is the count of wrong classes, or the sum of squared errors.
-func (e *experiment) loss(truth, predicted []float64) (sum float64) {
+// loss is the count of wrong classes, or the sum of squared errors. With limits, it is what the score lacks.
+func (e *experiment) loss(rows []int, predicted []float64) (sum float64) {
+	if e.Outcomes.Limits != nil {
+		return float64(float64(len(rows)) * (1 - e.task.Score(rows, predicted)))
+	}
 	limit := 1.0 // classes are whole numbers, so that each wrong one counts once
 	if !e.classify() {
 		limit = 1e300
 	}
-	for i, y := range truth {
+	for i, row := range rows {
+		y := e.Outcomes.Values[row]
 		sum += min(float64((y-predicted[i])*(y-predicted[i])), limit)
 	}
 	return sum

@@ -2,9 +2,10 @@ package compare
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
+	"github.com/simkern/simkern/solvers/learn/portable"
 )
 
 // Curve is one algorithm's scores at each training size.
@@ -50,14 +51,17 @@ func (p Point) Mean() float64 { return mean(p.Values) }
 func (p Point) Median() float64 { return p.Quantile(0.5) }
 
 // Deviation returns the scores' standard deviation, which is NaN for one repetition.
-func (p Point) Deviation() float64 { return stat.StdDev(p.Values, nil) }
+func (p Point) Deviation() float64 {
+	count := float64(len(p.Values))
+	return math.Sqrt(portable.Variance(p.Values) * count / (count - 1))
+}
 
 // Quantile interpolates between the sorted scores, as a box plot does.
 func (p Point) Quantile(share float64) float64 {
 	sorted := slices.Sorted(slices.Values(p.Values))
-	position := share * float64(len(sorted)-1)
+	position := float64(share * float64(len(sorted)-1))
 	below := int(position)
-	return sorted[below] + (position-float64(below))*(sorted[min(below+1, len(sorted)-1)]-sorted[below])
+	return sorted[below] + float64((position-float64(below))*(sorted[min(below+1, len(sorted)-1)]-sorted[below]))
 }
 
 // Sizes returns every training size that some curve has, ascending.

@@ -35,25 +35,25 @@ func (r *run) tuneForest(ctx context.Context, categorical []bool, describe func(
 	if err != nil {
 		return nil, err
 	}
-	held, truth, predict := training, r.outcomes(r.Train), (*forest.Forest).OutOfBagCapped
+	held, heldRows, predict := training, r.Train, (*forest.Forest).OutOfBagCapped
 	if !r.EqualLabels {
-		held, truth, predict = describe(r.Validation), r.outcomes(r.Validation), (*forest.Forest).PredictCapped
+		held, heldRows, predict = describe(r.Validation), r.Validation, (*forest.Forest).PredictCapped
 	}
 	options := forest.Options{Classes: len(r.Outcomes.Classes), Trees: r.Trees, Seed: uint64(r.key.Name("forest")), Workers: 1}
 	if !r.classify() {
 		options.MinLeaf = 5
 	}
 	var best *forest.Forest
-	bestCap, least := 0, 0.0
+	bestCap, least, outcomes := 0, 0.0, r.task.Plain(r.Train)
 	tries, caps := forestGrid(len(training), len(training[0]))
 	for _, options.Tries = range tries {
-		grown, err := forest.Fit(ctx, table, r.outcomes(r.Train), options)
+		grown, err := forest.Fit(ctx, table, outcomes, options)
 		if err != nil {
 			return nil, err
 		}
 		for c, outputs := range predict(grown, held, caps) {
 			r.fits++
-			if loss := r.loss(truth, r.decide(outputs)); best == nil || loss < least || loss == least && caps[c] < bestCap {
+			if loss := r.loss(heldRows, r.decide(outputs)); best == nil || loss < least || loss == least && caps[c] < bestCap {
 				best, bestCap, least = grown, caps[c], loss
 			}
 		}

@@ -80,9 +80,8 @@ func (r *run) tuneSVM(ctx context.Context, kernels family) ([]float64, error) {
 	var model svm.Model
 	var best gridPoint
 	for f, fold := range folds {
-		truth := r.outcomes(fold.Test)
 		err := r.searchSVM(ctx, kernels, fold, func(point gridPoint, path *svm.Path) {
-			losses[point] += r.loss(truth, path.Watched())
+			losses[point] += r.loss(fold.Test, path.Watched())
 			if f == len(folds)-1 && (point == 0 || losses[point] < losses[best] || losses[point] == losses[best] && point < best) {
 				best, model = point, path.Model()
 			}
@@ -93,7 +92,7 @@ func (r *run) tuneSVM(ctx context.Context, kernels family) ([]float64, error) {
 	}
 	epsilon, setting, cost := kernels.parts(best)
 	if r.EqualLabels {
-		path, err := r.newPath(kernels.apply(nil, kernels.block(r.Train, r.Train), setting), r.Train)
+		path, err := r.newPath(kernels.apply(nil, kernels.block(r.Train, r.Train), setting), r.task.Plain(r.Train))
 		if err != nil {
 			return nil, err
 		}
@@ -109,10 +108,11 @@ func (r *run) tuneSVM(ctx context.Context, kernels family) ([]float64, error) {
 func (r *run) searchSVM(ctx context.Context, kernels family, fold learn.Fold, visit func(gridPoint, *svm.Path)) error {
 	ownBlock, heldBlock := kernels.block(fold.Train, fold.Train), kernels.block(fold.Train, fold.Test)
 	var own, held [][]float64
+	outcomes := r.task.Plain(fold.Train)
 	for setting := range kernels.settings {
 		own, held = kernels.apply(own, ownBlock, setting), kernels.apply(held, heldBlock, setting)
 		for _, group := range r.tubeGroups() {
-			path, err := r.newPath(own, fold.Train)
+			path, err := r.newPath(own, outcomes)
 			if err != nil {
 				return err
 			}
@@ -132,8 +132,8 @@ func (r *run) searchSVM(ctx context.Context, kernels family, fold learn.Fold, vi
 	return nil
 }
 
-func (r *run) newPath(kernel [][]float64, rows []int) (*svm.Path, error) {
-	return svm.NewPath(kernel, r.outcomes(rows), svm.Options{Classify: r.classify(), MaxIterations: r.MaxIterations})
+func (r *run) newPath(kernel [][]float64, outcomes []float64) (*svm.Path, error) {
+	return svm.NewPath(kernel, outcomes, svm.Options{Classify: r.classify(), MaxIterations: r.MaxIterations})
 }
 
 func (r *run) fit(path *svm.Path, cost, epsilon int) {

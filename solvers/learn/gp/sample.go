@@ -85,7 +85,9 @@ func newSampler(p Problem) *sampler {
 	return s
 }
 
-func (s *sampler) spreadOfTies() float64 { return tieMedian * graph.Exp(tieSpread**s.u.unequal) }
+func (s *sampler) spreadOfTies() float64 {
+	return float64(tieMedian * graph.Exp(tieSpread**s.u.unequal))
+}
 
 func exps(us []float64, spread, shift float64) []float64 {
 	values := make([]float64, len(us))
