@@ -114,7 +114,6 @@ func (r classStyle) divide(f *figure.Figure, rows []int, square bool) {
 	ends, border := r.ends(rows), draw.LineStyle{Color: figure.Colour(6), Width: 1}
 	if square {
 		border.Color = figure.Colour(1)
-		f.SlantX()
 	}
 	last := float64(len(rows) - 1)
 	for _, end := range ends[:len(ends)-1] {

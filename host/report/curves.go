@@ -43,10 +43,10 @@ func (v *View) entity(name string) int {
 // Curves shows how the samples responded, by their outcomes: an entity's curves in one trial or,
 // if the responses have no time, their means over the trials, or else each trial's own outcomes.
 func (v *View) Curves(entity string) (*figure.Figure, error) {
-	shape, rows, trials := v.survey.Shape, v.thin(v.byOutcome(), mostCurves), v.firstTrials(mostTrials)
+	shape, rows, trials := v.survey.Shape, v.thin(v.byOutcome(), mostCurves), arrays.Head(v.survey.Trials, mostTrials)
 	if shape.Values() > 0 && len(shape.Times) > 1 {
 		slices.Sort(rows) // so that no class covers the others
-		trials = trials[:1]
+		trials = v.firstTrials(1)
 	}
 	r, err := v.read(rows, trials)
 	switch {

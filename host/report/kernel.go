@@ -78,8 +78,8 @@ func (v *View) Kernel() *figure.Figure {
 		axis = "samples, by " + v.Outcomes.Name
 	}
 	low, high := k.pairs[len(k.pairs)/100], k.pairs[len(k.pairs)-1] // a few outliers must not wash out the rest
-	if v.survey.Similarity == study.Match {                         // a share of the trials, which means the same in every run
-		low, high = 0, 1
+	if v.survey.Similarity == study.Match {
+		low, high = 0, 1 // a share of the trials means the same in every run
 	} else if low == high {
 		low = min(k.pairs[0], high-1e-3)
 	}
@@ -89,6 +89,9 @@ func (v *View) Kernel() *figure.Figure {
 	})
 	f.Scale("similarity", low, high)
 	f.X.Tick.Marker, f.Y.Tick.Marker = v.outcomeTicks(k.rows)
+	if f.Height < halfHeight { // the columns are as the rows, and the picture needs the room
+		f.X.Label.Text, f.X.Tick.Marker = "", plot.ConstantTicks{}
+	}
 	v.style.divide(f, k.rows, true)
 	return f
 }

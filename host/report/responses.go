@@ -81,10 +81,11 @@ func (r *responses) curve(row, trial, entity int) []float64 {
 func (r *responses) ranked() (entities []int, differing int) {
 	differences := make([]float64, len(r.Entities))
 	for entity := range differences {
-		peak, sum := 0.0, 0.0
+		peak, sum, moves := 0.0, 0.0, len(r.Times) == 1
 		for row := range r.rows {
-			earlier := r.curve(max(row-1, 0), 0, entity)
-			for k, value := range r.curve(row, 0, entity) {
+			curve, earlier := r.curve(row, 0, entity), r.curve(max(row-1, 0), 0, entity)
+			moves = moves || slices.Min(curve) < slices.Max(curve)
+			for k, value := range curve {
 				if difference := math.Abs(value - earlier[k]); !math.IsNaN(difference) {
 					peak, sum = max(peak, math.Abs(value)), sum+difference
 				}
@@ -93,6 +94,9 @@ func (r *responses) ranked() (entities []int, differing int) {
 		if sum > 0 {
 			differences[entity] = sum / peak
 			differing++
+		}
+		if !moves { // a flat line, such as a prediction, shows little
+			differences[entity] *= 1e-9
 		}
 	}
 	entities = upTo(len(differences))

@@ -82,7 +82,7 @@ func TestLessonsKeepTheirPromisesOverSeveralSeeds(t *testing.T) {
 		{"genes", "clamp.FOS=0", "a bystander changes nothing", func(own, off means) bool { return own.gain() > 0.1 && off.kernel == own.kernel }},
 		{"genes", "clamp.ERK=0", "a bottleneck matters", func(own, off means) bool { return off.kernel < own.kernel-0.2 }},
 		{"dosing", "clearance=6", "learning mends the scale", func(own, wrong means) bool { return own.model > 0.9 && wrong.model < 0.1 && wrong.score > 0.9 }},
-		{"dosing", "every=24", "learning mends the schedule", func(_, wrong means) bool { return wrong.model < 0.4 && wrong.score > 0.9 }},
+		{"dosing", "interval=24", "learning mends the schedule", func(_, wrong means) bool { return wrong.model < 0.4 && wrong.score > 0.9 }},
 		{"spreadsheet", "kill=0", "the help comes from the model", func(own, wrong means) bool { return own.gain() > 0.08 && wrong.gain() < own.gain()/2 }},
 	} {
 		_, request := lessonRequest(t, c.lesson)

@@ -74,7 +74,7 @@ func (s System) interventionLines() (lines []models.Equation) {
 			parts[1] = models.Part{Words: "at the start", Absent: true}
 		}
 		if dose.Count != graph.One {
-			parts = append(parts, models.Part{Words: "and at intervals of", Value: dose.Every})
+			parts = append(parts, models.Part{Words: "and every", Value: dose.Every})
 		}
 		if count, _ := s.Graph.Value(dose.Count); dose.Count != graph.One && !math.IsInf(count, 0) {
 			parts = append(parts, models.Part{Words: "for", Value: dose.Count}, models.Part{Words: "doses", Absent: true})

@@ -8,8 +8,11 @@ import (
 	"github.com/simkern/simkern/solvers/graph"
 )
 
-// mostProbes bounds the states in which a rule is tried, to find what each regulator does.
-const mostProbes = 512
+// These bound the states in which a rule is tried, to find what each regulator does, and the gates worked out for it.
+const (
+	mostProbes = 512
+	mostGates  = 1 << 19
+)
 
 // Outline implements [models.Outlined]. A signed graph has its nominal rules. If the
 // model is Boolean, it has an equation for each node.
@@ -53,6 +56,7 @@ func (p *prober) links(to int, rules []graph.Node) (links []models.Link) {
 			links, states = append(links, models.Link{From: from, To: to}), min(states*(p.nodes[from].Max+1), mostProbes+1)
 		}
 	}
+	probes := min(states, mostProbes, 1+mostGates/(len(p.g.Reachable(rules...))*(len(links)+1)))
 	evaluator, values, chance := p.g.Evaluator(rules...), make([]float64, len(rules)), rand.New(rand.NewPCG(0, 0))
 	level := func() (sum float64) {
 		evaluator.Eval(values, p.bits)
@@ -62,10 +66,10 @@ func (p *prober) links(to int, rules []graph.Node) (links []models.Link) {
 		return sum
 	}
 	levels := make([]int, len(links))
-	for state := range min(states, mostProbes) {
+	for state := range probes {
 		for i, link := range links {
 			count := p.nodes[link.From].Max + 1
-			if levels[i], state = state%count, state/count; states > mostProbes {
+			if levels[i], state = state%count, state/count; states > probes {
 				levels[i] = chance.IntN(count)
 			}
 			p.set(link.From, levels[i])
@@ -78,7 +82,7 @@ func (p *prober) links(to int, rules []graph.Node) (links []models.Link) {
 		}
 	}
 	for i, link := range links {
-		if link.Sign == 0 && states > mostProbes {
+		if link.Sign == 0 && states > probes {
 			links[i].Sign = written[link.From]
 		}
 	}

@@ -52,9 +52,13 @@ func row(pieces ...box) box {
 	return b
 }
 
+// fraction stands on one line if it is too wide, so that it can be wrapped.
 func fraction(top, bottom box) box {
 	const gap = 1.5
 	width := max(top.width, bottom.width) + 6
+	if width > mostWidth {
+		return row(bracketed(top), letters(" / "), bracketed(bottom))
+	}
 	return box{
 		width: width, above: top.above + top.below + gap, below: bottom.above + bottom.below + gap, text: "(" + top.text + ")/(" + bottom.text + ")",
 		paint: func(c draw.Canvas, left vg.Point) {
@@ -112,5 +116,5 @@ func wrapped(b box, width vg.Length) (lines []box) {
 }
 
 func isBreak(words string) bool {
-	return slices.Contains([]string{" + ", " − ", " and ", " or ", ", else "}, words)
+	return slices.Contains([]string{" + ", " − ", " / ", " and ", " or ", ", else "}, words)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	mostEquations = 100
+	mostEquations = 60
 	mostWidth     = 560
 )
 

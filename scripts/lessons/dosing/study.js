@@ -5,10 +5,10 @@ import { ode } from "simkern";
 export default {
   model: ode({
     states: { gut: 0, blood: 0 },
-    params: { every: 12, absorb: 1, clearance: 3, volume: 0.5 }, // the other names differ from patient to patient
+    params: { interval: 12, absorb: 1, clearance: 3, volume: 0.5 }, // the other names differ from patient to patient
     let: { level: "blood / (volume * weight)" },
     rates: { gut: "-absorb * gut", blood: "absorb * gut - hidden * kidneys * clearance * level" },
-    doses: [{ to: "gut", amount: "dose", at: 0, every: "every" }],
+    doses: [{ to: "gut", amount: "dose", at: 0, every: "interval" }],
     time: [0, 71],
   }),
   samples: 24,

@@ -14,5 +14,5 @@ export default function shape(a, b) {
   for (let k = 0; k < x.length; k++) {
     sum += (x[k] - y[k]) ** 2;
   }
-  return 1 - sum / x.length;
+  return Math.exp((-50 * sum) / x.length); // 1 for the same shape, and near 0 for another
 }

@@ -14,15 +14,15 @@ export default {
   sim0: {
     set: {
       amount: "$uniform(0.2, 3, name='amount')$",
-      on: "$lognormal(-0.7, 0.4, name='on')$",
-      off: "$lognormal(-0.7, 0.4, name='off')$",
+      on: "$lognormal(-0.7, 0.25, name='on')$",
+      off: "$lognormal(-0.7, 0.25, name='off')$",
     },
     // The signal starts to fall when it is lost faster than it is made.
     measure: { turn: "crossing(off * signal > on * trigger)" },
     outcome: (run) => (run.turn < 2 ? "early" : "late"),
   },
   sim1: {
-    set: { on: "on * $lognormal(0, 0.2)$", off: "off * $lognormal(0, 0.2)$" },
+    set: { on: "on * $lognormal(0, 0.1)$", off: "off * $lognormal(0, 0.1)$" },
     observe: ["signal"],
     times: 37,
   },
