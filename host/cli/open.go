@@ -29,7 +29,7 @@ func openCommand() *cobra.Command {
 		Use:   "open [STUDY|DIR]",
 		Short: "Start the workbench in your browser: change a study, and see the result at once",
 		Long: `Start the workbench in your browser. It has the lessons, and takes your own spreadsheet and model.
-It reads and writes only in one folder: DIR, or else the working folder, or that of a study elsewhere.`,
+It reads and writes only in one folder: DIR, the study's, or else the working folder.`,
 		Example: `  simkern open
   simkern open study.js --data patients.xlsx --outcome response`,
 		Args:              cobra.MaximumNArgs(1),

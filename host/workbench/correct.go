@@ -11,7 +11,7 @@ import (
 // command line reads the table just as the page does.
 type correction struct {
 	Source, Column string
-	// Change is numbers, categories or ignore; missing, with the value in Argument; or sets,
+	// Change is numbers, categories or ignore; task or missing, with the value in Argument; or sets,
 	// multiplies, scales, holds or unlink, with the model's input in Argument.
 	Change, Argument string
 	// Scales and holds apply their Number where the column has this Level or, with none, is not 0.
@@ -24,6 +24,8 @@ func (c *call) correct(q correction) (string, error) {
 	switch q.Change {
 	case "numbers", "categories", "ignore":
 		return q.shape()
+	case "task":
+		return amend.Set(q.Source, amend.Quote(q.Argument), "task")
 	case "missing":
 		value := q.Argument
 		if number, err := strconv.ParseFloat(value, 64); err != nil || number-number != 0 {

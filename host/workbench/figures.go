@@ -84,7 +84,7 @@ func alongside(figures []*figure.Figure) []string {
 
 // size keeps a figure large enough for its axes. The page shrinks it to fit, lettering and all.
 func (p panel) size() (width, height vg.Length) {
-	const leastWidth, leastHeight, most = 250, 165, 2000
+	const leastWidth, leastHeight, most = 250, 135, 2000
 	width, height = min(max(p.Width, 100), most), min(max(p.Height, 100), most)
 	scale := max(1, leastWidth/width, leastHeight/height)
 	return width * scale, height * scale
@@ -102,7 +102,7 @@ func (d drawing) figure(p panel, entity string) (*figure.Figure, error) {
 	view.Width, view.Height = p.size()
 	switch {
 	case p.Name == "kernel":
-		return view.Kernel(), nil
+		return withOneAxis(view.Kernel()), nil
 	case p.Name == "map":
 		return view.Map(), nil
 	case p.Name == "curves":
@@ -117,6 +117,15 @@ func (d drawing) figure(p panel, entity string) (*figure.Figure, error) {
 		return draw(d.assessment), nil
 	}
 	return nil, nil
+}
+
+// withOneAxis makes room in a small heat map of the kernel, whose columns are as its rows.
+func withOneAxis(kernel *figure.Figure) *figure.Figure {
+	if kernel != nil && kernel.Height < 240 {
+		kernel.X.Label.Text = ""
+		kernel.HideX()
+	}
+	return kernel
 }
 
 type modelQuestion struct {

@@ -31,7 +31,7 @@ func isBuiltIn(study string) bool { return slices.Contains(scripts.Names("studie
 
 func isStudyFile(name string) bool { return script.IsScript(name) || petab.IsProblem(name) }
 
-// openTarget opens a folder, or that of a study. A study below the working folder has the working folder.
+// openTarget opens a folder, or that of a study. A built-in study has the working folder.
 func openTarget(target string) (f *folder, study string, err error) {
 	dir := cmp.Or(target, ".")
 	info, err := os.Stat(dir)
@@ -45,8 +45,6 @@ func openTarget(target string) (f *folder, study string, err error) {
 		return nil, "", err
 	case !isStudyFile(target):
 		return nil, "", fmt.Errorf("%s is not a study, whose name ends in .js or .ts; open its folder, and choose it under “Your own data”", target)
-	case filepath.IsLocal(target):
-		dir, study = ".", filepath.ToSlash(filepath.Clean(target))
 	default:
 		dir, study = filepath.Dir(target), filepath.Base(target)
 	}

@@ -51,7 +51,7 @@ type opened struct {
 }
 
 func (c *call) home(struct{}) (home, error) {
-	h := home{Folder: c.folder.dir, First: c.first, Lessons: []offer{}, BuiltIn: builtInOffers(), Similarities: scripting.SimilarityNames(), Files: c.folder.list()}
+	h := home{Folder: c.folder.dir, First: c.first, BuiltIn: builtInOffers(), Similarities: scripting.SimilarityNames(), Files: c.folder.list()}
 	for _, example := range starter.Gallery {
 		h.Examples = append(h.Examples, offer{Name: example.Name, Promise: example.Summary})
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/simkern/simkern/host/starter"
@@ -58,7 +59,8 @@ func lessonOf(guide scripts.Guide) (lesson, error) {
 		l.NewRows = path.Join(guide.Name, guide.New)
 	}
 	// The user's copy may be half edited, so the keys are read from the lesson's own.
-	original, err := scripting.Load(script.BuiltIn("lessons/"+l.Study), nil, scripting.Host{})
+	embedded := func(file string) ([]byte, error) { return scripts.FS.ReadFile(filepath.ToSlash(file)) }
+	original, err := scripting.Load(script.OnDisk("lessons/"+l.Study).Through(embedded), nil, scripting.Host{})
 	if err != nil {
 		return l, err
 	}

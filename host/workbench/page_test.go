@@ -107,13 +107,16 @@ func TestAStudyIsChangedAndSeen(t *testing.T) {
 	p.click("#pin")
 
 	// Long work can be cancelled, and its answer never takes the place of a later one's.
-	p.enter("#control-trials-number", "100000")
+	p.enter("#control-samples-number", "2000")
+	p.enter("#control-trials-number", "200")
+	p.enter("#control-similarity", "dtw")
+	p.shows("#command", "dtw")
 	p.click("#cancel")
 	p.shows("#status", "Cancelled")
-	p.enter("#control-trials-number", "90000")
-	p.shows("#status", "Simulating")
+	p.click("#resume")
+	p.shows("#cancel", "Cancel")
 	p.click("#reset-all")
-	p.shows("#status", "6 trials")
+	p.shows("#status", "24 samples × 6 trials")
 	p.settle("study.js")
 	p.Until(kernelPicture + " === " + quoted(first))
 

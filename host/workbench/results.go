@@ -31,9 +31,9 @@ func (r *result) numbers() int {
 	return samples*samples + samples*r.Summary.Trials*r.Survey.Shape.Values()
 }
 
-// A page needs two results, the present one and the pinned. More serve other tabs, if they are small.
+// A page needs three results: the pinned, the present and the next. More serve other tabs, if they are small.
 const (
-	leastKept   = 2
+	leastKept   = 3
 	mostKept    = 12
 	mostNumbers = 32 << 20
 )

@@ -37,6 +37,7 @@ func Start(limit time.Duration) (ctx context.Context, stop func(), err error) {
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
 		chromedp.WindowSize(1100, 900), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-lcd-text", true),        // its coloured fringes spoil a screenshot
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0)) // as root it will not start with its sandbox
 	ctx, stopClock := context.WithTimeout(context.Background(), limit)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)

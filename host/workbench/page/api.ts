@@ -33,7 +33,7 @@ export interface Control { key: string; name: string; value: string; choices?: s
 export interface Description { summary: string; controls: Control[]; needsTable: boolean }
 export interface Outline { files?: WatchedFile[]; command: string; study?: Description }
 export interface Remarks { notes?: string[]; printed?: string[] }
-export interface Summary { samples: number; labelled: number; trials: number; features?: string[]; outcome: string }
+export interface Summary { samples: number; labelled: number; trials: number; features?: string[]; task?: string }
 
 export interface Explored extends Remarks {
   id: number;

@@ -24,7 +24,7 @@ export function labelOf(control: Control): string {
 
 export function choicesOf(control: Control): Choice[] | undefined {
   if (control.key === "similarity") {
-    const named = [...home.similarities, ...(home.files.plugin ?? [])];
+    const named: Choice[] = [...home.similarities, ...(home.files.plugin ?? []).map((name): Choice => [name, session.shorten(name)])];
     return control.value ? named : [["", "the study's own"], ...named];
   }
   if (control.key.startsWith(clampKey)) return [["-1", "free"], ["0", "off"], ["1", "on"]];
@@ -53,9 +53,13 @@ function textBox(control: Control, properties: Partial<HTMLInputElement>) {
   const box = h("input", { ...properties, spellcheck: false, onchange: () => setValue(control.key, typed(control, box.value)) });
   let shown: string;
   syncs.push(() => {
-    if (shown !== valueOf(control) || box !== document.activeElement) box.value = shown = valueOf(control);
+    if (shown !== valueOf(control) || box !== document.activeElement) box.value = short((shown = valueOf(control)));
   });
   return box;
+}
+
+function short(word: string): string {
+  return isNumber(word) && word.length > 7 ? String(Number(Number(word).toPrecision(4))) : word;
 }
 
 /** A number may be typed with a decimal comma, unless that could also be one between thousands. */

@@ -3,6 +3,7 @@ import { call, type Column, type Columns, type Control, type Data } from "./api"
 import { correct, fillEmpty, link, timeBinding } from "./corrections";
 import { attempt, bringButton } from "./dialogs";
 import { button, byId, count, field, fill, h, muted, refill, row, select, table, type Choice } from "./dom";
+import { isNumber } from "./scales";
 import { change, home, on, session } from "./state";
 
 /** These roles are options of the command. The others are written into the study. */
@@ -62,7 +63,7 @@ async function setRole(column: Column, role: string) {
   if (column.role === "group") data.group = "none";
   const single = singleRoles.find((single) => single === role);
   if (single) data[single] = column.name;
-  else if (column.role === "id") throw new Error("Choose another column as the id first.");
+  else if (column.role === "id" && !session.chosen.data.id) throw new Error("Choose another column as the id first.");
   else await correct({ column: column.name, change: role });
   change({ data });
 }
@@ -70,7 +71,9 @@ async function setRole(column: Column, role: string) {
 function cellsOf(column: Column, i: number, inputs: Control[]) {
   const role = singleRoles.find((single) => session.chosen.data[single] === column.name) ?? column.role;
   const drawn = !session.chosen.data.tables;
-  const menu = select(role ? roles : [["", "…"], ...roles], role, async (other) => {
+  const possible = roles.filter(([key]) => key !== "numbers" || !column.levels?.some((level) => !isNumber(level)));
+  const task = role === "outcome" && session.latest?.summary?.task;
+  const menu = select(role ? possible : [["", "…"], ...possible], role, async (other) => {
     if (!(await attempt(() => setRole(column, other)))) menu.value = role;
   }, { id: `role-${i}`, ariaLabel: `The role of ${column.name}`, className: role, disabled: drawn });
   return [
@@ -78,6 +81,8 @@ function cellsOf(column: Column, i: number, inputs: Control[]) {
       column.empty > 0 && role !== "outcome" && button(`${column.empty} empty`, () => attempt(() => fillEmpty(column)), { className: "link small" })),
     h("div", {}, menu, h("small", {}, column.reason)),
     h("div", { className: "links" },
+      task && !drawn && select([["regress", "a quantity"], ["classify", "classes"]], task,
+        (argument) => attempt(() => correct({ column: column.name, change: "task", argument })), { id: "task", ariaLabel: "The kind of outcome" }),
       ...(column.sets ?? []).map((input) => h("span", { className: "chip" }, input === timeBinding ? "the time" : input,
         !drawn && (input === timeBinding || inputs.some(({ name }) => name === input)) && button("×", () => attempt(() => correct({ column: column.name, change: "unlink", argument: input })), { className: "link", ariaLabel: `Unlink ${column.name} from ${input}` }))),
       !drawn && inputs.length > 0 && role !== "outcome" && role !== "id" &&

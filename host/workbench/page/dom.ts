@@ -83,7 +83,7 @@ export function commandLine(line: string) {
     await navigator.clipboard.writeText(line);
     copy.textContent = "Copied";
   }, { className: "quiet" });
-  return h("div", { className: "command" }, h("code", { title: "The same from a terminal, in the workbench's folder" }, ...parts), copy);
+  return h("div", { className: "command" }, h("code", { title: `${line}\n\nThis does the same from a terminal, in the workbench's folder.` }, ...parts), copy);
 }
 
 export function download(label: string, name: string, content: string) {

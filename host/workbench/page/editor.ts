@@ -89,7 +89,7 @@ function render() {
   const edited = Boolean(file && drafts()[file.name]);
   byId("tab-code").classList.toggle("unsaved", unsaved().length > 0);
   if (session.chosen.tab !== "code") return;
-  offer(files, editable().map(({ name }) => [name, name + (drafts()[name] ? " •" : "")]), file?.name ?? "");
+  offer(files, editable().map(({ name }) => [name, session.shorten(name) + (drafts()[name] ? " •" : "")]), file?.name ?? "");
   const text = (file && session.textOf(file.name)) ?? "";
   if (area.value !== text) area.value = text;
   area.readOnly = !file || Boolean(file.readOnly);

@@ -19,6 +19,8 @@ function go(index: number) {
   const tab = step.sweep ? "sweep" : step.look ?? "";
   openTab(isTab(tab) ? tab : "controls");
   show();
+  byId("screen").scrollTop = byId("panels").scrollTop = 0;
+  if (!pin) document.querySelector(".look")?.scrollIntoView({ block: "nearest" });
   if (step.sweep) sweep(step.sweep);
 }
 
@@ -59,6 +61,5 @@ export function startGuide() {
     if (!toPick || !ids || JSON.stringify(session.latest?.settings.values) !== JSON.stringify(session.chosen.values)) return;
     pick(toPick.map((row) => ids[row]));
     toPick = undefined;
-    document.querySelector(".look")?.scrollIntoView({ block: "nearest" });
   });
 }

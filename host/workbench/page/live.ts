@@ -13,6 +13,8 @@ const watchEvery = 500;
 let round: Work | undefined;
 let simulating = false;
 let waiting: number | undefined;
+/** What the study was last read from. If that is unchanged, as when only the pin is, its result still holds. */
+let outlined: { settings?: Settings; source?: string } = {};
 
 function refresh() {
   const left = round && simulating && !round.signal.aborted ? round.started + patience - performance.now() : 0;
@@ -53,7 +55,9 @@ async function explore(settings: Settings, listener: Listener): Promise<Result> 
 async function simulate(work: Work) {
   simulating = true;
   byId("panels").classList.add("stale");
-  const result = await explore(session.settings, { ...work, outline: takeOutline });
+  const settings = session.settings;
+  const holds = session.latest?.summary && session.latest.settings === outlined.settings && outlined.source === sourceOf(settings);
+  const result = holds ? session.latest! : await explore(settings, { ...work, outline: (outline) => takeOutline(outline, settings) });
   const pin = session.chosen.pin;
   if (pin && pin !== session.pinned?.settings && !result.problem) {
     const pinned = await explore(pin, work);
@@ -75,8 +79,13 @@ async function simulate(work: Work) {
   simulating = false;
 }
 
-function takeOutline(outline: Outline) {
+function sourceOf(settings: Settings): string {
+  return JSON.stringify([settings, session.files.map((file) => file.stamp)]);
+}
+
+function takeOutline(outline: Outline, settings: Settings) {
   session.files = outline.files ?? [];
+  outlined = { settings, source: sourceOf(settings) };
   session.command = outline.command;
   session.description = outline.study ?? session.description;
   announce("outlined");

@@ -4,22 +4,22 @@ import { figure, fill, h, inPoints, offer, refill, select } from "./dom";
 import { paint } from "./panels";
 import { clampKey, session, setValue, type Result } from "./state";
 
-/** A picture that would shrink below this share of its size scrolls instead. */
-const leastScale = 0.55;
-
-function cycle(gene: string) {
+/** Holds a gene off or, with Shift, on. One that is held is freed. */
+function toggle(gene: string, event: MouseEvent | KeyboardEvent) {
   const key = clampKey + gene;
-  setValue(key, { "-1": "0", "0": "1" }[session.chosen.values[key] ?? "-1"]);
+  const level = event.shiftKey ? "1" : "0";
+  setValue(key, key in session.chosen.values ? undefined : level);
 }
 
 function makeSwitch(part: SVGElement) {
   const gene = part.dataset.gene!;
   const state = { "0": "off", "1": "on" }[session.chosen.values[clampKey + gene] ?? ""] ?? "free";
-  Object.assign(part, { id: `gene-${gene}`, tabIndex: 0, role: "button", ariaLabel: `${gene}: ${state}`, onclick: () => cycle(gene) });
+  Object.assign(part, { id: `gene-${gene}`, tabIndex: 0, role: "button", ariaLabel: `${gene}: ${state}` });
+  part.onclick = (event) => toggle(gene, event);
   part.onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
-    cycle(gene);
+    toggle(gene, event);
   };
 }
 
@@ -33,7 +33,9 @@ function dimAllBut(picture: Element, gene: string | undefined) {
 function fit(picture: SVGSVGElement, slot: HTMLElement) {
   const { width, height } = picture.viewBox.baseVal;
   const room = Math.min(inPoints(slot.clientWidth - 2) / width, inPoints(slot.clientHeight - 2) / height);
-  const scale = Math.min(Math.max(room, leastScale), 1.6);
+  // A small network still gives an overview. Equations, or an enlarged picture, must be legible, and scroll instead.
+  const least = wayMenu.value === "equations" || slot.closest(".zoomed") ? 0.7 : 0;
+  const scale = Math.min(Math.max(room, least), slot.closest(".zoomed") ? 2.5 : 1.35);
   picture.style.width = `${(width * scale) / 12}rem`;
   picture.style.height = `${(height * scale) / 12}rem`;
 }
@@ -78,7 +80,7 @@ function show(svg: string, result: Result, slot: HTMLElement, hint: HTMLElement)
   }
   if (genes.length > 0) {
     picture.setAttribute("role", "group");
-    hint.textContent = "Click a gene: off, then on, then free again.";
+    hint.textContent = "Click a gene to turn it off. Shift-click holds it on.";
   }
   if (!slot.querySelector(".model")) fill(slot, h("div", { className: "model scroll" }));
   refill(slot.firstElementChild!, picture);

@@ -101,18 +101,21 @@ function arrange() {
     offer(partnerMenu, [["", "alone"], ...ids.map((id): [string, string] => [id, `and ${id}`])], "");
   }
   // The most telling quantity may change with a slider, but the figures should not jump to it.
-  if (entities.length > 0 && !entities.includes(session.chosen.entity)) session.choose({ entity: entities[0] });
+  if (entities.length > 0 && !entities.includes(session.chosen.entity)) {
+    session.choose({ entity: entities.find((name) => name !== "predicted") ?? entities[0] }); // which is only a level line
+  }
   offer(entityMenu, entities.toSorted(), session.chosen.entity);
   entityMenu.hidden = entities.length < 2;
   cards.curves.hint.textContent = entities.length > 0 ? "Each line is a sample, in one trial. Click one." : "Each row is a sample. Click one to pick it.";
-  cards.sample.hint.textContent = entities.length > 0 ? "Each line is one trial: one draw of what is uncertain." : "How it responded under the trials' draws.";
+  cards.sample.hint.textContent = entities.length > 0 ? "Each line is a trial, with its own draws." : "How it responded under the trials' draws.";
 }
 
 function showVerdicts() {
   arrange();
   cards.score.stage.querySelectorAll<HTMLElement>(".verdict").forEach((element, i) => {
     const verdict = session.results[i].verdict;
-    element.textContent = verdict?.scores?.words ?? "There is no verdict yet.";
+    const words = verdict?.scores?.words ?? "There is no verdict yet.";
+    element.textContent = session.results.length === 2 ? words.replace(/:.*/, "").replace(" whether the simulation helps", "") : words;
     element.dataset.verdict = verdict?.scores?.verdict ?? "";
   });
   const verdict = session.shown?.verdict;
@@ -167,7 +170,7 @@ export function paintScore(): Promise<void> {
 function recover(error: unknown) {
   const problem = problemOf(error);
   if (problem.gone) { // another tab has crowded it out
-    session.pinned = undefined;
+    session.pinned = session.latest = undefined;
     session.shown = session.problem ? undefined : session.shown;
   } else {
     session.problem = problem;

@@ -1,6 +1,6 @@
 // A pinned result is kept as its settings, so that it can be made again after a reload.
 import type { Settings } from "./api";
-import { byId } from "./dom";
+import { baseName, byId } from "./dom";
 import { change, clampKey, on, session, type Result } from "./state";
 
 /** The settings, with the text that each file has now, so that later edits leave them alone. */
@@ -19,7 +19,7 @@ function describe(key: string, value: string | undefined): string {
   const own = session.controls.find((control) => control.key === key);
   value ??= own?.value;
   if (key.startsWith(clampKey)) return `${key.slice(clampKey.length)} ${{ "-1": "free", "0": "off", "1": "on" }[value ?? "-1"] ?? value}`;
-  return `${own?.name ?? key} ${value || "as in the study"}`;
+  return `${own?.name ?? key} ${baseName(value || "as in the study")}`;
 }
 
 /** Names a result by how it differs from the other on the screen. */

@@ -35,11 +35,15 @@ async function follow() {
   announce("opened");
 }
 
+async function followOrGoHome() {
+  if (!(await attempt(follow))) location.hash = "";
+}
+
 export async function startRouting() {
   await readHome();
   // The study that the command named opens once, and then the home page can be reached.
   if (home.first && !location.hash && !sessionStorage.getItem(location.pathname)) history.replaceState(null, "", remember(home.first));
   sessionStorage.setItem(location.pathname, "seen");
-  onhashchange = () => attempt(follow);
-  await follow();
+  onhashchange = followOrGoHome;
+  await followOrGoHome();
 }

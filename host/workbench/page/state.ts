@@ -68,6 +68,12 @@ export class Session {
     return structuredClone({ study: this.study, values: this.chosen.values, data: this.chosen.data, drafts: Object.fromEntries(texts) });
   }
 
+  /** A file's name as seen from the study. */
+  shorten(name: string): string {
+    const folder = this.study.slice(0, this.study.lastIndexOf("/") + 1);
+    return name.startsWith(folder) ? name.slice(folder.length) : name;
+  }
+
   textOf(name: string): string | undefined {
     return drafts()[name]?.text ?? this.files.find((file) => file.name === name)?.text;
   }

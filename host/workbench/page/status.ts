@@ -51,7 +51,7 @@ export function sayWhenIdle(words: string) {
 function show() {
   const work = running.findLast((work) => performance.now() - work.started >= quietFor);
   const bar = byId("progress");
-  const words = work ? `${work.words}…${work.status ? ` ${work.status.words}` : ""}` : idleWords;
+  const words = work ? (work.status?.words ?? `${work.words}…`) : idleWords;
   if (byId("status").textContent !== words) byId("status").textContent = words;
   byId("cancel").hidden = bar.hidden = !work;
   document.body.ariaBusy = String(running.length > 0);

@@ -44,7 +44,7 @@ export async function sweep(plan: SweepPlan) {
   fill(result, h("p", { className: "nothing" }, `Running the study ${plan.values.length * plan.seeds} times…`));
   try {
     const swept = await call("sweep", { ...plan, settings: session.settings, width, height: Math.max(width * 0.62, 220) }, own);
-    fill(result, figure(swept.figure, "The score at each value"),
+    fill(result, figure(swept.figure, "The score at each value"), ...(swept.notes ?? []).map((note) => muted(note)),
       row(download("Download the table", "sweep.csv", swept.table!), download("Download the figure", "sweep.svg", swept.figure)), commandLine(swept.command));
   } catch (error) {
     if (!own.signal.aborted) fill(result, h("p", { className: "error" }, problemOf(error).message));
