@@ -48,12 +48,12 @@ type Sweep struct {
 	Seeds  int      `json:"seeds"`
 }
 
-// Guides returns those of the lessons that have one, in their order.
+// Guides returns the lessons' guides, in their order.
 func Guides() (guides []Guide, err error) {
 	for _, name := range Names("lessons") {
 		data, err := FS.ReadFile("lessons/" + name + "/" + GuideFile)
 		if err != nil {
-			continue // a lesson for the command line alone
+			return nil, err
 		}
 		guide, decoder := Guide{Name: name}, json.NewDecoder(bytes.NewReader(data))
 		decoder.DisallowUnknownFields()

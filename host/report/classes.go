@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/simkern/simkern/host/report/figure"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 type classStyle struct{ *View }
@@ -35,10 +36,28 @@ func (r classStyle) survey(known []float64) string {
 	return strings.Join(names, ", ")
 }
 
-func (classStyle) misses(all []prediction) (string, []prediction) {
+func (r classStyle) misses(all []prediction) (string, []prediction) {
 	missed := slices.DeleteFunc(slices.Clone(all), func(p prediction) bool { return p.observed == p.predicted })
-	return fmt.Sprintf("Each sample's class was predicted without its own outcome, and %d of %d are right. They lie on the diagonal. "+
-		"Darker cells hold more of their row.", len(all)-len(missed), len(all)), missed
+	words := "Each sample's class was predicted without its own outcome"
+	if repeats := len(all) / len(r.Outcomes.Labelled()); repeats > 1 {
+		words += fmt.Sprintf(", %d times over", repeats)
+	}
+	words += fmt.Sprintf(". Of these %d predictions, %d are right, which is the accuracy above. They lie on the diagonal, and darker cells hold more of their row.",
+		len(all), len(all)-len(missed))
+	if never := r.neverPredicted(all); never != nil {
+		words += " Never predicted: " + text.List(never) + "."
+	}
+	slices.SortStableFunc(missed, func(a, b prediction) int { return cmp.Or(cmp.Compare(b.loss, a.loss), cmp.Compare(a.row, b.row)) })
+	return words, slices.CompactFunc(missed, func(a, b prediction) bool { return a.row == b.row })
+}
+
+func (r classStyle) neverPredicted(all []prediction) (names []string) {
+	for index, class := range r.Outcomes.Classes {
+		if !slices.ContainsFunc(all, func(p prediction) bool { return int(p.predicted) == index }) {
+			names = append(names, class.Name)
+		}
+	}
+	return names
 }
 
 func (r classStyle) predictions(predictions []prediction) *figure.Figure {

@@ -51,7 +51,7 @@ func (r *report) tabulateOutcomes() {
 				cells = append(cells, "failed")
 			} else {
 				outcome := responses.Outcome(run)
-				cells = append(cells, cmp.Or(outcome.Text, fmt.Sprintf("%.5g", outcome.Number)))
+				cells = append(cells, r.className(cmp.Or(outcome.Text, fmt.Sprintf("%.5g", outcome.Number))))
 			}
 		}
 		rows = append(rows, cells)

@@ -79,9 +79,26 @@ func (v *View) outcomesByTrial(r *responses) *figure.Figure {
 	return f
 }
 
+// allClasses adds those that other samples gave, or have as their outcomes, so that a class
+// keeps its place from figure to figure. It is nil for quantities.
+func (v *View) allClasses(r *responses) (classes []string) {
+	if others, err := v.read(slices.Concat(r.rows, spread(upTo(len(v.IDs)), mostCurves)), r.trials); err == nil {
+		r = others
+	}
+	given := r.classes()
+	for _, class := range v.Outcomes.Classes {
+		classes = append(classes, class.Label)
+	}
+	further := slices.DeleteFunc(slices.Clone(given), func(class string) bool { return slices.Contains(classes, class) })
+	if len(further) == len(given) {
+		return given
+	}
+	return append(classes, further...)
+}
+
 // outcomesAcross counts the trials that gave each class, or has a dot for each trial's quantity.
 func (v *View) outcomesAcross(r *responses) *figure.Figure {
-	classes := r.classes()
+	classes := v.allClasses(r)
 	if classes == nil {
 		f := v.newFigure("", "trial", "response")
 		for row := range r.rows {

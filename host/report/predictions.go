@@ -11,15 +11,21 @@ import (
 // mostDots keeps a scatter plot legible, and its file small.
 const mostDots = 1000
 
-// prediction is a labelled row's cross-validated one.
+// prediction is a labelled row's cross-validated one. A class has one from each repeat, with the row's mean loss.
 type prediction struct {
-	row                 int
-	observed, predicted float64
+	row                       int
+	observed, predicted, loss float64
 }
 
 func (v *View) predicted(assessment *learn.Assessment) (all []prediction) {
-	for i, row := range v.Outcomes.Labelled() {
-		all = append(all, prediction{row, v.Outcomes.Values[row], assessment.Predicted[i]})
+	for _, repeat := range append([][]float64{assessment.Predicted}, assessment.Again...) {
+		for i, row := range v.Outcomes.Labelled() {
+			p := prediction{row: row, observed: v.Outcomes.Values[row], predicted: repeat[i]}
+			if assessment.Loss != nil {
+				p.loss = assessment.Loss[i]
+			}
+			all = append(all, p)
+		}
 	}
 	return all
 }
@@ -40,7 +46,7 @@ func (r *report) addPredictions() {
 	if len(misses) == 0 {
 		return
 	}
-	r.say("Some samples that were predicted badly, and may be worth a second look:")
+	r.say("The samples that were predicted worst, which may be worth a second look:")
 	rows := [][]string{{"sample", "observed", "predicted"}}
 	for _, miss := range arrays.Head(misses, 5) {
 		rows = append(rows, []string{r.IDs[miss.row], r.describe(miss.observed), r.describe(miss.predicted)})

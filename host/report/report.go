@@ -68,6 +68,9 @@ func gather(ctx context.Context, folder *runfolder.Folder) (r *report, err error
 		return nil, err
 	}
 	r.Title, r.Facts = r.manifest.Study, r.facts()
+	if tables := r.manifest.Claims[runfolder.Sim1].Data; tables != nil {
+		r.Title, r.Facts = text.List(tables), slices.Insert(r.Facts, 0, "study: "+r.manifest.Study)
+	}
 	if failed := len(r.sim0.Failures) + len(r.survey.Failures); failed > 0 {
 		r.Failed = text.Count(failed, "simulation run") + " failed, and the results are without them."
 	}

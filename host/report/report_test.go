@@ -2,12 +2,15 @@ package report_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 
 	"github.com/simkern/simkern/host/cli/clitest"
 	"github.com/simkern/simkern/host/internal/browsertest"
@@ -47,6 +50,13 @@ func view(t *testing.T, dir string) seen {
 	})`)
 	if requests := page.Requests(); len(requests) != 1 || s.Broken > 0 || s.Active > 0 || s.Overflow {
 		t.Errorf("requests %q, %d broken figures, %d active elements, too wide: %v", requests, s.Broken, s.Active, s.Overflow)
+	}
+	page.Do(chromedp.EmulateViewport(390, 800))
+	// A figure's lettering is 9 of its own points high, and its natural width is in pixels.
+	phone := browsertest.Evaluate[[2]float64](page, `[document.documentElement.scrollWidth,
+		Math.min(99, ...[...document.images].map(image => 12 * image.width / image.naturalWidth))]`)
+	if phone[0] > 390 || phone[1] < 8.5 {
+		t.Errorf("on a phone the page is %g px wide, with lettering of %.2g px", phone[0], phone[1])
 	}
 	for _, name := range s.Figures {
 		if svg, err := os.ReadFile(filepath.Join(dir, name)); err != nil || bytes.Contains(svg, []byte("NaN,")) {
@@ -156,4 +166,29 @@ func TestAUsersFileIsNotReplaced(t *testing.T) {
 	clitest.Write(t, "p", "report.html", "my own")
 	clitest.Fails(t, 1, "was not written by simkern", "report", "p")
 	clitest.Fails(t, 1, "is not a run folder", "report", ".")
+}
+
+func TestClassesHaveTheirNamesOneAccuracyAndTheWorstMissesFirst(t *testing.T) {
+	// Rows 18 to 21 are near the border, and row 38 is far on the wrong side of it.
+	patients(t, func(row int) string {
+		return map[bool]string{true: "high", false: "low"}[row >= 20 != (row == 18 || row == 21 || row == 38)]
+	})
+	var result struct{ Score float64 }
+	if err := json.Unmarshal([]byte(clitest.OK(t, "learn", "p", "--json").Stdout), &result); err != nil {
+		t.Fatal(err)
+	}
+	simkern(t, "report p")
+	html := clitest.Read(t, "p/report.html")
+	for _, want := range []string{
+		"<h1>patients.csv</h1>", fmt.Sprintf("Of these 80 predictions, %.0f are right", 80*result.Score),
+		"predicted</th></tr>\n<tr><td>&lt;img src=x onerror=f(38)&gt;",
+	} {
+		if !strings.Contains(html, want) {
+			t.Errorf("the report lacks %q", want)
+		}
+	}
+	simkern(t, "run boolean --samples 40")
+	if html := clitest.Read(t, "boolean.run/report.html"); strings.Contains(html, "<td>0</td>") || !strings.Contains(html, "Never predicted: apoptosis") {
+		t.Error("the Boolean report has a class's number, or hides that one is never predicted")
+	}
 }

@@ -36,6 +36,8 @@ type Claim struct {
 	Original bool     `json:"original,omitempty"`
 	Table    Object   `json:"table"`
 	Columns  []string `json:"columns"` // those that the simulation reads
+	// Data has the names of the user's files that the table was read from.
+	Data []string `json:"data,omitempty"`
 
 	Responses Object `json:"responses"`
 	// Repeats is known only of another program, and only once its runs have shown it.

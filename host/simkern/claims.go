@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path/filepath"
 
 	"github.com/simkern/simkern/host/intake"
 	"github.com/simkern/simkern/host/runfolder"
@@ -132,13 +133,29 @@ func (j *job) commit(record *runfolder.TrialsRecord) (err error) {
 				return err
 			}
 		}
-		s.claim.Script = scripts[s.study]
+		s.claim.Script, s.claim.Data = scripts[s.study], j.dataNames()
 		finished[s.name] = s.claim
 	}
 	m.Claims, m.Pending = finished, pending
 	m.Study, m.Seed, m.Learning = j.source.Name, j.Seed, j.source.Learning
 	m.StudyFile = cmp.Or(j.studyFile(), m.StudyFile)
 	return j.folder.CommitSamples(labelling)
+}
+
+// dataNames names the user's tables that the samples came from, in this job or an earlier one.
+func (j *job) dataNames() (names []string) {
+	switch {
+	case j.samples.Drawn:
+		return nil
+	case j.Data.Tables == nil || j.readsOwnTable():
+		return j.folder.Manifest.Claims[runfolder.Sim1].Data
+	case j.labelsFrom != nil && j.labelsFrom != j.folder:
+		return j.labelsFrom.Manifest.Claims[runfolder.Sim1].Data
+	}
+	for _, path := range j.Data.Paths() {
+		names = append(names, filepath.Base(path))
+	}
+	return names
 }
 
 // surviving returns the claims for the stages that the job did not run, unless it has outdated them.

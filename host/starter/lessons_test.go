@@ -84,6 +84,7 @@ func TestLessonsKeepTheirPromisesOverSeveralSeeds(t *testing.T) {
 		{"dosing", "clearance=6", "learning mends the scale", func(own, wrong means) bool { return own.model > 0.9 && wrong.model < 0.1 && wrong.score > 0.9 }},
 		{"dosing", "interval=24", "learning mends the schedule", func(_, wrong means) bool { return wrong.model < 0.4 && wrong.score > 0.9 }},
 		{"spreadsheet", "kill=0", "the help comes from the model", func(own, wrong means) bool { return own.gain() > 0.08 && wrong.gain() < own.gain()/2 }},
+		{"search", "k_attack=0", "the help comes from the pulses", func(own, cut means) bool { return own.gain() > 0.1 && cut.gain() < own.gain()/4 }},
 	} {
 		_, request := lessonRequest(t, c.lesson)
 		if _, known := own[c.lesson]; !known {
@@ -98,7 +99,7 @@ func TestLessonsKeepTheirPromisesOverSeveralSeeds(t *testing.T) {
 
 func TestEachStepOfAGuideRuns(t *testing.T) {
 	guides, err := scripts.Guides()
-	if err != nil || len(guides) != 6 {
+	if err != nil || len(guides) != len(scripts.Names("lessons")) {
 		t.Fatalf("%d guides: %v", len(guides), err)
 	}
 	for _, listed := range guides {

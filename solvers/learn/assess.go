@@ -15,10 +15,13 @@ type Assessment struct {
 	Curve []Step `json:"curve"`
 	// Predicted has a class's index or a value for each row of Outcomes.Labelled, from the first repeat.
 	Predicted []float64 `json:"predicted"`
-	Features  []Feature `json:"features"` // in the dataset's order
-	Signals   []Signal  `json:"signals"`
-	Trials    TrialsFit `json:"trials"`
-	Map       Map       `json:"map"`
+	// For classes, Again is Predicted for each later repeat, and Loss has each row's mean Brier score.
+	Again    [][]float64 `json:"again,omitempty"`
+	Loss     []float64   `json:"loss,omitempty"`
+	Features []Feature   `json:"features"` // in the dataset's order
+	Signals  []Signal    `json:"signals"`
+	Trials   TrialsFit   `json:"trials"`
+	Map      Map         `json:"map"`
 }
 
 // Step is the scores of several fits, each to about Size rows. R² is relative to the variance of all outcomes.
@@ -46,11 +49,23 @@ func (v *validation) assess(a *Assessment) {
 		a.Curve = append(a.Curve, v.step(folds))
 	}
 	v.task.remark(&a.Summary, v)
-	rows, estimates := pooled(v.repeats[0], Everything.answers)
-	a.Predicted = make([]float64, len(rows))
-	for i, row := range rows {
-		position, _ := slices.BinarySearch(v.rows, row)
-		a.Predicted[position] = v.task.value(estimates[i])
+	v.notePredictions(a)
+}
+
+func (v *validation) notePredictions(a *Assessment) {
+	predicted, loss := make([][]float64, len(v.repeats)), make([]float64, len(v.rows))
+	for repeat, folds := range v.repeats {
+		predicted[repeat] = make([]float64, len(v.rows))
+		rows, estimates := pooled(folds, Everything.answers)
+		for i, row := range rows {
+			position, _ := slices.BinarySearch(v.rows, row)
+			predicted[repeat][position] = v.task.value(estimates[i])
+			loss[position] += v.task.loss(row, estimates[i]) / float64(len(v.repeats))
+		}
+	}
+	a.Predicted = predicted[0]
+	if a.Task == Classify {
+		a.Again, a.Loss = predicted[1:], loss
 	}
 }
 
