@@ -71,6 +71,7 @@ func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan
 	}
 	watched := c.writeWatching(system, outputs, rates, guards, jumps)
 	c.layOutFadings(outputs.Curves)
+	c.remote = c.findRemote(rates, outputs.Curves)
 	if err := c.writeStepping(rates, watched, slices.Concat(outputs.Curves, outputs.Finals, system.Scheduling.readings())); err != nil {
 		return nil, err
 	}
@@ -182,10 +183,7 @@ func (c *compiler) ratesOf(system System) (rates []graph.Node) {
 // It returns those quantities.
 func (c *compiler) writeWatching(system System, outputs Outputs, rates []graph.Node, guards []guard, jumps *timeJumps) (watched []graph.Node) {
 	g := c.g
-	var conditions []graph.Node
-	for _, e := range system.Events {
-		conditions = append(conditions, g.Truth(e.Trigger))
-	}
+	conditions := c.triggersOf(system.Events, jumps)
 	for _, gap := range outputs.Crossings {
 		conditions = append(conditions, g.Gt(gap, graph.Zero))
 	}

@@ -232,6 +232,7 @@ func (l *lane) aimWithinStep(when float64) bool {
 func (l *lane) record() {
 	curves, column, width := l.result.Curves, l.column, l.width
 	at, stride := l.recorded, len(l.plan.times)
+	l.dropTraces()
 	l.weigh(&l.plan.curves, func(curve int) (valueKind, int) { return curveValue, curve*stride + l.recorded })
 	for _, s := range l.plan.curves.values {
 		curves[at] = column[s.index*width]

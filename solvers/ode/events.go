@@ -2,6 +2,7 @@ package ode
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -12,30 +13,57 @@ import (
 // mostFirings bounds the events at one instant.
 const mostFirings = 100_000
 
-// eventSlots is an event, and where the survey leaves its present values.
+// eventSlots is an event, and where its present values are left.
 type eventSlots struct {
 	Event
-	trigger, delay, priority   slot
+	trigger, priority slot // by the survey
+	// work works out the rest. All events share those slots, so that one costs the same among many.
+	work                       routine
+	delay                      slot
 	values, captured, assigned []slot
 	drifts                     []slot // of the assigned values
 }
 
-// writeSurvey works out all about every event and crossing at the present state.
+// writeSurvey works out the triggers, priorities and crossings at the present state.
 // conditions holds the triggers and then the crossings.
 func (c *compiler) writeSurvey(events []Event, conditions []graph.Node) routine {
 	w := c.write()
-	held := w.keep(conditions)
-	c.crossing = held[len(events):]
+	c.crossing = w.keep(conditions[len(events):])
+	for _, i := range c.undated {
+		c.events[i].trigger = w.keep(conditions[i : i+1])[0]
+	}
+	for i, e := range events {
+		if e.HasPriority {
+			c.events[i].priority = w.keep([]graph.Node{e.Priority})[0]
+		}
+	}
+	c.writeEffects(events)
+	return w.done()
+}
+
+// writeEffects gives each event its work. Events that do the same have one routine.
+func (c *compiler) writeEffects(events []Event) {
+	var shared []slot
+	written := map[string]routine{}
 	for i, e := range events {
 		slots := &c.events[i]
-		timing := w.keep([]graph.Node{e.Delay, e.Priority})
-		slots.trigger, slots.delay, slots.priority, slots.values = held[i], timing[0], timing[1], w.keep(e.Values)
-		for _, assignment := range e.Assignments {
-			slots.assigned = append(slots.assigned, w.keep([]graph.Node{assignment.Value})...)
+		assigned := make([]graph.Node, len(e.Assignments))
+		for k, assignment := range e.Assignments {
+			assigned[k] = assignment.Value
 		}
-		slots.drifts = w.keep(c.changesByDrift(graph.One, c.assignedNow(e, slots.captured)))
+		drifts := c.changesByDrift(graph.One, c.assignedNow(e, slots.captured))
+		all := slices.Concat([]graph.Node{e.Delay}, e.Values, assigned, drifts)
+		shared = append(shared, c.slots(max(len(all)-len(shared), 0))...)
+		slots.delay, slots.values = shared[0], shared[1:][:len(e.Values)]
+		slots.assigned, slots.drifts = shared[1+len(e.Values):][:len(assigned)], shared[len(all)-len(drifts):len(all)]
+		key := fmt.Sprint(all)
+		if written[key] == nil {
+			w := c.write()
+			w.putAll(shared[:len(all)], all)
+			written[key] = w.done()
+		}
+		slots.work = written[key]
 	}
-	return w.done()
 }
 
 // assignedNow returns what an event would assign if it took its values at present.
@@ -60,6 +88,9 @@ type agenda struct {
 	firedAt float64
 	ties    rand.PCG
 	rhythms []rhythm // by event
+	// The dates before openFrom were last seen to hold, and those from openTo on not to.
+	openFrom, openTo int
+	sightings        []sighting
 }
 
 // rhythm follows the times at which an event is triggered.
@@ -80,7 +111,7 @@ func (l *lane) openAgenda() {
 		return
 	}
 	l.triggered, l.pending, l.firings, l.firedAt = resized(l.triggered, len(events)), l.pending[:0], 0, l.get(l.plan.t)
-	l.rhythms = resized(l.rhythms, len(events))
+	l.rhythms, l.openFrom, l.openTo = resized(l.rhythms, len(events)), 0, len(l.plan.dates)
 	for i := range events {
 		l.rhythms[i] = rhythm{last: math.Inf(-1)}
 		l.triggered[i] = events[i].InitiallyTrue
@@ -124,7 +155,7 @@ func (l *lane) react(after float64) *Failure {
 				l.doubtIfLarge(math.Abs(l.lag), doubt{kind: crossingValue, index: i, time: now, yardstick: math.Abs(now - l.start)})
 			}
 		}
-		if failure := l.readTriggers(now); failure != nil {
+		if failure := l.readTriggers(now, after); failure != nil {
 			return failure
 		}
 		if l.nextDue() > now+instant(now) {
@@ -136,23 +167,23 @@ func (l *lane) react(after float64) *Failure {
 	}
 }
 
-func (l *lane) readTriggers(now float64) *Failure {
-	for i := range l.plan.events {
-		e := &l.plan.events[i]
-		was, is := l.triggered[i], l.get(e.trigger) != 0
-		l.triggered[i] = is
-		if was && !is && now == l.rhythms[i].last {
+func (l *lane) readTriggers(now, after float64) *Failure {
+	for _, change := range l.sightTriggers(now, after) {
+		i, e := change.event, &l.plan.events[change.event]
+		l.triggered[i] = change.holds
+		if !change.holds && now == l.rhythms[i].last {
 			l.rhythms[i].quickenings = 0
 		}
-		if was && !is && !e.Persistent {
+		if !change.holds && !e.Persistent {
 			l.pending = slices.DeleteFunc(l.pending, func(f firing) bool { return f.event == i })
 		}
-		if was || !is {
+		if !change.holds {
 			continue
 		}
 		if l.pilesUp(&l.rhythms[i], now) {
 			return l.failure(EndlessEvents, e.Name)
 		}
+		l.run(e.work)
 		next := firing{event: i, due: now + l.get(e.delay)}
 		if !(next.due >= now) {
 			return l.failure(BadDelay, e.Name)
@@ -217,11 +248,12 @@ func (l *lane) fire(f firing) *Failure {
 		return l.failure(EndlessEvents, e.Name)
 	}
 	if !e.AtTrigger {
+		l.run(e.work)
 		l.vector = l.getAll(l.vector, e.values)
 		f.values = l.vector
 	}
 	l.setAll(e.captured, f.values)
-	l.run(p.survey)
+	l.run(e.work)
 	for k, assignment := range e.Assignments {
 		l.set(p.homes[assignment.State], l.get(e.assigned[k]))
 		l.assignDrift(assignment.State, l.get(e.drifts[k]))

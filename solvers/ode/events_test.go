@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"testing"
 )
 
@@ -131,5 +132,24 @@ func TestAnEqualityHoldsWhereItsSidesMeet(t *testing.T) {
 			s.on(trigger, "times = times + t")
 			s.expectFinals(everyMethod, 1e-4, want)
 		})
+	}
+}
+
+// A time that is a parameter is no date, and takes the other way through the solver.
+func TestDatesActAsOtherTriggers(t *testing.T) {
+	for seed := range uint64(30) {
+		var results [2]Result
+		for way, zero := range []string{"0", "p"} {
+			d := rand.New(rand.NewPCG(seed, 0))
+			s := newSketch(t, 2, "p = 0", "order = 1 : 0", "x = 1 : -x")
+			for i := range 8 {
+				trigger := fmt.Sprintf([]string{"t >= %g + %s", "t > %g + %s", "%g + %s <= 2*t"}[d.IntN(3)], float64(d.IntN(6))/2, zero)
+				e := s.on(trigger, fmt.Sprint("order = 3*order + ", i), "x = x + 1")
+				e.InitiallyTrue, e.AtTrigger, e.Delay = d.IntN(3) == 0, d.IntN(2) == 0, s.node(fmt.Sprint(float64(d.IntN(3)/2)/2))
+			}
+			s.on("x > 2.5", "order = order / 7")
+			results[way] = s.run(Outputs{Curves: s.nodes("order", "x"), Times: evenTimes(2, 8)}, Options{})
+		}
+		expectClose(t, fmt.Sprint("seed ", seed), results[0].Curves, results[1].Curves, 1e-9)
 	}
 }

@@ -60,6 +60,7 @@ type plan struct {
 	x, when               slot // a share of the step, and its time
 	since, after, jump    slot // as in timeJumps
 
+	calendar
 	sliding, touches  []slot
 	guards            []guardSlots
 	events            []eventSlots
@@ -68,6 +69,7 @@ type plan struct {
 	curves, endings   readings // the endings are the finals and then the peaks
 	fadingStarts      routine  // works out the fading curves at the start of the step
 	fadings           []fading
+	remote            []int // curves; see findRemote
 	presentRates      []slot
 	constraints       *constraints
 	course            *courseSlots // nil unless the system has a Scheduling

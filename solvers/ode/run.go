@@ -228,7 +228,7 @@ func (l *lane) settle() *Failure {
 	now := l.get(p.t)
 	l.set(p.since, now)
 	l.set(p.reach, 1)
-	atInstant := len(p.survey) > 0 || p.constraints != nil
+	atInstant := len(p.survey)+len(p.dates) > 0 || p.constraints != nil
 	if atInstant {
 		if failure := l.react(0); failure != nil {
 			return failure
@@ -249,7 +249,7 @@ func (l *lane) settle() *Failure {
 	l.run(p.reswitch)
 	l.shiftDrift(-l.lag)
 	l.lag = 0
-	l.set(p.stop, min(stop, l.get(p.jump), l.nextDue()))
+	l.set(p.stop, min(stop, l.get(p.jump), l.nextDue(), l.nextDate()))
 	l.setWake()
 	l.report()
 	return nil
