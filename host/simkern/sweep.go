@@ -96,7 +96,9 @@ func (s *sweeper) run(ctx context.Context, variants []SimulateRequest) error {
 	for i, variant := range variants {
 		for seed := s.Seed; seed < s.Seed+s.Seeds; seed++ {
 			variant.Seed = seed
-			if err := s.score(ctx, variant, s.Values[i]); err != nil {
+			if err := s.score(ctx, variant, s.Values[i]); ctx.Err() != nil {
+				return fmt.Errorf("stopped after %d of %d scores: %w", len(s.result.Points), len(variants)*s.Seeds, context.Cause(ctx))
+			} else if err != nil {
 				return fmt.Errorf("at %s=%s and seed %d: %w", s.Key, s.Values[i], seed, err)
 			}
 			advance(1)
@@ -112,17 +114,17 @@ func (s *sweeper) score(ctx context.Context, variant SimulateRequest, value stri
 		return err
 	}
 	point := report.SweepPoint{Value: value, Seed: variant.Seed}
-	switch assessment, err := explored.Learn(ctx, observer); {
+	switch scores, err := learn.Scores(ctx, explored.Dataset, learn.Options{Seed: uint64(variant.Seed), Workers: variant.Workers}); {
 	case errors.Is(err, learn.ErrUnlearnable):
 		s.unlearned = err
 		observer.Note("there is no score: " + err.Error())
 	case err != nil:
 		return err
-	case s.result.Measure != "" && s.result.Measure != assessment.Measure:
-		return fmt.Errorf("the score is %s here and was %s before, so the two cannot be compared", assessment.Measure, s.result.Measure)
+	case s.result.Measure != "" && s.result.Measure != scores.Measure:
+		return fmt.Errorf("the score is %s here and was %s before, so the two cannot be compared", scores.Measure, s.result.Measure)
 	default:
-		s.result.Measure = assessment.Measure
-		point.Score, point.KernelAlone, point.WithoutKernel = &assessment.Score, assessment.KernelAlone, &assessment.WithoutKernel
+		s.result.Measure = scores.Measure
+		point.Score, point.KernelAlone, point.WithoutKernel = &scores.Score, scores.KernelAlone, &scores.WithoutKernel
 	}
 	s.result.Points = append(s.result.Points, point)
 	return nil

@@ -12,6 +12,7 @@ import (
 	"github.com/simkern/simkern/host/simkern"
 	"github.com/simkern/simkern/host/starter"
 	"github.com/simkern/simkern/scripts"
+	"github.com/simkern/simkern/solvers/learn"
 )
 
 // lessonRequest moves to a copy of a lesson.
@@ -55,7 +56,7 @@ func overSeeds(t *testing.T, request simkern.SimulateRequest, settings map[strin
 	t.Helper()
 	const seeds = 3
 	for request.Seed = 1; request.Seed <= seeds; request.Seed++ {
-		scores, err := exploreWith(t, request, settings).Learn(t.Context(), simkern.Observer{})
+		scores, err := learn.Scores(t.Context(), exploreWith(t, request, settings).Dataset, learn.Options{Seed: uint64(request.Seed)})
 		if err != nil {
 			t.Fatal(err)
 		}
