@@ -1,6 +1,8 @@
 package learn_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -287,5 +289,26 @@ func TestChosenRowsCoverTheGroupsThatLackLabels(t *testing.T) {
 	}
 	if all := slices.Sorted(slices.Values(space.Choose(pool, nil, 100, 0))); len(seen) != 3 || !slices.Equal(all, pool) {
 		t.Errorf("groups covered: %v; asked for all, got %v", seen, all)
+	}
+}
+
+func TestProgressAddsUpAndCancellingStopsTheFits(t *testing.T) {
+	data := newToy(5, 30).dataset(30, learn.Regress)
+	for _, cancels := range []bool{false, true} {
+		ctx, cancel := context.WithCancel(t.Context())
+		left, fits := 0, 0
+		_, _, err := learn.Learn(ctx, data, learn.Options{Workers: 1, Progress: func(_ string, units int) (func(int), func()) {
+			left += units
+			return func(done int) {
+				left, fits = left-done, fits+1
+				if cancels {
+					cancel()
+				}
+			}, func() {}
+		}})
+		cancel()
+		if errors.Is(err, context.Canceled) != cancels || cancels != (fits == 1) || cancels == (left == 0) {
+			t.Errorf("cancelled: %v; %d fits, %d units left, and the error %v", cancels, fits, left, err)
+		}
 	}
 }

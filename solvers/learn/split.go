@@ -80,8 +80,9 @@ func (s Splitter) Folds(rows []int, count int) []Fold {
 	return folds
 }
 
-// Take draws a share of the rows, halves rounding up. Each class but the last gives its own
-// share, and the last fills the total. Groups are drawn whole, until there are enough rows.
+// Take draws a share of the rows, halves rounding up. Each class but the last gives its own share,
+// and the last fills the total; with many classes, what one is rounded by passes to the next.
+// Groups are drawn whole, until there are enough rows.
 func (s Splitter) Take(rows []int, share float64, key random.Key) (drawn, rest []int) {
 	part := func(count int) int { return int(math.Round(share * float64(count))) }
 	groups := s.Groups(rows)
@@ -91,9 +92,16 @@ func (s Splitter) Take(rows []int, share float64, key random.Key) (drawn, rest [
 	} else if share < 1 { // a few large groups must leave some to tune on and some to test on
 		spared = min(2, len(groups)-1)
 	}
-	stream := key.Stream()
+	const fewClasses = 10
+	stream, many, passed := key.Stream(), len(strata) > min(fewClasses, part(len(rows))), 0
+	offset := key.Name("rounding").Quick()
+	start := offset.Uniform() // so that every class has its chance
 	for number, stratum := range strata {
+		passed += len(stratum)
 		wanted := len(drawn) + part(len(stratum))
+		if many {
+			wanted = min(int(float64(share*float64(passed))+start), part(len(rows)))
+		}
 		if number == len(strata)-1 {
 			wanted = part(len(rows))
 		}

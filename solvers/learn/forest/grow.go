@@ -83,8 +83,7 @@ func (g *grower) addNode(rows []int32) {
 
 // addValues records a node's prediction, and reports whether its outcomes differ.
 func (g *grower) addValues(rows []int32) (mixed bool) {
-	for class := range g.target.classes {
-		count := classCount(g.total, class)
+	for _, count := range g.byClass {
 		g.tree.Values = append(g.tree.Values, float64(count)/float64(g.count))
 		mixed = mixed || 0 < count && count < g.count
 	}

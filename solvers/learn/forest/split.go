@@ -20,43 +20,43 @@ type splitter struct {
 	target  *target
 	minLeaf int64
 
-	tallies [][]uint64 // by word, then by position in the node
-	total   []uint64
+	tallies []uint64 // by position in the node
+	total   uint64
 	count   int64
-	varied  bool // some column tried was not constant in the node
+	byClass []int64 // the node's counts
+	varied  bool    // some column tried was not constant in the node
 
-	sums    [][]uint64 // by word, then bin; zero between columns
+	sums    []uint64 // by bin; zero between columns
 	marks   [maxBins / 64]uint64
-	present []uint16 // the bins in use
-	running []uint64
+	present []uint16  // the bins in use
 	shares  []float64 // by bin
+	many    manyClasses
 }
 
 func newSplitter(table *Table, target *target, minLeaf int) *splitter {
-	words, bins := len(target.tallies), min(table.rows, maxBins)
-	s := &splitter{
-		target: target, minLeaf: int64(minLeaf),
-		total: make([]uint64, words), running: make([]uint64, words),
-		present: make([]uint16, bins), shares: make([]float64, bins),
+	bins := min(table.rows, maxBins)
+	return &splitter{
+		target: target, minLeaf: int64(minLeaf), tallies: make([]uint64, table.rows), byClass: make([]int64, target.classes),
+		sums: make([]uint64, bins), present: make([]uint16, bins), shares: make([]float64, bins),
+		many: manyClasses{first: make([]int32, bins), left: make([]int64, target.classes)},
 	}
-	for range words {
-		s.tallies = append(s.tallies, make([]uint64, table.rows))
-		s.sums = append(s.sums, make([]uint64, bins))
-	}
-	return s
 }
 
 // load makes these rows the node to split.
 func (s *splitter) load(rows []int32, copies []uint64) {
-	for word, ofRow := range s.target.tallies {
-		tallies, total := s.tallies[word][:len(rows)], uint64(0)
-		for i, row := range rows {
-			tallies[i] = ofRow[row] * copies[row]
-			total += tallies[i]
-		}
-		s.total[word] = total
+	s.total = 0
+	for i, row := range rows {
+		s.tallies[i] = s.target.tallies[row] * copies[row]
+		s.total += s.tallies[i]
 	}
 	s.count, s.varied = s.target.count(s.total), false
+	if s.target.classes > fewClasses {
+		s.loadClasses(rows)
+		return
+	}
+	for class := range s.byClass {
+		s.byClass[class] = int64(s.total >> (class * countBits) & countMask)
+	}
 }
 
 // try replaces best if the column has a better split.
@@ -64,22 +64,23 @@ func (s *splitter) try(c *column, number int32, rows []int32, best *split) {
 	present := s.sumByBin(c, rows)
 	if len(present) > 1 {
 		s.varied = true
+		if s.target.classes > fewClasses {
+			s.many.list(c.bins, rows, present)
+		}
 		if c.categorical {
 			s.trySubsets(number, present, best)
 		} else if cut, gain := s.bestCut(present, best.gain); cut > 0 {
 			*best = split{gain: gain, column: number, last: present[cut-1], first: present[cut]}
 		}
 	}
-	for _, sums := range s.sums {
-		for _, bin := range present {
-			sums[bin] = 0
-		}
+	for _, bin := range present {
+		s.sums[bin] = 0
 	}
 }
 
 // sumByBin fills s.sums and returns the bins in use, ascending.
 func (s *splitter) sumByBin(c *column, rows []int32) []uint16 {
-	bins, sums, tallies := c.bins, s.sums[0], s.tallies[0][:len(rows)]
+	bins, sums, tallies := c.bins, s.sums, s.tallies[:len(rows)]
 	present := s.present[:0]
 	var marked uint64
 	if len(c.low) <= 64 {
@@ -102,11 +103,6 @@ func (s *splitter) sumByBin(c *column, rows []int32) []uint16 {
 			s.marks[group] = 0
 		}
 	}
-	for word := 1; word < len(s.sums); word++ {
-		for i, row := range rows {
-			s.sums[word][bins[row]] += s.tallies[word][i]
-		}
-	}
 	return present
 }
 
@@ -125,13 +121,11 @@ func (s *splitter) trySubsets(number int32, present []uint16, best *split) {
 		orders = 1
 	}
 	for class := range orders {
+		if s.target.classes > fewClasses && orders > 1 && s.byClass[class] == 0 {
+			continue
+		}
 		for _, bin := range present {
-			tally := s.tallyOf(bin)
-			sum := int64(tally[0] >> countBits)
-			if s.target.classes > 0 {
-				sum = classCount(tally, class)
-			}
-			s.shares[bin] = float64(sum) / float64(s.target.count(tally))
+			s.shares[bin] = float64(s.sumOf(bin, class)) / float64(s.target.count(s.sums[bin]))
 		}
 		slices.SortFunc(present, func(a, b uint16) int { return cmp.Or(cmp.Compare(s.shares[a], s.shares[b]), int(a)-int(b)) })
 		if cut, gain := s.bestCut(present, best.gain); cut > 0 {
@@ -141,11 +135,15 @@ func (s *splitter) trySubsets(number int32, present []uint16, best *split) {
 	}
 }
 
-func (s *splitter) tallyOf(bin uint16) []uint64 {
-	for word, sums := range s.sums {
-		s.running[word] = sums[bin]
+// sumOf is a bin's count of a class, or its sum of outcomes.
+func (s *splitter) sumOf(bin uint16, class int) int64 {
+	switch {
+	case s.target.classes == 0:
+		return int64(s.sums[bin] >> countBits)
+	case s.target.few():
+		return int64(s.sums[bin] >> (class * countBits) & countMask)
 	}
-	return s.running
+	return s.many.countOf(bin, class)
 }
 
 // bestCut returns how many of the bins go left in the best cut, and its gain.
@@ -159,14 +157,14 @@ func (s *splitter) bestCut(present []uint16, toBeat float64) (cut int, gain floa
 	switch {
 	case s.target.classes == 0:
 		return s.bestCutOfNumbers(present, toBeat)
-	case len(s.total) == 1:
+	case s.target.few():
 		return s.bestCutOfFewClasses(present, toBeat)
 	}
-	return s.bestCutOfClasses(present, toBeat)
+	return s.bestCutOfManyClasses(present, toBeat)
 }
 
 func (s *splitter) bestCutOfNumbers(present []uint16, gain float64) (int, float64) {
-	sums, n, total := s.sums[0], s.count, int64(s.total[0]>>countBits)
+	sums, n, total := s.sums, s.count, int64(s.total>>countBits)
 	cut, running := 0, uint64(0)
 	for i, bin := range present {
 		running += sums[bin]
@@ -180,7 +178,7 @@ func (s *splitter) bestCutOfNumbers(present []uint16, gain float64) (int, float6
 }
 
 func (s *splitter) bestCutOfFewClasses(present []uint16, gain float64) (int, float64) {
-	sums, n, total := s.sums[0], s.count, s.total[0]
+	sums, n, total := s.sums, s.count, s.total
 	t0, t1, t2 := int64(total&countMask), int64(total>>16&countMask), int64(total>>32&countMask)
 	cut, running := 0, uint64(0)
 	for i, bin := range present {
@@ -193,25 +191,6 @@ func (s *splitter) bestCutOfFewClasses(present []uint16, gain float64) (int, flo
 		squares, spread := float64(a*a+b*b+c*c+d*d), float64(left*(n-left))
 		if squares > gain*spread && min(left, n-left) >= s.minLeaf {
 			cut, gain = i+1, squares/spread
-		}
-	}
-	return cut, gain
-}
-
-func (s *splitter) bestCutOfClasses(present []uint16, gain float64) (int, float64) {
-	cut := 0
-	clear(s.running)
-	for i, bin := range present {
-		for word, sums := range s.sums {
-			s.running[word] += sums[bin]
-		}
-		left, squares := s.target.count(s.running), int64(0)
-		for class := range s.target.classes {
-			excess := classCount(s.running, class)*s.count - classCount(s.total, class)*left
-			squares += excess * excess
-		}
-		if spread := float64(left * (s.count - left)); float64(squares) > gain*spread && min(left, s.count-left) >= s.minLeaf {
-			cut, gain = i+1, float64(squares)/spread
 		}
 	}
 	return cut, gain

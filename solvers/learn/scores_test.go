@@ -1,8 +1,11 @@
 package learn
 
 import (
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/simkern/simkern/solvers/random"
 )
 
 func TestTheVerdictAgreesWithTheFiguresBesideIt(t *testing.T) {
@@ -51,5 +54,26 @@ func TestConcordanceCountsEveryPair(t *testing.T) {
 	}
 	if got := NewTask(o).Score(upTo(60), predicted); got != right/pairs {
 		t.Errorf("got %v, want %v", got, right/pairs)
+	}
+}
+
+func TestManySmallClassesAreEachGivenTheirShare(t *testing.T) {
+	s, times := Splitter{}, make([]int, 100)
+	for row := range 300 {
+		s.strata = append(s.strata, row%100)
+	}
+	for _, share := range []float64{0.1, 0.5} {
+		for key := range random.Key(100) {
+			drawn, rest := s.Take(upTo(300), share, key)
+			if len(drawn) != int(300*share) || len(drawn)+len(rest) != 300 {
+				t.Fatalf("a share of %g draws %d rows and leaves %d", share, len(drawn), len(rest))
+			}
+			for _, row := range drawn {
+				times[row%100]++
+			}
+		}
+	}
+	if slices.Min(times) < 150 || slices.Max(times) > 210 {
+		t.Errorf("classes were drawn from %d to %d times, and 180 is fair", slices.Min(times), slices.Max(times))
 	}
 }
