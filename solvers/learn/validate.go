@@ -36,7 +36,7 @@ func plan(rows int) (parts, repeats, curveFits int) {
 	switch {
 	case rows <= 50:
 		return 10, 2, 5
-	case rows <= 300:
+	case rows <= 150:
 		return 5, 2, 4
 	}
 	return 5, 1, 3
