@@ -37,7 +37,7 @@ func pages(t *testing.T) map[string]string {
 // Each page runs in an empty folder, and each simkern command in a sh block is run. Commands that
 // need downloads go in text blocks. A block that names a file is written there, unless a command
 // wrote that file, whose lines it must then show. A block that opens with "text output" shows lines
-// that the last sh block printed; "text output roughly" is for scores, which processors round differently.
+// that the last sh block printed; "text output roughly" is for scores, which any change in the solver moves a little.
 func TestExamplesRun(t *testing.T) {
 	for path, page := range pages(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
@@ -104,7 +104,7 @@ func checkPictures(t *testing.T, path, page, folder string) {
 
 func runCommands(t *testing.T, folder, block string) (printed string) {
 	for line := range strings.Lines(strings.ReplaceAll(block, "\\\n", " ")) {
-		if line = strings.Replace(line, "go run . ", "simkern ", 1); strings.HasPrefix(line, "simkern ") {
+		if strings.HasPrefix(line, "simkern ") {
 			printed += runCommand(t, folder, line)
 		}
 	}

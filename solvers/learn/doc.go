@@ -22,7 +22,7 @@
 // # Members
 //
 //   - A Gaussian process, with a line on each column and a smooth term. Its settings are sampled and averaged,
-//     which suits few rows. Above 160 rows it takes a low-rank form, so that its cost grows in step with the
+//     which suits few rows. Above 320 rows it takes a low-rank form, so that its cost grows in step with the
 //     rows.
 //   - A forest of extra trees, whose small branches are shrunk if the outcomes are noisy.
 //   - A second forest, which favours columns that fit.
