@@ -23,15 +23,16 @@ func (m *Model) Outline() models.Outline {
 			roots = append(roots, part.Value)
 		}
 	}
-	used := g.Reachable(roots...)
-	for _, node := range used {
+	used := make([]bool, g.Len())
+	for _, node := range g.Reachable(roots...) {
+		used[node] = true
 		if bank, index, isVariable := g.Variable(node); isVariable {
 			o.Names[node] = s.variableName(bank, index)
 		}
 	}
 	for _, term := range s.Quantities {
 		_, isConstant := g.Value(term.Node)
-		if _, isNamed := o.Names[term.Node]; !isNamed && !isConstant && slices.Contains(used, term.Node) {
+		if _, isNamed := o.Names[term.Node]; !isNamed && !isConstant && used[term.Node] {
 			o.Names[term.Node] = term.Name
 			o.Equations = append(o.Equations, models.Equation{Parts: []models.Part{{Words: term.Name + " =", Value: term.Node, Defines: true}}})
 		}
@@ -105,15 +106,14 @@ func (s System) interventionLines() (lines []models.Equation) {
 func (m *Model) links() (links []models.Link) {
 	const probes = 8
 	s, g := m.system, graph.New()
-	move := func(node graph.Node) graph.Node { return g.Copy(s.Graph, []graph.Node{node}, g.Var)[0] }
 	rates, states := make([]graph.Node, len(s.States)), make([]graph.Node, len(s.States))
 	for i, state := range s.States {
 		rates[i], states[i] = state.Rate, g.Var(ode.States, i)
 	}
 	rates = g.Copy(s.Graph, rates, g.Var)
-	for _, reaction := range s.Reactions {
+	for _, reaction := range MapReactions(s.Reactions, func(nodes []graph.Node) []graph.Node { return g.Copy(s.Graph, nodes, g.Var) }) {
 		for _, change := range reaction.Changes {
-			rates[change.State] = g.Add(rates[change.State], g.Mul(move(change.By), move(reaction.Rate)))
+			rates[change.State] = g.Add(rates[change.State], g.Mul(change.By, reaction.Rate))
 		}
 	}
 	var slopes []graph.Node
@@ -127,13 +127,18 @@ func (m *Model) links() (links []models.Link) {
 	evaluator, values, stream := g.Evaluator(slopes...), make([]float64, len(slopes)), random.Key(0).Stream()
 	banks := make([][]float64, max(ode.Parameters, ode.States, ode.Clock)+1)
 	banks[ode.Parameters], banks[ode.States] = make([]float64, len(m.inputs)), make([]float64, len(states))
+	for i, input := range m.inputs {
+		banks[ode.Parameters][i] = orSmall(input.Nominal)
+	}
+	initials, sizes := make([]graph.Node, len(states)), make([]float64, len(states))
+	for i, state := range s.States {
+		initials[i] = state.Initial
+	}
+	s.Graph.Evaluator(initials...).Eval(sizes, banks...)
 	for range probes {
 		banks[ode.Clock] = []float64{s.Start + stream.Uniform()*(s.End-s.Start)}
-		for i, input := range m.inputs {
-			banks[ode.Parameters][i] = orSmall(input.Nominal)
-		}
-		for i, state := range s.States {
-			banks[ode.States][i] = stream.Uniform() * orSmall(s.Graph.Eval(state.Initial, banks...))
+		for i, size := range sizes {
+			banks[ode.States][i] = stream.Uniform() * orSmall(size)
 		}
 		evaluator.Eval(values, banks...)
 		for i, value := range values {

@@ -1,6 +1,7 @@
 package logic
 
 import (
+	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -51,10 +52,8 @@ type prober struct {
 func (p *prober) links(to int, rules []graph.Node) (links []models.Link) {
 	written := p.writtenSigns(rules)
 	states := 1
-	for from, sign := range written {
-		if sign != 0 {
-			links, states = append(links, models.Link{From: from, To: to}), min(states*(p.nodes[from].Max+1), mostProbes+1)
-		}
+	for _, from := range slices.Sorted(maps.Keys(written)) {
+		links, states = append(links, models.Link{From: from, To: to}), min(states*(p.nodes[from].Max+1), mostProbes+1)
 	}
 	probes := min(states, mostProbes, 1+mostGates/(len(p.g.Reachable(rules...))*(len(links)+1)))
 	evaluator, values, chance := p.g.Evaluator(rules...), make([]float64, len(rules)), rand.New(rand.NewPCG(0, 0))
@@ -95,9 +94,9 @@ func (p *prober) set(node, level int) {
 	}
 }
 
-// writtenSigns says of each node whether the rules have it plain, negated or both.
-func (p *prober) writtenSigns(rules []graph.Node) []models.Sign {
-	signs, reached := make([]models.Sign, len(p.nodes)), map[graph.Node]models.Sign{}
+// writtenSigns says of each node in the rules whether they have it plain, negated or both.
+func (p *prober) writtenSigns(rules []graph.Node) map[int]models.Sign {
+	signs, reached := map[int]models.Sign{}, map[graph.Node]models.Sign{}
 	for _, rule := range rules {
 		reached[rule] = models.Raises
 	}

@@ -15,6 +15,8 @@ import (
 	"github.com/simkern/simkern/netflow"
 )
 
+const mostLabels = 30
+
 // Flow draws a network from its supplies on the left to its demands on the right. The arcs that
 // carry flow are as wide as their flows, which may be nil. Each arc has the attribute data-arc, from 1.
 func Flow(problem *netflow.Problem, flows []float64) *figure.Figure {
@@ -34,9 +36,12 @@ func Flow(problem *netflow.Problem, flows []float64) *figure.Figure {
 	for _, index := range shown {
 		largest = max(largest, math.Abs(flows[index]))
 	}
-	for _, index := range slices.Backward(shown) { // the widest on top
+	for rank, index := range slices.Backward(shown) { // the widest on top
 		given := problem.Arcs[index]
 		e := flowEdge(index, given, flows[index], largest)
+		if rank >= mostLabels {
+			e.label = ""
+		}
 		e.arc = arc{place(given.From), place(given.To)}
 		n.edges = append(n.edges, e)
 	}
@@ -47,7 +52,9 @@ func Flow(problem *netflow.Problem, flows []float64) *figure.Figure {
 		return figure.New("The network has no nodes.", "", "")
 	}
 	n.key = []string{"Green nodes supply, and orange ones demand."}
-	if largest > 0 {
+	if len(shown) > mostLabels && flows[shown[mostLabels]] != 0 {
+		n.key = append(n.key, "Blue arcs carry the cheapest flow; the widest show flow × cost.")
+	} else if largest > 0 {
 		n.key = append(n.key, "Blue arcs carry the cheapest flow; each shows flow × cost.")
 	}
 	if len(shown) < len(problem.Arcs) {
