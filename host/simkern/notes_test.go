@@ -17,6 +17,7 @@ func notes(t *testing.T, want, line string) {
 
 func TestDoubtfulKernelsGetANote(t *testing.T) {
 	inEmptyFolder(t)
+	write(t, "s.js", tumour, "dose: 1, clear: 0.3, ", "") // with no value for sim0 to override
 	notes(t, "", "sim1 s.js")
 	notes(t, "", "sim1 s.js")
 	notes(t, "match is 0 for every pair", "sim1 s.js --similarity match")
