@@ -12,7 +12,7 @@ import (
 )
 
 // mostOnLanes is the size of network beyond which following dependencies is faster than the lanes.
-const mostOnLanes = 150
+const mostOnLanes = 250
 
 // Solver is a system compiled for some outputs. It is safe for concurrent use.
 type Solver struct {
