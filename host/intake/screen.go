@@ -166,7 +166,7 @@ func isNearCopy(column, outcome frame.Column) bool {
 		return false
 	}
 	if len(column.Levels) > 2 || len(outcome.Levels) > 2 {
-		return column.Categorical() && sameText(column, outcome) >= leastCorrelation*float64(len(x))
+		return column.Categorical() && sameText(column, outcome, int((1-leastCorrelation)*float64(len(x))))
 	}
 	correlation := math.Abs(portable.Correlation(x, y))
 	if isRare(y, leastRows/4) { // among many columns, one would match a class of two rows by chance
@@ -185,13 +185,14 @@ func paired(a, b []float64) (x, y []float64) {
 	return x, y
 }
 
-func sameText(a, b frame.Column) (rows float64) {
-	for row := range a.Values {
-		if cell := a.Text(row); cell != "" && frame.Fold(cell) == frame.Fold(b.Text(row)) {
-			rows++
+// sameText reports whether two columns differ in at most so many of the rows that both have.
+func sameText(a, b frame.Column, allowed int) bool {
+	for row := 0; row < len(a.Values) && allowed >= 0; row++ {
+		if x, y := a.Text(row), b.Text(row); x != "" && y != "" && frame.Fold(x) != frame.Fold(y) {
+			allowed--
 		}
 	}
-	return rows
+	return allowed >= 0
 }
 
 // isRare reports whether all but a few values are the same.

@@ -2,9 +2,11 @@ package learn
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/frame"
 )
 
@@ -44,14 +46,17 @@ func newFeatureCoder(feature frame.Column) featureCoder {
 			return c
 		}
 	}
-	counts := map[string]int{}
-	for row := range feature.Values {
-		level := feature.Text(row)
-		if counts[level] == 0 {
-			c.Levels = append(c.Levels, level)
-		}
-		counts[level]++
+	levels, rows := levelsOf(feature)
+	byLevel, counts := make([]int, len(levels)), map[string]int{}
+	for _, level := range rows {
+		byLevel[level]++
 	}
+	for level, count := range byLevel {
+		if count > 0 {
+			counts[levels[level]] += count
+		}
+	}
+	c.Levels = slices.Collect(maps.Keys(counts))
 	slices.SortFunc(c.Levels, func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
 	columns := min(len(c.Levels), mostLevels)
 	if columns <= 2 { // the last level would only repeat the others
@@ -68,15 +73,27 @@ func (c *featureCoder) code(feature frame.Column) (columns [][]float32) {
 	if c.Standard.Spread > 0 {
 		return append(columns, c.Standard.softened(feature.Values))
 	}
+	levels, rows := levelsOf(feature)
+	byLevel := make([]float32, len(levels))
 	for l, s := range c.Columns {
-		no, yes, column := soften(s.of(0)), soften(s.of(1)), make([]float32, len(feature.Values))
-		for row := range column {
-			column[row] = no
-			if feature.Text(row) == c.Levels[l] {
-				column[row] = yes
-			}
+		answers := [2]float32{soften(s.of(0)), soften(s.of(1))}
+		for level, text := range levels {
+			byLevel[level] = answers[int(indicator(text == c.Levels[l]))]
 		}
-		columns = append(columns, column)
+		columns = append(columns, arrays.Pick(byLevel, rows))
 	}
 	return columns
+}
+
+// levelsOf returns a feature's texts, the last of which is "" for a missing value, and each row's place among them.
+func levelsOf(feature frame.Column) (levels []string, rows []int) {
+	feature = feature.AsCategories()
+	rows = make([]int, len(feature.Values))
+	for row, value := range feature.Values {
+		rows[row] = len(feature.Levels)
+		if !math.IsNaN(value) {
+			rows[row] = int(value)
+		}
+	}
+	return append(slices.Clip(feature.Levels), ""), rows
 }
