@@ -27,6 +27,24 @@ func newOtherResults(outcome frame.Column, columns int) otherResults {
 	return otherResults{outcome, parseResultName(outcome.Name), columns, hasFewValues(outcome)}
 }
 
+// otherResultsOf has a judge for each outcome, and for each quantity that was cut to make one, as that may have its repeats too.
+func (s *Samples) otherResultsOf(labels *Labels) (judges []otherResults) {
+	for _, outcome := range labels.Outcomes {
+		own := newOtherResults(outcome.Column, len(s.Features))
+		judges = append(judges, own)
+		if !own.classes {
+			continue
+		}
+		isCut := func(column frame.Column) bool {
+			return !hasFewValues(column) && isCutFrom(own.outcome, column, own.columns)
+		}
+		if at := slices.IndexFunc(s.Table.Columns, isCut); at >= 0 && !slices.Contains(s.Read, s.Table.Columns[at].Name) {
+			judges = append(judges, newOtherResults(s.Table.Columns[at], own.columns))
+		}
+	}
+	return judges
+}
+
 // reason returns "" for a column that does not restate the outcome.
 func (o otherResults) reason(column frame.Column) string {
 	name := parseResultName(column.Name)

@@ -36,13 +36,14 @@ func TestOtherMeasurementsOfTheOutcomeAreLeftOut(t *testing.T) {
 
 func TestClassesCutFromAQuantityAreLeftOutAndStrongEffectsAreNot(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	names := save(t, "t.csv", rows("id,shrinkage,cured,drug,growth,growth_medium,growth_2", 60, func(i int) string {
+	names := save(t, "t.csv", rows("id,shrinkage,cured,drug,growth,growth_medium,growth_2,shrinkage_b", 60, func(i int) string {
 		shrinkage, drug := random.NormFloat64(), i%2
-		return fmt.Sprint("p", i, ",", shrinkage, ",", shrinkage > 0.3, ",", drug, ",", 6*float64(drug)+random.NormFloat64(), ",", []string{"rich", "poor"}[i/30], ",", random.NormFloat64())
+		return fmt.Sprint("p", i, ",", shrinkage, ",", shrinkage > 0.3, ",", drug, ",", 6*float64(drug)+random.NormFloat64(), ",", []string{"rich", "poor"}[i/30],
+			",", random.NormFloat64(), ",", shrinkage+0.5*random.NormFloat64())
 	}))
 	for outcome, want := range map[string]string{
-		"shrinkage": "[{cured the outcome cut into classes}]",
-		"cured":     "[{shrinkage the quantity from which the outcome's classes were cut}]",
+		"shrinkage": "[{cured the outcome cut into classes} {shrinkage_b another measurement of the outcome}]",
+		"cured":     "[{shrinkage the quantity from which the outcome's classes were cut} {shrinkage_b another measurement of the outcome}]",
 		"growth":    "[]",
 		"drug":      "[]",
 	} {

@@ -51,10 +51,7 @@ func (s *Samples) screen(labels *Labels, shapes *shapes) (kept []string, leftOut
 	for _, outcome := range labels.Outcomes {
 		results = append(results, outcome.Event)
 	}
-	var others []otherResults
-	for _, outcome := range labels.Outcomes {
-		others = append(others, newOtherResults(outcome.Column, len(s.Features)))
-	}
+	others := s.otherResultsOf(labels)
 	isResult, replicates := frame.NewIndex(results), s.replicatesOf(labels)
 	for _, column := range s.Table.Columns {
 		if !isFeature[column.Name] {
@@ -93,7 +90,7 @@ func whyNoFeature(column frame.Column, labels *Labels, others []otherResults) st
 	case isOrderingDate(column):
 		return "a date that only orders the rows"
 	}
-	for i, outcome := range labels.Outcomes {
+	for _, outcome := range labels.Outcomes {
 		if reason := followUp(column, outcome); reason != "" {
 			return reason
 		}
@@ -103,7 +100,9 @@ func whyNoFeature(column frame.Column, labels *Labels, others []otherResults) st
 		if isNearCopy(column, outcome.Column) {
 			return "a near copy of the outcome"
 		}
-		if reason := others[i].reason(column); reason != "" {
+	}
+	for _, result := range others {
+		if reason := result.reason(column); reason != "" {
 			return reason
 		}
 	}
