@@ -87,7 +87,12 @@ func (l *loader) function(v value) *script.Function {
 		return nil
 	}
 	v.require(v.isFunction(), "a function")
-	return &script.Function{Bundle: l.bundle, Where: l.bundle.Locate(v.keys, ""), Start: func(bundle *script.Bundle) (*script.Runtime, goja.Value, error) {
+	return new(l.reach(v))
+}
+
+// reach is [loader.function] for a value of any kind.
+func (l *loader) reach(v value) script.Function {
+	return script.Function{Bundle: l.bundle, Where: l.bundle.Locate(v.keys, ""), Start: func(bundle *script.Bundle) (*script.Runtime, goja.Value, error) {
 		found, _, err := l.evaluate(bundle, true)
 		if err != nil {
 			return nil, nil, err

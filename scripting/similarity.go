@@ -2,7 +2,6 @@ package scripting
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/simkern/simkern/models/study"
 	"github.com/simkern/simkern/scripting/script"
@@ -17,6 +16,9 @@ type Similarity struct {
 	study.Similarity
 	// Files are those of its plugin, or nil if it is no plugin.
 	Files *script.Files
+	// OptionKeys are the options that the plugin asks for, and Options those of them that were given.
+	OptionKeys []string
+	Options    map[string]string
 }
 
 // SimilarityNames lists all that can be chosen by name.
@@ -29,11 +31,11 @@ func (l *loader) similarity(given value) study.Similarity {
 	case given.absent():
 		return study.Similarity{}
 	case given.isText():
-		named, err := NamedSimilarity(given.text(), l.host.Environment)
+		named, err := NamedSimilarity(given.text(), nil, l.host.Environment)
 		given.check(err)
 		return named.Similarity
-	case given.isFunction():
-		return scripted(*l.function(given), l.bundle.Essence(outsideSimilarity), l.codeIdentity(outsideSimilarity))
+	case given.isFunction() || given.get("default").isFunction() || !given.get(similarity.Compare).absent():
+		return l.ownSimilarity(given)
 	}
 	given.allow(study.Trajectory)
 	given.get(study.Trajectory).allow("weights")
@@ -50,54 +52,15 @@ func (l *loader) similarity(given value) study.Similarity {
 	return study.Similarity{Name: study.Trajectory, Weights: weights, ReadsCurves: true, Identity: identity}
 }
 
-func scripted(function script.Function, code, identity string) study.Similarity {
-	return study.Similarity{
-		Where: function.Where, Identity: identity,
-		ReadsCurves: strings.Contains(code, "curves"), // a wrong yes only records more than is needed
-		Fit: func(fitting study.Fitting) study.Measure {
-			return similarity.New(function, fitting.Shape, fitting.Notify)
-		},
-	}
-}
-
 // NamedSimilarity is one of [SimilarityNames].
-func NamedSimilarity(name string, environment script.Environment) (Similarity, error) {
+func NamedSimilarity(name string, options map[string]string, environment script.Environment) (Similarity, error) {
 	switch {
 	case name == study.Match || name == study.Trajectory:
 		return Similarity{Similarity: study.Similarity{Name: name, ReadsCurves: name == study.Trajectory, Identity: name}}, nil
 	case !slices.Contains(SimilarityNames(), name):
 		return Similarity{}, text.Unknown("similarity", name, SimilarityNames())
 	}
-	plugin, err := LoadPlugin(script.BuiltIn("plugins/"+name+".js"), environment)
+	plugin, err := LoadPlugin(script.BuiltIn("plugins/"+name+".js"), options, environment)
 	plugin.Name = name
 	return plugin, err
-}
-
-// LoadPlugin reads a file whose default export is a similarity.
-func LoadPlugin(files *script.Files, environment script.Environment) (Similarity, error) {
-	function, err := script.LoadFunction(files, environment)
-	if err != nil {
-		return Similarity{}, err
-	}
-	code := function.Bundle.Essence(nil)
-	return Similarity{scripted(function, code, fingerprint.Of(code)), files}, nil
-}
-
-// IsPlugin reports whether a file exports a function of two responses. A study that is a
-// function has one argument, its options.
-func IsPlugin(files *script.Files, host Host) (isPlugin bool) {
-	bundle, err := script.Load(files)
-	if err != nil {
-		return false
-	}
-	runtime, err := bundle.Start(host.Environment, true)
-	if err != nil {
-		return false
-	}
-	err = runtime.Guard(func() error {
-		exported := value{js: runtime.Export, runtime: runtime}
-		isPlugin = exported.isFunction() && exported.get("length").js.ToFloat() >= 2
-		return nil
-	})
-	return err == nil && isPlugin
 }

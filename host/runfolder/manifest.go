@@ -60,6 +60,8 @@ type TrialsRecord struct {
 	// Similarity is a name, if the study's own was not used. Plugin is the script behind it.
 	Similarity string `json:"similarity,omitempty"`
 	Plugin     Object `json:"plugin,omitempty"`
+	// Options are those that the plugin took.
+	Options map[string]string `json:"options,omitempty"`
 
 	Count             int   `json:"count"`
 	Shard             Shard `json:"shard,omitzero"`

@@ -25,13 +25,13 @@ func (c *Contents) Similarity(loaded *scripting.Study, host scripting.Host) (scr
 	case record.Similarity == "" && record.Plugin == "":
 		return scripting.Similarity{Similarity: loaded.Similarity}, nil
 	case record.Plugin == "":
-		return scripting.NamedSimilarity(record.Similarity, host.Environment)
+		return scripting.NamedSimilarity(record.Similarity, nil, host.Environment)
 	}
 	files, err := c.scriptFiles(record.Plugin)
 	if err != nil {
 		return scripting.Similarity{}, err
 	}
-	similarity, err := scripting.LoadPlugin(files, host.Environment)
+	similarity, err := scripting.LoadPlugin(files, record.Options, host.Environment)
 	similarity.Name = record.Similarity
 	return similarity, err
 }

@@ -35,11 +35,13 @@ func Check(ctx context.Context, request SimulateRequest, observer Observer) (*Fi
 
 // checkPlugin tries a lone plugin on a study of made-up responses.
 func checkPlugin(ctx context.Context, request SimulateRequest, observer Observer) (*Findings, error) {
-	source, err := loadFiles("plugin", script.BuiltIn("templates/plugin-check.js"), nil, request.Scripts.host())
+	request.Similarity, request.Out = request.Study, "."
+	source, err := request.loadWith(func(r *SimulateRequest) (*Source, error) {
+		return loadFiles("plugin", script.BuiltIn("templates/plugin-check.js"), r.Options, r.Scripts.host())
+	})
 	if err != nil {
 		return nil, err
 	}
-	request.Similarity, request.Out = request.Study, "."
 	j, err := request.jobOf(source, observer)
 	if err != nil {
 		return nil, err

@@ -222,6 +222,7 @@ func (j *job) trials() study.Trials {
 	trials := j.source.OwnTrials()
 	trials.Count, trials.UntilSE = j.Trials, j.UntilSE
 	trials.Similarity, trials.DropUninformative = j.similarity.Similarity, j.DropUninformative
+	trials.Drawn = j.samples.Drawn
 	trials.OnlyStored = j.shards != nil && j.sim1.isProgram()
 	if !j.Shard.Whole() {
 		trials.Share = j.Shard.Trials
@@ -239,14 +240,23 @@ func (j *job) trialsOf(s *stage) []int {
 
 // runTrials runs SIM1, and builds its kernel, which may start from the bands in other folders.
 func (j *job) runTrials(ctx context.Context, otherKernels []string) (*runfolder.TrialsRecord, error) {
-	surveyed, err := j.sim1.RunTrials(ctx, j.sim1.runs, j.trials())
+	trials, kernel := j.trials(), j.sim1.claim.Kernel(j.similarity.Identity)
+	// The examples of a similarity's setup stay as they are, so that more samples change no earlier entry.
+	if held := j.folder.Manifest.Trials; trials.Similarity.SetsUp && held != nil && held.Kernel == kernel {
+		earlier, err := j.folder.Survey()
+		if err != nil {
+			return nil, err
+		}
+		trials.Similarity.Examples = earlier.Examples
+	}
+	surveyed, err := j.sim1.RunTrials(ctx, j.sim1.runs, trials)
 	if err != nil {
 		return nil, err
 	}
 	j.Trials = surveyed.Count
 	record := &runfolder.TrialsRecord{
 		Count: j.Trials, Shard: j.Shard, DropUninformative: j.DropUninformative,
-		Samples: j.samples.Fingerprint(), Kernel: j.sim1.claim.Kernel(j.similarity.Identity), Reads: j.sim1.Reads(),
+		Samples: j.samples.Fingerprint(), Kernel: kernel, Options: j.similarity.Options, Reads: j.sim1.Reads(),
 	}
 	if record.Bands, err = blocks.BuildBands(ctx, surveyed, j.observer, j.folder.Stored(record.Kernel), otherKernels...); err != nil {
 		return nil, err

@@ -67,6 +67,8 @@ type Source struct {
 	Name    string
 	Options map[string]string
 	*scripting.Study
+	// chosen is a similarity that takes the place of the study's own.
+	chosen *scripting.Similarity
 }
 
 // Load reads a built-in study by its name, a study file, or the study that a PEtab problem stands for.
@@ -90,7 +92,7 @@ func loadFiles(name string, files *script.Files, options map[string]string, host
 	if _, ok := errors.AsType[scripting.OptionError](err); ok {
 		return nil, RequestError{err}
 	}
-	return &Source{name, options, loaded}, err
+	return &Source{Name: name, Options: options, Study: loaded}, err
 }
 
 // isPlugin reports whether an argument names a similarity, and not a study.
@@ -99,12 +101,12 @@ func isPlugin(argument string, host scripting.Host) bool {
 }
 
 // loadSimilarity reads a similarity by its name, or a plugin file.
-func loadSimilarity(argument string, allowed Scripts) (scripting.Similarity, error) {
+func loadSimilarity(argument string, options map[string]string, allowed Scripts) (scripting.Similarity, error) {
 	environment := allowed.host().Environment
 	if !script.IsScript(argument) {
-		return scripting.NamedSimilarity(argument, environment)
+		return scripting.NamedSimilarity(argument, options, environment)
 	}
-	similarity, err := scripting.LoadPlugin(script.OnDisk(argument).Through(allowed.Reader), environment)
+	similarity, err := scripting.LoadPlugin(script.OnDisk(argument).Through(allowed.Reader), options, environment)
 	similarity.Name = filepath.Base(argument)
 	return similarity, err
 }

@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/simkern/simkern/host/intake"
@@ -12,6 +16,7 @@ import (
 	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/models/logic"
 	"github.com/simkern/simkern/models/study"
+	"github.com/simkern/simkern/scripting"
 )
 
 // Stages says how much of a study to simulate.
@@ -125,7 +130,40 @@ func (r *SimulateRequest) job(observer Observer) (j *job, done func(), err error
 	return j, func() {}, nil
 }
 
-func (r *SimulateRequest) load() (*Source, error) {
+func (r *SimulateRequest) load() (*Source, error) { return r.loadWith((*SimulateRequest).loadStudy) }
+
+// loadWith gives each option to the study and the similarity that ask for it. Those of the
+// similarity alone are no part of the simulation, so stored runs serve any value of them.
+func (r *SimulateRequest) loadWith(loadStudy func(*SimulateRequest) (*Source, error)) (*Source, error) {
+	if r.Similarity == "" {
+		return loadStudy(r)
+	}
+	chosen, err := loadSimilarity(r.Similarity, r.Options, r.Scripts)
+	if err != nil {
+		return nil, err
+	}
+	without := func(unwanted func(key string) bool) *SimulateRequest {
+		own := *r
+		own.Options = maps.Clone(r.Options)
+		maps.DeleteFunc(own.Options, func(key, _ string) bool { return slices.Contains(chosen.OptionKeys, key) && unwanted(key) })
+		return &own
+	}
+	source, err := loadStudy(without(func(string) bool { return true }))
+	if refused, ok := errors.AsType[RequestError](err); ok && len(chosen.OptionKeys) > 0 && errors.As(refused.error, &scripting.OptionError{}) {
+		return nil, fmt.Errorf("%w; %s takes %s", err, chosen.Name, strings.Join(chosen.OptionKeys, ", "))
+	} else if err != nil {
+		return nil, err
+	}
+	if shared := without(func(key string) bool { return !slices.Contains(source.OptionKeys, key) }); len(shared.Options) > len(source.Options) {
+		if source, err = loadStudy(shared); err != nil {
+			return nil, err
+		}
+	}
+	source.chosen, source.OptionKeys = &chosen, append(source.OptionKeys, chosen.OptionKeys...)
+	return source, nil
+}
+
+func (r *SimulateRequest) loadStudy() (*Source, error) {
 	if r.isTemplate() {
 		return r.loadTemplate()
 	}
@@ -145,8 +183,8 @@ func (r *SimulateRequest) jobOf(source *Source, observer Observer) (j *job, err 
 	j = &job{SimulateRequest: *r, source: source, observer: observer}
 	j.Out = cmp.Or(r.Out, source.Name+".run")
 	j.similarity.Similarity = source.Similarity
-	if r.Similarity != "" {
-		j.similarity, err = loadSimilarity(r.Similarity, r.Scripts)
+	if source.chosen != nil {
+		j.similarity = *source.chosen
 	}
-	return j, err
+	return j, nil
 }

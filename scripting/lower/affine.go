@@ -38,6 +38,16 @@ func (a affine) outermost() int {
 	return slices.IndexFunc(a.strides[:], func(stride int) bool { return stride != 0 })
 }
 
+// counters has a bit for each loop that a depends on.
+func (a affine) counters() (bits uint8) {
+	for depth, stride := range a.strides {
+		if stride != 0 {
+			bits |= 1 << depth
+		}
+	}
+	return bits
+}
+
 // lineOf returns a number as an affine, if it is one.
 func (m *machine) lineOf(n number) (affine, bool) {
 	if n.line != nil {

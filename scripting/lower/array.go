@@ -3,11 +3,13 @@ package lower
 // array begins as a list of slots, which may hold anything. If a rolled loop indexes
 // it by a counter it moves to memory, and from then on all its items have one shape.
 type array struct {
-	born    int
-	frozen  string // if it may not change, what to call a change
-	typed   bool   // a Float64Array
-	length  *slot
-	retired *slot // a loop has taken over its items
+	born     int
+	frozen   string // if it may not change, what to call a change
+	root     root
+	inherits *object // fields that it has beside those of any array
+	typed    bool    // a Float64Array
+	length   *slot
+	retired  *slot // a loop has taken over its items
 
 	items []*slot // those beyond its end are holes
 	holey bool    // it may have had holes within its length

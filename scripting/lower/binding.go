@@ -29,7 +29,7 @@ func (m *machine) find(name string, env *environment) (variable *slot, captured 
 			return env.slots[i], env.parent == nil
 		}
 		if env.parent == nil {
-			m.declare(env, name, m.captured(name, env.peephole))
+			env.names, env.slots = append(env.names, name), append(env.slots, m.captureVariable(name, env.peephole))
 			return env.slots[len(env.slots)-1], true
 		}
 	}
@@ -112,7 +112,7 @@ func (m *machine) reference(target ast.Expression, env *environment) reference {
 		name := target.Name.String()
 		variable, captured := m.find(name, env)
 		if captured {
-			m.refuse("a change to `%s`, which outlives the call", name)
+			m.allowAssignment(name)
 		}
 		return reference{func() value { return m.variable(name, env) }, func(v value) { m.set(variable, v) }}
 	case *ast.DotExpression, *ast.BracketExpression:

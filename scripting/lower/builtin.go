@@ -16,7 +16,7 @@ import (
 type builtin string
 
 func (b builtin) typeOf() string {
-	if b == "Math" {
+	if b == "Math" || b == "JSON" || b == "console" {
 		return "object"
 	}
 	return "function"
@@ -25,7 +25,7 @@ func (b builtin) typeOf() string {
 // nativeNames knows the built-ins by identity, so that `const { abs } = Math` works.
 func nativeNames(vm *goja.Runtime) map[*goja.Object]builtin {
 	names := map[*goja.Object]builtin{}
-	for _, name := range strings.Fields("Math Number Array Object String Boolean Float64Array Set Map RegExp isNaN isFinite parseFloat parseInt") {
+	for _, name := range strings.Fields("Math Number Array Object String Boolean Float64Array Set Map RegExp isNaN isFinite parseFloat parseInt JSON console") {
 		global, ok := vm.Get(name).(*goja.Object)
 		if !ok {
 			continue
@@ -72,7 +72,11 @@ func (m *machine) callBuiltin(name builtin, args []value) value {
 			return o
 		})
 	case "parseFloat", "parseInt", "Number.parseFloat", "Number.parseInt", "String", "Math.fround", "Math.imul", "Math.clz32":
-		return m.callInGoja(opaque{Object: m.export(name).(*goja.Object)}, undefined, args)
+		inGoja := func() value { return m.callInGoja(opaque{Object: m.export(name).(*goja.Object)}, undefined, args) }
+		if name == "String" {
+			return m.textOf("String", args, inGoja)
+		}
+		return inGoja()
 	}
 	if function, ok := strings.CutPrefix(string(name), "Math."); ok && slices.Contains(graph.Functions(), function) {
 		return m.math(function, args)
@@ -135,10 +139,10 @@ func (m *machine) math(name string, args []value) number {
 	case "pow", "atan2":
 		count = 2
 	}
-	nodes := make([]graph.Node, count)
+	nodes, operands := make([]graph.Node, count), make([]number, count)
 	for i := range nodes {
 		n := m.toNumber(argument(args, i))
-		nodes[i] = n.node
+		nodes[i], operands[i] = n.node, n
 		if n.line != nil {
 			if exact, ok := m.mathOfCounter(name, n); ok {
 				return exact
@@ -149,7 +153,7 @@ func (m *machine) math(name string, args []value) number {
 	if err != nil {
 		m.refuse("Math.%s", name)
 	}
-	return number{node: node}
+	return m.traced(number{node: node}, name, operands...)
 }
 
 func (m *machine) mathOfCounter(name string, n number) (number, bool) {
@@ -181,6 +185,7 @@ func (m *machine) extremeOfTwo(name string, a, b number) number {
 	if name == "max" {
 		node = m.g.Max(a.node, b.node)
 	}
+	operands := []number{a, b}
 	above, decided := m.atLeast(a, b, false)
 	if above != (name == "max") {
 		a = b
@@ -188,7 +193,7 @@ func (m *machine) extremeOfTwo(name string, a, b number) number {
 	if line, isWhole := m.lineOf(a); decided && isWhole {
 		return m.withLine(node, line)
 	}
-	return number{node: node}
+	return m.traced(number{node: node}, name, operands...)
 }
 
 // extreme is Math.max or Math.min. It loops over a spread array, which may be long.

@@ -57,7 +57,7 @@ func (m *machine) newClosure(literal ast.Expression, env *environment, isExpress
 }
 
 func (m *machine) callExpression(node *ast.CallExpression, env *environment) value {
-	var function value
+	var function, key value
 	this := value(undefined)
 	callee := node.Callee
 	optional, isOptional := callee.(*ast.Optional)
@@ -66,8 +66,10 @@ func (m *machine) callExpression(node *ast.CallExpression, env *environment) val
 	}
 	switch callee.(type) {
 	case *ast.DotExpression, *ast.BracketExpression:
-		var key value
 		this, key = m.member(callee, env)
+		if special := m.specialMethod(this, key); special != nil {
+			return special(m.arguments(node.ArgumentList, env))
+		}
 		function = m.property(this, key)
 	default:
 		function = m.evaluate(callee, env)
@@ -83,7 +85,15 @@ func (m *machine) callExpression(node *ast.CallExpression, env *environment) val
 		}
 		args := m.arguments(node.ArgumentList, env)
 		m.visit(node)
-		return m.call(function, this, args)
+		var call spelling
+		if method, ok := key.(text); ok && m.spellingOf(this).code != "" {
+			call = m.spellCall(this, "."+string(method), args)
+		}
+		result := m.call(function, this, args)
+		if result != this {
+			m.noteResult(result, call)
+		}
+		return result
 	})
 }
 
@@ -103,7 +113,7 @@ func (m *machine) call(function, this value, args []value) value {
 	return m.split(function, func(function value) value {
 		switch function := function.(type) {
 		case *closure:
-			return m.callClosure(function, this, args)
+			return m.callAlone(function, this, args)
 		case builtin:
 			if owner, member, _ := strings.Cut(string(function), "."); m.library.has(owner + "_" + member) {
 				return m.callLibrary(owner+"_"+member, this, args...)
@@ -122,7 +132,7 @@ func (m *machine) callClosure(c *closure, this value, args []value) value {
 	if caller.depth >= maxCallDepth {
 		panic(exhausted{m.refusal("a function that calls itself without a fixed end")})
 	}
-	m.frame = frame{result: m.newSlot(unset), depth: caller.depth + 1, inLibrary: c.inLibrary}
+	m.frame = frame{result: m.newSlot(unset), depth: caller.depth + 1, inLibrary: c.inLibrary, lone: caller.lone}
 	env := m.bindParameters(c, this, args)
 	var result value
 	if concise, ok := c.body.(*ast.ExpressionBody); ok {
@@ -177,7 +187,9 @@ func (m *machine) construct(node *ast.NewExpression, env *environment) value {
 		for _, arg := range m.arguments(node.ArgumentList, env) {
 			args = append(args, m.export(arg))
 		}
-		return m.adopt(m.evaluateInGoja("(...args) => new "+string(class)+"(...args)", args...))
+		made := m.evaluateInGoja("(...args) => new "+string(class)+"(...args)", args...).(*goja.Object)
+		m.madeHere[made] = true
+		return m.adopt(made)
 	}
 	m.refuse("new %s", m.source(node.Callee))
 	return nil

@@ -126,6 +126,9 @@ type definition struct {
 	variables  []*ast.VariableDeclaration
 	body       ast.Node // a *ast.BlockStatement or *ast.ExpressionBody
 	arrow      bool
+	// source and mentions are filled in when it is first spelled.
+	source   string
+	mentions []string
 }
 
 // define returns nil for anything but a plain function.
@@ -133,11 +136,11 @@ func define(expression ast.Expression) *definition {
 	switch f := expression.(type) {
 	case *ast.FunctionLiteral:
 		if !f.Async && !f.Generator {
-			return &definition{f, f.Name, f.ParameterList, f.DeclarationList, f.Body, false}
+			return &definition{Node: f, name: f.Name, parameters: f.ParameterList, variables: f.DeclarationList, body: f.Body}
 		}
 	case *ast.ArrowFunctionLiteral:
 		if !f.Async {
-			return &definition{f, nil, f.ParameterList, f.DeclarationList, f.Body, true}
+			return &definition{Node: f, parameters: f.ParameterList, variables: f.DeclarationList, body: f.Body, arrow: true}
 		}
 	}
 	return nil

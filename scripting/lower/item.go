@@ -34,12 +34,14 @@ func (m *machine) item(a *array, index number) value {
 	length := m.lengthLine(a)
 	i, isWhole := m.lineOf(index)
 	if _, known := m.g.Value(index.node); known && !isWhole {
+		m.missItem(index, length.offset)
 		return absent
 	} else if !isWhole {
 		m.allowSearch(length)
 		return m.callLibrary("itemAt", undefined, a, index)
 	}
 	if m.below(i, at(0)) || !m.below(i, length) {
+		m.missItem(index, length.offset)
 		return absent
 	}
 	if i.isConstant() && (a.home == nil || a.frozen != "" && a.items != nil) {
@@ -93,10 +95,16 @@ func (m *machine) allowSearch(length affine) {
 	}
 }
 
-func (m *machine) setItem(a *array, index number, v value) {
+// change comes before any change to an array.
+func (m *machine) change(a *array) {
 	if a.frozen != "" {
-		m.refuse("%s", a.frozen)
+		m.thaw(a.root, a.frozen)
 	}
+	delete(m.spellings, a)
+}
+
+func (m *machine) setItem(a *array, index number, v value) {
+	m.change(a)
 	length := m.lengthLine(a)
 	i, isWhole := m.lineOf(index)
 	if _, known := m.g.Value(index.node); !known && !isWhole {
@@ -139,10 +147,9 @@ func (m *machine) countsSoFar(a *array) bool {
 }
 
 func (m *machine) setLength(a *array, length number) {
+	m.change(a)
 	line, isWhole := m.lineOf(length)
 	switch {
-	case a.frozen != "":
-		m.refuse("%s", a.frozen)
 	case !isWhole && m.g.Op(length.node) != graph.OpConst:
 		m.refuse(varyingLength)
 	case !isWhole || a.typed || m.below(line, at(0)) || line.offset > maxItems:

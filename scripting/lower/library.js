@@ -8,6 +8,10 @@ function like(source, items) {
   return $isTyped(source) ? Float64Array_(items) : items;
 }
 
+function copied(items, depth) {
+  return depth === 1 ? items.slice() : items.map((row) => copied(row, depth - 1));
+}
+
 function position(given, length, otherwise) {
   if (given === undefined) return otherwise;
   const index = $integer(given);

@@ -19,6 +19,8 @@ func (m *machine) loopStatement(node ast.Statement, env *environment, labels []s
 	turn := func(body ast.Statement, env *environment) {
 		m.withExit(token.CONTINUE, labels, func() { m.execute(body, env, nil) })
 	}
+	defer func(outer file.Idx) { m.frame.loop = outer }(m.frame.loop)
+	m.frame.loop = node.Idx0()
 	m.withExit(token.BREAK, []string{""}, func() {
 		switch node := node.(type) {
 		case *ast.WhileStatement:
@@ -158,9 +160,21 @@ type progress struct {
 	doubtful int // turns whose test depended on the arguments
 }
 
-// repeat evaluates a loop. It unrolls one turn, which settles the types of variables
-// and shows how they change, and then tries to roll the rest.
+// repeat evaluates a loop. It starts with no doubt, so that it depends on no more than it reads.
 func (m *machine) repeat(test func() graph.Node, body func()) {
+	earlier := m.truth(m.get(m.doubt))
+	if earlier == graph.Zero || !m.rolls {
+		m.takeTurns(test, body)
+		return
+	}
+	m.set(m.doubt, no)
+	m.takeTurns(test, body)
+	m.set(m.doubt, boolean(m.g.Or(earlier, m.truth(m.get(m.doubt)))))
+}
+
+// takeTurns unrolls one turn, which settles the types of variables
+// and shows how they change, and then tries to roll the rest.
+func (m *machine) takeTurns(test func() graph.Node, body func()) {
 	const mostDoubtful = 2000
 	c := cycle{test, body, m.at}
 	for p := (progress{wait: 1}); ; {

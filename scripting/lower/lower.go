@@ -17,6 +17,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+
 	"github.com/simkern/simkern/solvers/graph"
 )
 
@@ -25,7 +28,8 @@ type Refusal struct {
 	Where     string // the user's file and line
 	Construct string
 
-	exhausted bool // a limit was reached, so no other way is worth trying
+	exhausted bool     // a limit was reached, so no other way is worth trying
+	lone      ast.Node // a function that could be delegated, and within which it arose
 }
 
 func (r *Refusal) Error() string { return r.Where + ": " + r.Construct }
@@ -42,6 +46,8 @@ const (
 	ListKind
 	InputKind
 	UndefinedKind
+	CapturedKind
+	PreparedKind
 )
 
 // Value describes an argument or a result.
@@ -57,8 +63,15 @@ type Value struct {
 	// Present says whether an item of a result has been set. It is One unless that depends on the arguments.
 	Present graph.Node
 
-	input int
-	sizes []int
+	// Typed makes the innermost arrays of an input Float64Arrays, and Booleans makes its items booleans.
+	Typed, Booleans bool
+	// Side and Name are for a [Delegate]. Items take theirs from the whole.
+	Side Side
+	Name string
+
+	input    int
+	sizes    []int
+	captured goja.Value
 }
 
 // Number is a number.
@@ -95,6 +108,15 @@ func InputChoice(input int, texts []string) Value {
 	return Value{Kind: ChoiceKind, Items: []Value{Input(input)}, Texts: texts}
 }
 
+// Captured is a value of the function's own runtime.
+func Captured(v goja.Value) Value { return Value{Kind: CapturedKind, captured: v} }
+
+// Prepared is what a function returns for an object and other arguments. If that is an array or an
+// object, the first argument's fields can be read from it too.
+func Prepared(function Value, args ...Value) Value {
+	return Value{Kind: PreparedKind, Items: append([]Value{function}, args...)}
+}
+
 // Result is what a function returns: a number, a boolean, a choice among strings, or
 // an object of numbers with its keys sorted.
 type Result struct {
@@ -114,58 +136,8 @@ func (r Result) Nodes() []graph.Node {
 
 // Call lowers one call into g, with every loop unrolled. The error is a [*Refusal].
 func (f *Function) Call(g *graph.Graph, args ...Value) (result Result, err error) {
-	err = f.run(g, false, func(m *machine) { result = m.result(m.invoke(args)) })
+	err = f.run(g, settings{}, func(m *machine) { result = m.result(m.invoke(args)) })
 	return result, err
-}
-
-func (m *machine) invoke(args []Value) value {
-	values := make([]value, len(args))
-	for i, arg := range args {
-		values[i] = m.argument(arg)
-	}
-	return m.call(m.adopt(m.function.value), undefined, values)
-}
-
-const changesArgument = "a change to an argument"
-
-func (m *machine) argument(arg Value) value {
-	items := make([]value, len(arg.Items))
-	for i, item := range arg.Items {
-		items[i] = m.argument(item)
-	}
-	switch arg.Kind {
-	case NumberKind:
-		return number{node: arg.Node}
-	case BooleanKind:
-		return boolean(m.g.Truth(arg.Node))
-	case ChoiceKind:
-		if len(items) > 0 {
-			arg.Node = items[0].(number).node
-		}
-		chosen := value(unset)
-		for i, option := range slices.Backward(arg.Texts) {
-			chosen = m.merge(m.g.Eq(arg.Node, m.g.Const(float64(i))), text(option), chosen)
-		}
-		return chosen
-	case ListKind:
-		list := m.newList(items)
-		list.frozen = changesArgument
-		return list
-	case ObjectKind:
-		o := m.newObject()
-		for i, key := range arg.Keys {
-			if i < len(arg.Keys)-arg.Hidden {
-				m.setField(o, key, items[i])
-			} else {
-				o.fields[key] = m.newSlot(items[i])
-			}
-		}
-		o.frozen, o.complete = changesArgument, true
-		return o
-	case InputKind:
-		return m.input(arg.input, arg.sizes)
-	}
-	return undefined
 }
 
 // result describes what was returned. Ways that return nothing count as doubt.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,10 +29,15 @@ func load(source string) (script.Function, error) {
 type subject struct {
 	function      script.Function
 	rows, columns int
-	program       *lanes.Program
+	parts         [3]*lanes.Program // for a, for b, and for both
 	constants     []float64
 	nodes         int
 }
+
+// The banks of those programs.
+const (
+	inputs, kept, scratch, constants, out = 0, 2, 4, 5, 6
+)
 
 func compile(source string, rows, columns int) (*subject, error) {
 	function, err := load(source)
@@ -42,16 +48,38 @@ func compile(source string, rows, columns int) (*subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	routine, err := opened.Routine(graph.New(), lower.Input(0, rows, columns), lower.Input(1, rows, columns))
+	a, b := lower.Input(0, rows, columns), lower.Input(1, rows, columns)
+	a.Side, b.Side = lower.First, lower.Second
+	routine, err := opened.Routine(graph.New(), nil, a, b)
 	if err != nil {
 		return nil, err
 	}
-	const scratch, constants, result = 2, 3, 4
-	g := graph.New()
-	b := lanes.NewBuilder(g)
-	b.Store(result, lanes.At(0), routine.Emit(lower.Target{Graph: g, Builder: b, Scratch: scratch, Constants: constants, Input: b.Load}))
-	program, err := b.Compile(lanes.Options{Uniform: []int{constants}})
-	return &subject{function, rows, columns, program, routine.Constants, g.Len()}, err
+	s := &subject{function: function, rows: rows, columns: columns, constants: routine.Constants}
+	first, second, rest := routine.Split(8 * rows * columns)
+	for i, part := range []*lower.Part{first, second, rest} {
+		g := graph.New()
+		b := lanes.NewBuilder(g)
+		part.Emit(lower.Target{
+			Graph: g, Builder: b, Scratch: scratch, Constants: constants, Out: out,
+			Input: func(input int, _ lower.Side, item lanes.Index) graph.Node { return b.Load(inputs+input, item) },
+			Kept:  func(side lower.Side, item lanes.Index) graph.Node { return b.Load(kept+int(side)-1, item) },
+		})
+		if s.parts[i], err = b.Compile(lanes.Options{Uniform: []int{constants}}); err != nil {
+			return nil, err
+		}
+		s.nodes = max(s.nodes, g.Len())
+	}
+	return s, nil
+}
+
+// run gives each part fresh memory, so that nothing passes between them but what is kept.
+func (s *subject) run(inputs [2][]float64) []float64 {
+	var outs [3][]float64
+	for i, part := range s.parts {
+		outs[i] = slices.Repeat([]float64{777}, max(part.Len(out), s.parts[2].Len(kept+i%2)))
+		part.NewMachine().Run(inputs[0], inputs[1], outs[0], outs[1], slices.Repeat([]float64{777}, part.Len(scratch)), s.constants, outs[i])
+	}
+	return outs[2]
 }
 
 // draw gives a lane's inputs: smooth in most, with ties and special values in some.
@@ -72,18 +100,14 @@ func draw(random *rand.Rand, lane int) float64 {
 
 // check compares the first lanes with goja. It returns how many were left to goja although it gives a number.
 func (s *subject) check(seed uint64, count int) (doubted int, err error) {
-	random, width := rand.New(rand.NewPCG(seed, 0)), s.program.Lanes()
+	random, width := rand.New(rand.NewPCG(seed, 0)), lanes.Vector
 	inputs := [2][]float64{make([]float64, s.rows*s.columns*width), make([]float64, s.rows*s.columns*width)}
 	for _, input := range inputs {
 		for i := range input {
 			input[i] = draw(random, i%width)
 		}
 	}
-	got, scratch := make([]float64, width), make([]float64, s.program.Len(2))
-	for i := range scratch {
-		scratch[i] = 777
-	}
-	s.program.NewMachine().Run(inputs[0], inputs[1], scratch, s.constants, got)
+	got := s.run(inputs)
 	runtime, value, err := s.function.Open()
 	if err != nil {
 		return 0, err
@@ -109,7 +133,7 @@ func (s *subject) table(runtime *script.Runtime, bank []float64) goja.Value {
 	for e := range rows {
 		row := make([]float64, s.columns)
 		for k := range row {
-			row[k] = bank[(e*s.columns+k)*s.program.Lanes()]
+			row[k] = bank[(e*s.columns+k)*lanes.Vector]
 		}
 		rows[e] = runtime.NewList(row)
 	}
@@ -214,5 +238,18 @@ func TestChoiceAndDoubt(t *testing.T) {
 		if got != want {
 			t.Errorf("%v gives %s, not %s", v, got, want)
 		}
+	}
+}
+
+func TestASortIsNoPartOfThePair(t *testing.T) {
+	s, err := compile(`export default (a, b) => a.reduce((sum, x, e) => {
+		const [u, w] = [x, b[e]].map((curve) => [...curve].sort((p, q) => p - q));
+		return u.reduce((inner, v, k) => inner + Math.abs(v - w[k]), sum);
+	}, 0)`, 20, 100)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if cost := s.parts[2].Cost(); cost > 10*20*100 {
+		t.Errorf("a pair takes %v operations", cost)
 	}
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 
@@ -20,12 +21,12 @@ const (
 )
 
 // machine evaluates one call. It unwinds by panicking with a *Refusal, a thrown, an
-// exhausted or a needsMemory; [Function.run] lets none of them out.
+// exhausted, a restart or a needsMemory; [Function.run] lets none of them out.
 type machine struct {
 	context
+	settings
 	g        *graph.Graph
 	function *Function
-	rolls    bool // whether loops may become loops of the lane program
 
 	at        file.Idx // the last place in the user's code
 	clock     int      // orders the births of slots and the openings of scopes
@@ -34,11 +35,29 @@ type machine struct {
 	longPicks int
 	unrolled  *Refusal // why the last long loop had to be unrolled
 
-	doubt   *slot
-	assumed map[graph.Node]bool
-	adopted map[*goja.Object]value
-	natives map[*goja.Object]builtin
-	library *environment
+	doubt    *slot
+	assumed  map[graph.Node]bool
+	adopted  map[*goja.Object]value
+	natives  map[*goja.Object]builtin
+	library  *environment
+	adopting *goja.Object // the captured value whose parts are being adopted
+
+	captures     map[string][]capture
+	madeHere     map[*goja.Object]bool
+	loaded       map[graph.Node]place // from inputs
+	descriptions map[string]int
+	cached       map[cacheKey]cached
+	spellings    map[value]spelling
+
+	traces bool    // whether numbers that are not finite get their origin
+	missed *Origin // of the last undefined that was read
+}
+
+// settings are all zero for a plain [Function.Call].
+type settings struct {
+	rolls    bool // whether loops may become loops of the lane program
+	remedies *remedies
+	delegate Delegate
 }
 
 // context is the part of a machine that goes back to what it was when a scope is abandoned.
@@ -56,16 +75,20 @@ type thrown struct{ *Refusal }
 // exhausted is raised at a limit. Unlike a refusal, it is not worth another try.
 type exhausted struct{ *Refusal }
 
-func (f *Function) run(g *graph.Graph, rolls bool, work func(*machine)) (err error) {
+func (f *Function) run(g *graph.Graph, chosen settings, work func(*machine)) (err error) {
 	m := &machine{
-		g: g, function: f, rolls: rolls, nodeLimit: g.Len() + maxNodes,
+		g: g, function: f, settings: chosen, nodeLimit: g.Len() + maxNodes,
 		assumed: map[graph.Node]bool{}, adopted: map[*goja.Object]value{},
+		captures: map[string][]capture{}, madeHere: map[*goja.Object]bool{}, loaded: map[graph.Node]place{}, descriptions: map[string]int{},
+		cached: map[cacheKey]cached{}, spellings: map[value]spelling{},
 	}
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case *Refusal:
 			err = cause
+		case restart:
+			err = errRestart
 		case thrown:
 			err = cause.Refusal
 		case exhausted:
@@ -104,10 +127,14 @@ func (*Refusal) unwinds()    {}
 func (needsMemory) unwinds() {}
 
 func (m *machine) refusal(construct string) *Refusal {
-	if m.at == 0 {
-		return &Refusal{Where: m.function.where, Construct: construct}
+	return &Refusal{Where: m.where(m.at), Construct: construct, lone: m.frame.lone}
+}
+
+func (m *machine) where(at file.Idx) string {
+	if at == 0 {
+		return m.function.where
 	}
-	return &Refusal{Where: m.function.runtime.Bundle.Position(m.at), Construct: construct}
+	return m.function.runtime.Bundle.Position(at)
 }
 
 func (m *machine) refuse(format string, args ...any) { panic(m.refusal(fmt.Sprintf(format, args...))) }
@@ -125,7 +152,7 @@ func (m *machine) visit(node ast.Node) {
 func (m *machine) spend() {
 	if m.work++; m.work > maxWork || m.g.Len() > m.nodeLimit {
 		if m.unrolled != nil {
-			panic(exhausted{m.unrolled})
+			panic(exhausted{&Refusal{Where: m.unrolled.Where, Construct: m.unrolled.Construct, lone: cmp.Or(m.frame.lone, m.unrolled.lone)}})
 		}
 		panic(exhausted{m.refusal("more work than can be unrolled")})
 	}

@@ -11,6 +11,7 @@ import (
 type buffer struct {
 	isInput   bool
 	input     int
+	spelling  spelling  // of an input, which has a side even if it has no code
 	constants []float64 // of a table that is the same for all arguments
 	sizes     []int     // of an input or a table
 	// within is set once the array has become a row of another. That moves all its
@@ -60,12 +61,13 @@ const (
 	gaps       = "a long array that is not filled from its start"
 )
 
-func (m *machine) input(input int, sizes []int) value {
-	item := shape{}
-	for _, size := range slices.Backward(sizes) {
-		item = shape{row: new(item), length: size}
+func (m *machine) input(arg Value, from root) value {
+	item := shape{boolean: arg.Booleans}
+	for i, size := range slices.Backward(arg.sizes) {
+		item = shape{row: new(item), length: size, typed: arg.Typed && i == len(arg.sizes)-1}
 	}
-	return m.read(place{buffer: &buffer{isInput: true, input: input, sizes: sizes}}, item, &array{frozen: changesArgument})
+	whole := &buffer{isInput: true, input: arg.input, sizes: arg.sizes, spelling: spelling{arg.Name, arg.Side}}
+	return m.read(place{buffer: whole}, item, &array{frozen: changesArgument, root: from})
 }
 
 func (m *machine) filledLine(a *array) affine {
@@ -209,12 +211,15 @@ func (m *machine) read(from place, item shape, owner *array) value {
 	if item.row != nil {
 		length := &slot{m.whole(item.length), owner.born}
 		return &array{
-			born: owner.born, frozen: owner.frozen, typed: item.typed, length: length, retired: &slot{no, owner.born},
+			born: owner.born, frozen: owner.frozen, root: owner.root, typed: item.typed, length: length, retired: &slot{no, owner.born},
 			home: &from, item: *item.row, filled: length, fixed: true, isRow: true,
 		}
 	}
 	node := m.fresh()
 	m.steps = append(m.steps, step{place: from, node: node})
+	if from.buffer.isInput {
+		m.loaded[node] = from
+	}
 	if item.boolean {
 		return boolean(m.g.Truth(node))
 	}

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strconv"
@@ -25,7 +26,7 @@ func (m *machine) adopt(v goja.Value) value {
 		return null
 	case isObject:
 		if _, ok := m.adopted[object]; !ok {
-			m.guarded(func() { m.adoptObject(object) })
+			m.guarded(func() { m.adoptWithin(cmp.Or(m.adopting, object), func() { m.adoptObject(object) }) })
 		}
 		return m.adopted[object]
 	case goja.IsNumber(v):
@@ -37,6 +38,13 @@ func (m *machine) adopt(v goja.Value) value {
 	}
 	m.refuse("a BigInt or Symbol")
 	return nil
+}
+
+// adoptWithin makes what work adopts a part of a captured value, with which it is thawed.
+func (m *machine) adoptWithin(captured *goja.Object, work func()) {
+	defer func(outer *goja.Object) { m.adopting = outer }(m.adopting)
+	m.adopting = captured
+	work()
 }
 
 func (m *machine) adoptText(s string) text {
@@ -63,7 +71,10 @@ func (m *machine) adoptObject(source *goja.Object) {
 		m.adoptArray(source, prototype != m.prototype("Array"))
 	} else if prototype == nil || prototype == m.prototype("Object") {
 		o := m.newObject()
-		o.source, o.frozen, m.adopted[source] = source, changesCaptured, o
+		o.source, o.frozen, o.root, m.adopted[source] = source, changesCaptured, root{captured: m.adopting}, o
+	}
+	if m.isThawed(root{captured: m.adopting}) {
+		m.unfreeze(m.adopted[source])
 	}
 }
 
@@ -74,7 +85,7 @@ func (m *machine) adoptArray(source *goja.Object, typed bool) {
 		m.refuse("a captured array of over %d items", longest)
 	}
 	list := m.newList(slices.Repeat([]value{absent}, int(length)))
-	list.frozen, list.typed, m.adopted[source] = changesCaptured, typed, list
+	list.frozen, list.root, list.typed, m.adopted[source] = changesCaptured, root{captured: m.adopting}, typed, list
 	keys := 0
 	for i, item := range list.items {
 		if found := source.Get(strconv.Itoa(i)); found != nil {
@@ -133,7 +144,7 @@ func (m *machine) export(v value) goja.Value {
 	case *object, *closure:
 		m.refuse("an object or function used as text, as a key, or in a Set or Map")
 	}
-	m.refuse("text, a key, a Set or a Map that is made from a value that varies")
+	m.refuse(variesAsText)
 	return nil
 }
 

@@ -15,7 +15,8 @@ import (
 type object struct {
 	born     int
 	frozen   string // if it may not change, what to call a change
-	complete bool   // an argument, of which a key that it lacks is probably a mistake
+	root     root
+	complete bool // an argument, of which a key that it lacks is probably a mistake
 	fields   map[string]*slot
 	keys     *slot        // a *keyList, since their order may depend on a condition
 	source   *goja.Object // of a captured object, whose fields are adopted as they are read
@@ -37,7 +38,7 @@ func (m *machine) newObject() *object {
 // field returns an object's own field, or absent.
 func (m *machine) field(o *object, key string) value {
 	if o.fields[key] == nil && o.source != nil {
-		o.fields[key] = &slot{value: m.adoptField(o.source, key)}
+		m.adoptWithin(o.root.captured, func() { o.fields[key] = &slot{value: m.adoptField(o.source, key)} })
 	}
 	if o.fields[key] == nil {
 		return absent
@@ -47,7 +48,7 @@ func (m *machine) field(o *object, key string) value {
 
 func (m *machine) setField(o *object, key string, v value) {
 	if o.frozen != "" {
-		m.refuse("%s", o.frozen)
+		m.thaw(o.root, o.frozen)
 	} else if key == "__proto__" {
 		m.refuse("__proto__")
 	}
@@ -153,6 +154,9 @@ func (m *machine) has(base, key value, inherited bool) value {
 		}
 		found = m.item(base, index)
 	case *object:
+		if m.isCacheField(base, key) {
+			return m.isPresent(m.recall(base, key))
+		}
 		if inherited && m.prototype("Object").Get(m.toText(key)) != nil {
 			m.refuse("a test for an inherited property")
 		}
@@ -170,6 +174,9 @@ func (m *machine) property(base, key value) value {
 			return skipped
 		} else if isNothing(base) {
 			m.throw("a property of " + string(base.(nothing)))
+		}
+		if m.isCacheField(base, key) {
+			return m.orUndefined(m.recall(base, key), absent)
 		}
 		if list, ok := base.(*array); ok && key != text("push") {
 			base = m.sifted(list)
@@ -196,6 +203,8 @@ func (m *machine) namedProperty(base value, name string) value {
 	case *array:
 		if name == "length" {
 			return m.length(base)
+		} else if base.inherits != nil && base.inherits.fields[name] != nil {
+			return m.field(base.inherits, name)
 		} else if base.typed {
 			return m.method("Float64Array", "array", name)
 		}
@@ -217,12 +226,15 @@ func (m *machine) namedProperty(base value, name string) value {
 			if inherited == undefined && base.complete {
 				m.refuse("`%s`, which is not a field of the argument", name)
 			}
+			m.missField(name)
 			return inherited
 		})
 	case *closure:
 		return m.method("Function", "function", name)
 	case builtin, text, opaque, number, boolean:
 		return m.nativeProperty(base, name)
+	case varyingText:
+		m.refuse(variesAsText)
 	}
 	m.refuse("the property `%s`", name)
 	return nil
@@ -251,7 +263,11 @@ func (m *machine) setProperty(base, key, v value) {
 	m.splitBoth(base, key, func(base, key value) value {
 		switch base := base.(type) {
 		case *object:
-			m.setField(base, m.toText(key), v)
+			if m.isCacheField(base, key) {
+				m.remember(base, key, v)
+			} else {
+				m.setField(base, m.toText(key), v)
+			}
 		case *array:
 			if index, isIndex := m.index(key); isIndex {
 				m.setItem(base, index, v)

@@ -20,7 +20,7 @@ func (m *machine) binary(operator token.Token, left, right value) value {
 		switch operator {
 		case token.PLUS:
 			if a.typeOf() == "string" || b.typeOf() == "string" {
-				return m.concatenate(m.toText(a), m.toText(b))
+				return m.textOf("+", []value{a, b}, func() value { return m.concatenate(m.toText(a), m.toText(b)) })
 			}
 			return m.arithmetic(operator, m.toNumber(a), m.toNumber(b))
 		case token.LESS, token.LESS_OR_EQUAL:
@@ -47,6 +47,13 @@ func (m *machine) concatenate(a, b string) value {
 }
 
 func (m *machine) arithmetic(operator token.Token, a, b number) number {
+	if m.traces {
+		return m.traced(m.calculate(operator, a, b), operator.String(), a, b)
+	}
+	return m.calculate(operator, a, b)
+}
+
+func (m *machine) calculate(operator token.Token, a, b number) number {
 	g := m.g
 	x, wholeA := m.lineOf(a)
 	y, wholeB := m.lineOf(b)
@@ -93,12 +100,14 @@ func (m *machine) negate(n number) number {
 	if n.line != nil {
 		return m.withLine(m.g.Neg(n.node), n.line.times(-1))
 	}
-	return number{node: m.g.Neg(n.node)}
+	return number{node: m.g.Neg(n.node), origin: n.origin}
 }
 
 // exceeds is a >= b, or a > b if strictly.
 func (m *machine) exceeds(a, b value, strictly bool) graph.Node {
 	if a.typeOf() == "string" && b.typeOf() == "string" {
+		m.export(a) // which refuses varying text
+		m.export(b)
 		order := slices.Compare(utf16.Encode([]rune(a.(text))), utf16.Encode([]rune(b.(text))))
 		return graph.Node(truthOf(order > 0 || order == 0 && !strictly))
 	}
@@ -141,6 +150,8 @@ func (m *machine) equal(a, b value, strict bool) graph.Node {
 	switch {
 	case isNothing(a) || isNothing(b):
 		return graph.Node(truthOf(a == b || !strict && isNothing(a) && isNothing(b)))
+	case isVaryingText(a) || isVaryingText(b):
+		m.refuse(variesAsText)
 	case mayBeShared(a) && mayBeShared(b):
 		m.refuse("a comparison of one array with another")
 	case strict && a.typeOf() != b.typeOf():

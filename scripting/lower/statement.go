@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/token"
 
 	"github.com/simkern/simkern/solvers/graph"
@@ -15,6 +16,8 @@ type frame struct {
 	result    *slot
 	depth     int
 	inLibrary bool
+	lone      ast.Node // the outermost function being called that could be delegated
+	loop      file.Idx // where its innermost loop begins
 }
 
 // exit is where a return, break or continue goes. Such a jump only sets taken, and

@@ -15,9 +15,10 @@ type value interface{ typeOf() string }
 type (
 	// number has a line if it is a whole number that follows from the loops' counters.
 	number struct {
-		node graph.Node
-		line *affine
-		most int // if not 0, a length that depends on the values is at most this
+		node   graph.Node
+		line   *affine
+		most   int // if not 0, a length that depends on the values is at most this
+		origin *Origin
 	}
 	boolean graph.Node // 1 or 0
 	text    string
@@ -203,7 +204,9 @@ func (m *machine) toNumber(v value) number {
 			if v == null {
 				return m.whole(0)
 			}
-			return m.constant(math.NaN())
+			return number{node: m.g.Const(math.NaN()), origin: m.missed}
+		case varyingText:
+			m.refuse(variesAsText)
 		}
 		m.refuse("arithmetic on an array, object or function")
 		return nil

@@ -46,10 +46,11 @@ type Bundle struct {
 type module struct{ name, source string }
 
 const (
-	userSpace   = "module"
-	hostSpace   = "host"
-	hostGlobal  = "__simkern"
-	entryGlobal = "__export"
+	userSpace     = "module"
+	hostSpace     = "host"
+	hostGlobal    = "__simkern"
+	entryGlobal   = "__export"
+	exportsGlobal = "__exports"
 	// hostModule is what `import ... from "simkern"` gives.
 	hostModule = `export const ode = /* @__PURE__ */ __simkern("ode"), sbml = /* @__PURE__ */ __simkern("sbml"),
   petab = /* @__PURE__ */ __simkern("petab"), reactions = /* @__PURE__ */ __simkern("reactions"),
@@ -76,12 +77,21 @@ func IsScript(name string) bool {
 
 // Load bundles the entry file, which must have a default export.
 func Load(files *Files) (*Bundle, error) {
+	return load(files, `import value from "`+entryGlobal+`"; globalThis.`+entryGlobal+` = value;`)
+}
+
+// loadWhole keeps the entry file's other exports too.
+func loadWhole(files *Files) (*Bundle, error) {
+	return load(files, `import value, * as all from "`+entryGlobal+`"; globalThis.`+exportsGlobal+` = all; globalThis.`+entryGlobal+` = value;`)
+}
+
+func load(files *Files, start string) (*Bundle, error) {
 	b := &Bundle{Files: files, essences: map[string]string{}}
 	if _, err := b.add(files.entry); err != nil {
 		return nil, err
 	}
 	built := api.Build(api.BuildOptions{
-		Stdin:          &api.StdinOptions{Contents: `import value from "` + entryGlobal + `"; globalThis.` + entryGlobal + ` = value;`},
+		Stdin:          &api.StdinOptions{Contents: start},
 		Bundle:         true,
 		Format:         api.FormatESModule,
 		Target:         api.ES2022,

@@ -40,7 +40,7 @@ func Set(object *goja.Object, name string, value goja.Value) {
 }
 
 func (r *Runtime) print(call goja.FunctionCall) goja.Value {
-	if r.Quiet || r.environment.Console == nil {
+	if r.Quiet || r.environment.Console == nil || r.MayPrint != nil && !r.MayPrint() {
 		return goja.Undefined()
 	}
 	words := make([]string, len(call.Arguments))

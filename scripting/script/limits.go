@@ -89,7 +89,7 @@ func (w *watched) check(r *Runtime) {
 	}
 	w.ticks++
 	if w.cause == nil {
-		w.cause = w.limitPassed(cmp.Or(r.environment.Timeout, DefaultTimeout))
+		w.cause = w.limitPassed(cmp.Or(r.environment.Timeout, DefaultTimeout) * time.Duration(max(1, r.patience.Load())))
 	}
 	if w.cause == nil || r.calls.Load() != call {
 		return

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -32,12 +33,15 @@ type Runtime struct {
 	Export goja.Value
 	// Quiet silences the console.
 	Quiet bool
+	// MayPrint, unless it is nil, is asked before each line that is printed.
+	MayPrint func() bool
 
 	environment   Environment
 	calls         atomic.Uint64         // odd while a guarded call runs
 	spent         atomic.Pointer[error] // set once no further call may run
 	enter, freeze goja.Callable
 	work          func()
+	patience      atomic.Int64 // how many times the usual limit the present call may take, if not 0
 }
 
 // Start runs the bundle's top level in a new runtime. With quiet, what the top level
@@ -69,6 +73,16 @@ func (r *Runtime) Call(function goja.Callable, args ...goja.Value) (result goja.
 	})
 	return result, err
 }
+
+// CallPatiently is [Runtime.Call] for a function that runs once, and may take so many times as long.
+func (r *Runtime) CallPatiently(times int, function goja.Callable, args ...goja.Value) (goja.Value, error) {
+	r.patience.Store(int64(times))
+	defer r.patience.Store(0)
+	return r.Call(function, args...)
+}
+
+// Exports are all those of a file that [LoadFunction] has loaded.
+func (r *Runtime) Exports() *goja.Object { return r.VM.Get(exportsGlobal).ToObject(r.VM) }
 
 // Guard runs work under the limits, as one call. Reading a script's values belongs
 // here too, since a getter or toString may throw or loop.
@@ -114,6 +128,9 @@ type Located struct{ Err error }
 
 func (l Located) Error() string { return l.Err.Error() }
 func (l Located) Unwrap() error { return l.Err }
+
+// IsTypeError reports whether a script has thrown a TypeError, as it does on changing what is frozen.
+func IsTypeError(err error) bool { return strings.Contains(err.Error(), "TypeError") }
 
 // explain turns goja's errors into "file:line: cause".
 func (r *Runtime) explain(err error) error {
@@ -175,7 +192,7 @@ func (f Function) Open() (*Runtime, goja.Value, error) { return f.Start(f.Bundle
 
 // LoadFunction loads a plugin: a file whose default export is a function.
 func LoadFunction(files *Files, environment Environment) (Function, error) {
-	bundle, err := Load(files)
+	bundle, err := loadWhole(files)
 	if err != nil {
 		return Function{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 )
 
@@ -50,4 +51,26 @@ func (b *Bundle) Words() []string {
 	})
 	slices.Sort(words)
 	return slices.Compact(words)
+}
+
+// Mentions lists, in order, the names of the variables that some code reads, sets or declares.
+func Mentions(code ast.Node) []string {
+	names := []string{}
+	walk(code, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.Identifier:
+			names = append(names, node.Name.String())
+		case *ast.PropertyShort:
+			names = append(names, node.Name.Name.String())
+		}
+		return true
+	})
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// IsExpression reports whether code in parentheses is well formed.
+func IsExpression(code string) bool {
+	_, err := goja.Parse("", code)
+	return err == nil
 }

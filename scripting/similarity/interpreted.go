@@ -2,12 +2,9 @@ package similarity
 
 import (
 	"fmt"
-	"math"
 	"sync"
 
-	"github.com/dop251/goja"
-
-	"github.com/simkern/simkern/scripting/script"
+	"github.com/simkern/simkern/models/study"
 	"github.com/simkern/simkern/solvers/kernel"
 )
 
@@ -54,6 +51,9 @@ func (c interpreted) Compare(tile *kernel.Tile) error {
 				copy(z, known)
 				continue
 			}
+			if err := tile.Stopped(); err != nil {
+				return err
+			}
 			needed := min(tile.Columns, row-tile.Column+1)
 			for i := range needed {
 				var err error
@@ -78,12 +78,16 @@ func (r *ranked) interpret(row, column int) (z float64, err error) {
 	if r.ranks[a] > r.ranks[b] {
 		a, b = b, a
 	}
-	key := pairKey{outcomes: [2]outcome{r.outcome(a), r.outcome(b)}}
-	if r.shape.Values() > 0 {
-		key = pairKey{ranks: [2]float64{r.ranks[a], r.ranks[b]}, trial: r.serial}
-	}
 	check := len(r.repeated) <= checkAllUpTo || int(r.ranks[a]+r.ranks[b])%checkEvery == 1
-	z, err = r.memo.get(key, func() (float64, error) { return r.evaluate(a, b, check && r.ranks[a] != r.ranks[b]) })
+	work := func() (float64, error) { return r.evaluate(a, b, check && r.ranks[a] != r.ranks[b]) }
+	switch {
+	case r.shape.Values() == 0:
+		z, err = r.memo.get(pairKey{outcomes: [2]outcome{r.outcome(a), r.outcome(b)}}, work)
+	case r.repeated[int(r.ranks[a])] || r.repeated[int(r.ranks[b])]:
+		z, err = r.memo.get(pairKey{ranks: [2]float64{r.ranks[a], r.ranks[b]}, trial: r.serial}, work)
+	default:
+		z, err = work()
+	}
 	if err != nil {
 		return 0, r.blame(row, column, err)
 	}
@@ -96,87 +100,19 @@ func (r *ranked) evaluate(a, b int, bothWays bool) (float64, error) {
 		return 0, err
 	}
 	defer r.giveBack(guest)
-	z, err := guest.call(r, a, b)
+	z, err := guest.compare(r, a, b)
 	if err != nil || !bothWays {
 		return z, err
 	}
-	reversed, err := guest.call(r, b, a)
-	if err != nil {
-		return 0, err
+	reversed, err := guest.compare(r, b, a)
+	if err == nil && !isSymmetric(z, reversed) {
+		err = fmt.Errorf("%s: the similarity is not symmetric: it gives %g one way round and %g the other", r.function.Where, z, reversed)
 	}
-	return z, r.checkSymmetry(z, reversed)
+	return z, err
 }
 
-// interpreter is one copy of the script.
-type interpreter struct {
-	*script.Runtime
-	function                goja.Callable
-	times, entities, scales *goja.Object // frozen, and so shared by all responses
-}
-
-func (p *Plugin) borrow() (*interpreter, error) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if last := len(p.idle) - 1; last >= 0 {
-		guest := p.idle[last]
-		p.idle = p.idle[:last]
-		return guest, nil
-	}
-	runtime, value, err := p.function.Open()
-	if err != nil {
-		return nil, err
-	}
-	names := make([]any, len(p.shape.Entities)) // goja's signature
-	for i, name := range p.shape.Entities {
-		names[i] = name
-	}
-	function, _ := goja.AssertFunction(value) // the loader has checked it
-	return &interpreter{
-		Runtime: runtime, function: function, entities: runtime.Freeze(runtime.VM.NewArray(names...)),
-		times: runtime.Freeze(runtime.NewList(p.shape.Times)), scales: runtime.Freeze(runtime.NewList(p.shape.Scales)),
-	}, nil
-}
-
-func (p *Plugin) giveBack(guest *interpreter) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.idle = append(p.idle, guest)
-}
-
-// response makes a new copy for each call, so that a script may sort or change it.
-func (in *interpreter) response(r *ranked, sample int) goja.Value {
-	times, curves := len(r.shape.Times), make([]any, len(r.shape.Entities))
-	for e := range curves {
-		curves[e] = in.NewList(r.curves(sample)[e*times:][:times])
-	}
-	outcome := goja.Undefined()
-	if found := r.outcome(sample); found.class != "" {
-		outcome = in.VM.ToValue(found.class)
-	} else if r.shape.HasOutcome {
-		outcome = in.VM.ToValue(r.Outcomes[sample])
-	}
-	response := in.VM.NewObject()
-	for i, value := range []goja.Value{in.VM.NewArray(curves...), outcome, in.times, in.entities, in.scales} {
-		script.Set(response, responseKeys[i], value)
-	}
-	return response
-}
-
-var responseKeys = []string{"curves", "outcome", "times", "entities", "scales"}
-
-func (in *interpreter) call(r *ranked, a, b int) (float64, error) {
-	result, err := in.Call(in.function, in.response(r, a), in.response(r, b))
-	if err != nil {
-		return 0, err
-	}
-	if goja.IsNumber(result) && math.Abs(result.ToFloat()) <= math.MaxFloat64 {
-		return result.ToFloat(), nil
-	}
-	return 0, in.Guard(func() error {
-		hint := ""
-		if goja.IsNumber(result) && r.shape.Values() > 0 {
-			hint = "; does it divide by zero where a curve is flat?"
-		}
-		return fmt.Errorf("%s: the similarity must return a finite number, not %s%s", r.function.Where, script.Describe(result), hint)
-	})
+// TryPair calls the function on two responses, and lets it print all that it will.
+func (p *Plugin) TryPair(two *study.Responses) (float64, error) {
+	p.console.unlimited = true
+	return p.rank(two).evaluate(0, 1, false)
 }

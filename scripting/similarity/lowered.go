@@ -13,13 +13,19 @@ import (
 type lowered struct {
 	*ranked
 	program *program
-	tags    []float64 // by sample
+	classes []string
+
+	groundwork groundwork
+	tables     [tables][]float64 // one sample after another
+	irregular  []bool            // by sample: goja must compare it
+	keepsOnce  bool              // keptFirst and keptSecond are the same, as they mostly are
 }
 
 func newLowered(r *ranked, p *program, classes []string) *lowered {
-	c := &lowered{r, p, make([]float64, r.Len()*tagLength)}
+	c := &lowered{ranked: r, program: p, classes: classes, irregular: make([]bool, r.Len())}
+	c.tables[tags], c.tables[levels] = make([]float64, r.Len()*tagLength), r.Curves
 	for sample, rank := range r.ranks {
-		tag := c.tags[sample*tagLength:]
+		tag := c.row(tags, sample)
 		tag[tagRank] = rank
 		if classes != nil {
 			index, _ := slices.BinarySearch(classes, r.Texts[sample])
@@ -31,32 +37,83 @@ func newLowered(r *ranked, p *program, classes []string) *lowered {
 	return c
 }
 
+func (c *lowered) row(from table, sample int) []float64 {
+	width := c.program.widths[from]
+	return c.tables[from][sample*width:][:width]
+}
+
+// workspace holds a tile's columns, one block of lanes after another.
+type workspace struct {
+	pairs                    *lanes.Machine
+	alone                    [2]*lanes.Machine
+	columns                  [tables][]float64
+	reversedTags, reversedZs []float64
+	scratch, kept            []float64
+}
+
 func (c *lowered) workspace() *workspace {
-	if w, ok := c.program.spare.Get().(*workspace); ok {
+	p := c.program
+	if w, ok := p.spare.Get().(*workspace); ok {
 		return w
 	}
 	return &workspace{
-		machine: c.program.NewMachine(), curves: lanes.NewBank(c.shape.Values() * kernel.TileColumns),
-		tags: lanes.NewBank(2 * tagLength * kernel.TileColumns), scratch: lanes.NewBank(c.program.Len(scratch)),
-		reversedZs: lanes.NewBank(c.program.Lanes()),
+		pairs: p.pairs.NewMachine(), alone: [2]*lanes.Machine{p.alone[0].NewMachine(), p.alone[1].NewMachine()},
+		reversedTags: lanes.NewBank(tagLength * p.pairs.Lanes()), reversedZs: lanes.NewBank(p.pairs.Lanes()),
+		scratch: lanes.NewBank(max(p.pairs.Len(scratch), p.alone[0].Len(scratch), p.alone[1].Len(scratch))),
+		kept:    lanes.NewBank(batchSize * max(p.widths[keptFirst], p.widths[keptSecond])),
 	}
 }
 
-func (c *lowered) Compare(tile *kernel.Tile) error {
-	w, width := c.workspace(), c.program.Lanes()
-	defer c.program.spare.Put(w)
-	columns := make([]int, tile.Columns)
-	for i := range columns {
-		columns[i] = tile.Column + i
+// layOut gives each of some samples a lane, if the program reads that table.
+func (c *lowered) layOut(w *workspace, from table, program *lanes.Program, first, count int) []float64 {
+	if program.Len(columnBanks+int(from)) == 0 {
+		return nil
 	}
-	c.layOut(w, columns)
+	width, block := c.program.widths[from], program.Lanes()
+	if need := width * ((count + block - 1) / block * block); len(w.columns[from]) < need {
+		w.columns[from] = lanes.NewBank(need)
+	}
+	for done := 0; done < count; done += block {
+		lanes.Transpose(w.columns[from][done*width:], c.tables[from][(first+done)*width:], min(block, count-done), width, block)
+	}
+	return w.columns[from]
+}
+
+// Among implements [kernel.Comparison].
+func (c *lowered) Among(samples []int) kernel.Comparison {
+	return newLowered(c.among(samples), c.program, c.classes)
+}
+
+func (c *lowered) Compare(tile *kernel.Tile) error {
+	if err := c.doGroundwork(tile); err != nil {
+		return err
+	}
+	w, program := c.workspace(), c.program.pairs
+	defer c.program.spare.Put(w)
+	var columns [tables][]float64
+	for from := range tables {
+		if from == keptSecond && c.keepsOnce && columns[keptFirst] != nil {
+			columns[from] = columns[keptFirst]
+		} else {
+			columns[from] = c.layOut(w, from, program, tile.Column, tile.Columns)
+		}
+	}
+	var memory [banks][]float64
+	memory[constants], memory[scratch] = c.program.constants, w.scratch
 	for tile.Next() {
-		for first := 0; first < len(columns); first += width {
-			for r := max(0, columns[first]-tile.Row); r < tile.Rows; r++ {
-				row := tile.Row + r
-				block := columns[first:min(first+width, len(columns), row-tile.Column+1)]
-				check := row%checkEvery == checkEvery-1 || c.Len() <= checkAllUpTo && c.original == nil
-				if err := c.compareBlock(w, row, block, first, tile.Z[r*kernel.TileColumns+first:], check); err != nil {
+		for first := 0; first < tile.Columns; first += program.Lanes() {
+			if err := tile.Stopped(); err != nil {
+				return err
+			}
+			for from, bank := range columns {
+				if bank != nil {
+					memory[columnBanks+from] = bank[first*c.program.widths[from]:]
+				}
+			}
+			column := tile.Column + first
+			for row := max(tile.Row, column); row < tile.Row+tile.Rows; row++ {
+				memory[out] = tile.Z[(row-tile.Row)*kernel.TileColumns+first:]
+				if err := c.compareBlock(w, &memory, row, column, min(program.Lanes(), tile.Columns-first, row-column+1)); err != nil {
 					return err
 				}
 			}
@@ -65,54 +122,45 @@ func (c *lowered) Compare(tile *kernel.Tile) error {
 	return nil
 }
 
-// Among implements [kernel.Comparison].
-func (c *lowered) Among(samples []int) kernel.Comparison {
-	return &lowered{c.among(samples), c.program, arrays.PickRows(c.tags, tagLength, samples)}
-}
-
-// layOut gives each column a lane. A second set of tags, with the ranks negated, swaps the arguments.
-func (c *lowered) layOut(w *workspace, columns []int) {
-	width, values := c.program.Lanes(), c.shape.Values()
-	for i, column := range columns {
-		first, lane := i-i%width, i%width
-		curves, tags := w.curves[first*values:], w.tags[first*tagLength:]
-		for k, level := range c.curves(column) {
-			curves[k*width+lane] = level
-		}
-		for k, value := range reversed(c.tags[column*tagLength:]) {
-			tags[k*width+lane], tags[tagLength*kernel.TileColumns+k*width+lane] = c.tags[column*tagLength+k], value
-		}
-	}
-}
-
-func reversed(tag []float64) [tagLength]float64 {
-	return [tagLength]float64{tagRank: -tag[tagRank], tagOutcome: tag[tagOutcome]}
-}
-
-// compareBlock fills z for a row and the columns that were laid out from first on.
-func (c *lowered) compareBlock(w *workspace, row int, columns []int, first int, z []float64, check bool) (err error) {
+// compareBlock fills the bank out, for a row and count columns.
+func (c *lowered) compareBlock(w *workspace, memory *[banks][]float64, row, column, count int) (err error) {
 	if !c.usable(row) {
 		return nil
 	}
-	curves, tags := w.curves[first*c.shape.Values():], w.tags[first*tagLength:]
-	w.machine.Run(c.curves(row), c.tags[row*tagLength:], c.program.constants, curves, tags, w.scratch, z)
-	for i, value := range z[:len(columns)] {
+	for from := range tables {
+		memory[rowBanks+int(from)] = c.row(from, row)
+	}
+	w.pairs.Run(memory[:]...)
+	z, irregular := memory[out][:count], c.irregular[column:][:count]
+	if c.irregular[row] || len(c.program.helpers) > 0 && slices.Contains(irregular, true) || arrays.IndexNotFinite(z) >= 0 {
 		// goja either explains what went wrong, or copes with what lanes could not.
-		if !(math.Abs(value) <= math.MaxFloat64) && c.usable(columns[i]) {
-			if z[i], err = c.interpret(row, columns[i]); err != nil {
-				return err
+		for i, value := range z {
+			if c.usable(column+i) && (c.irregular[row] || irregular[i] || !(math.Abs(value) <= math.MaxFloat64)) {
+				if z[i], err = c.interpret(row, column+i); err != nil {
+					return err
+				}
 			}
 		}
 	}
-	if !check {
-		return nil
+	if row%checkEvery == checkEvery-1 || c.Len() <= checkAllUpTo && c.original == nil {
+		return c.checkBlock(w, *memory, row, column, z)
 	}
-	tag := reversed(c.tags[row*tagLength:])
-	w.machine.Run(c.curves(row), tag[:], c.program.constants, curves, tags[tagLength*kernel.TileColumns:], w.scratch, w.reversedZs)
-	for i, column := range columns {
-		if c.usable(column) && c.checkSymmetry(z[i], w.reversedZs[i]) != nil {
-			if _, err := c.evaluate(row, column, true); err != nil {
-				return c.blame(row, column, err)
+	return nil
+}
+
+// checkBlock swaps the arguments, by negating the ranks.
+func (c *lowered) checkBlock(w *workspace, memory [banks][]float64, row, column int, z []float64) error {
+	tag := [tagLength]float64{tagRank: -c.ranks[row], tagOutcome: c.row(tags, row)[tagOutcome]}
+	copy(w.reversedTags, memory[columnBanks+int(tags)])
+	for i := range z {
+		w.reversedTags[i] = -w.reversedTags[i] // the ranks come first
+	}
+	memory[rowBanks+int(tags)], memory[columnBanks+int(tags)], memory[out] = tag[:], w.reversedTags, w.reversedZs
+	w.pairs.Run(memory[:]...)
+	for i := range z {
+		if c.usable(column+i) && !isSymmetric(z[i], w.reversedZs[i]) {
+			if _, err := c.evaluate(row, column+i, true); err != nil {
+				return c.blame(row, column+i, err)
 			}
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/models/study"
+	"github.com/simkern/simkern/scripting"
 	"github.com/simkern/simkern/scripting/script"
 	"github.com/simkern/simkern/scripting/similarity"
 	"github.com/simkern/simkern/solvers/kernel"
@@ -46,11 +47,12 @@ func open(t testing.TB, source string, shape models.Shape) *fixture {
 	if err := os.WriteFile("f.js", []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	function, err := script.LoadFunction(script.OnDisk("f.js"), script.Environment{Console: &f.console})
+	loaded, err := scripting.LoadPlugin(script.OnDisk("f.js"), nil, script.Environment{Console: &f.console})
 	if err != nil {
 		t.Fatal(err)
 	}
-	f.Plugin = similarity.New(function, shape, func(note string) { f.notes = append(f.notes, note) })
+	fitting := study.Fitting{Shape: shape, Examples: randomTrial(5, shape), Notify: func(note string) { f.notes = append(f.notes, note) }}
+	f.Plugin = loaded.Fit(fitting).(*similarity.Plugin)
 	return f
 }
 
@@ -215,12 +217,12 @@ func TestLanesGojaAndOrderOfSamplesAgree(t *testing.T) {
 	trial := randomTrial(70, shape)
 	for _, classes := range [][]string{nil, slices.Repeat([]string{"low", "high"}, 35)} {
 		trial.Texts = classes
-		fast, slow := open(t, fmt.Sprintf(lopsided, ""), shape), open(t, fmt.Sprintf(lopsided, "a.curves.push(0);"), shape)
+		fast, slow := open(t, fmt.Sprintf(lopsided, ""), shape), open(t, fmt.Sprintf(lopsided, "try { a.curves.push(b); } finally {}"), shape)
 		want := fast.mustMatrix(t, trial)
 		if !slices.Equal(slow.mustMatrix(t, trial).Values, want.Values) {
 			t.Error("lanes and goja differ")
 		}
-		if len(fast.notes) > 0 || len(slow.notes) != 1 || !strings.HasPrefix(slow.notes[0], "f.js:1: the similarity is interpreted, which is much slower, because of a change to an argument") {
+		if len(fast.notes) > 0 || len(slow.notes) != 1 || !strings.HasPrefix(slow.notes[0], "f.js:1: the similarity is interpreted, which is much slower, because of try and catch") {
 			t.Errorf("notes: %q and %q", fast.notes, slow.notes)
 		}
 		prepared, _ := fast.Prepare(trial)
@@ -263,14 +265,64 @@ func TestFaults(t *testing.T) {
 		`return "1"`:  `f.js:1: the similarity must return a finite number, not "1"`,
 		`return true`: `not true`,
 		``:            `not undefined`,
-		`return 0 / (a.curves[0][0] + b.curves[0][0])`:                       `not NaN; does it divide by zero where a curve is flat? (samples 151 and 151)`,
+		`return 0 / (a.curves[0][0] + b.curves[0][0])`:                                                 `f.js:1: the similarity divides 0 by 0, and so returns NaN. A curve may be flat`,
+		"const log = (r) =>\n Math.log(r.curves[0][0]);\n return Math.exp(-Math.abs(log(a) - log(b)))": `f.js:2: the similarity takes Math.log of 0, and so returns NaN. A curve may be flat or start at 0, and one that has died away`,
+		"let s = 0;\n for (let k = 0; k <= 2; k++)\n s += a.curves[0][k] * b.curves[0][k];\n return s": `f.js:2: the similarity loops too far, so that f.js:3 reads past the end`,
+		`return a.size * b.size`:                                             "reads `size`, which is not there",
 		`return a.curves[0][1]`:                                              `f.js:1: the similarity is not symmetric`,
-		`JSON.stringify(0); return a.curves[0][1]`:                           `f.js:1: the similarity is not symmetric`,
+		`try {} finally {}; return a.curves[0][1]`:                           `f.js:1: the similarity is not symmetric`,
 		"if (a.curves[0][0] === 0)\n throw new Error('no drug');\n return 1": `f.js:2: Error: no drug (samples 1 and 151)`,
 	} {
 		_, err := open(t, "export default (a, b) => { "+body+" }", shape).matrix(t, trial)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", body, err)
+		}
+	}
+}
+
+// Each way of writing the same function must give its values, and do the work on one response once.
+func TestWorkOnOneResponse(t *testing.T) {
+	const common = `
+		const plainly = (x) => [...x].sort((p, q) => p - q);
+		const oddly = (x) => { console.log(); try { return plainly(x); } finally {} };
+		const bell = (x, y) => Math.exp(-x.reduce((sum, v, k) => sum + Math.abs(v - y[k]), 0));
+	`
+	const interpreted, helped = "the similarity is interpreted", "a part of the similarity is interpreted"
+	shape := shapeOf(2, 20)
+	trial := randomTrial(150, shape)
+	trial.Failures = map[int]models.Failure{2: {}}
+	for source, note := range map[string]string{
+		`export default (a, b) => bell(plainly(a.curves[1]), plainly(b.curves[1]))`:                                               "",
+		`export default (a, b) => bell(a.curves[1].sort((p, q) => p - q), b.curves[1].sort((p, q) => p - q))`:                     "",
+		`export const prepare = (r) => plainly(r.curves[1]); export default bell`:                                                 "",
+		`export const prepare = (r) => r.curves[1].sort((p, q) => p - q); export default (a, b) => bell(a, plainly(b.curves[1]))`: "",
+		`const seen = new WeakMap(), of = (r) => seen.get(r) ?? seen.set(r, plainly(r.curves[1])).get(r);
+		 export default (a, b) => bell(of(a), of(b))`: "",
+		`let one; export function setup(all) { one = all.length - 4; return { x: one }; }
+		 export default () => ({ prepare: (r, { x }) => ({ sorted: plainly(r.curves[x]) }), compare: (a, b, { x }) => x * one * bell(a.sorted, b.sorted) })`: "",
+		`export default (a, b) => bell(a.curves.map(oddly)[1], oddly(b.curves[1].slice()))`:                                                             helped,
+		`export default ({ e = 1 }) => (a, b) => { const of = (r) => { try { return plainly(r.curves[e]); } finally {} }; return bell(of(a), of(b)); }`: helped,
+		`export const prepare = (r) => ({ x: Float64Array.from(oddly(r.curves[1])), ok: true, name: "x" });
+		 export default (a, b) => a.ok === true && a.curves.length === 2 && bell(a[a.name], b.x)`: helped,
+		`export const prepare = (r) => r.curves[0][0] < 0.02 ? [...oddly(r.curves[1]), 0] : oddly(r.curves[1]);
+		 export default (a, b) => bell(a.slice(0, 20), b)`: helped,
+		`export const prepare = (r) => new Set(plainly(r.curves[1])); export default (a, b) => bell([...a], [...b])`: interpreted,
+	} {
+		f := open(t, common+source, shape)
+		sums := f.mustMatrix(t, trial)
+		if notes := strings.Join(f.notes, "\n"); !strings.Contains(notes, ": "+note) && note != "" || strings.Contains(notes, "interpreted") && note == "" || f.Lowered() == (note == interpreted) {
+			t.Errorf("%s: notes %q", source, f.notes)
+		}
+		sorted := func(sample int) []float64 { return slices.Sorted(slices.Values(trial.Curves[sample*40+20:][:20])) }
+		for i := 3; i < trial.Len(); i++ {
+			for j := 3; j <= i; j++ {
+				if got, want := float64(sums.Row(i)[j])/kernel.Unit, math.Exp(-floats.Distance(sorted(i), sorted(j), 1)); math.Abs(got-want) > 1e-12 {
+					t.Fatalf("%s: z(%d, %d) is %v, not %v", source, i, j, got, want)
+				}
+			}
+		}
+		if f.console.lines > 10 {
+			t.Errorf("%s: %d lines were printed", source, f.console.lines)
 		}
 	}
 }

@@ -47,4 +47,5 @@ export function dtw({ window = Infinity } = {}) {
   };
 }
 
+export { dtw as withOptions };
 export default dtw();

@@ -18,4 +18,5 @@ export function rbf({ width } = {}) {
   };
 }
 
+export { rbf as withOptions };
 export default rbf();

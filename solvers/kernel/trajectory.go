@@ -185,8 +185,8 @@ func (c *curves) addTo(totals []float64, tile *Tile) error {
 	width, brief, block := c.trial.Width, c.entities*c.summaryLength(), blockLanes()
 	for first := 0; first < tile.Columns; first += block {
 		column, count := tile.Column+first, min(block, tile.Columns-first)
-		transpose(w.curves[first*width:], c.trial.Responses[column*width:], count, width, block)
-		transpose(w.summaries[first*brief:], c.summaries[column*brief:], count, brief, block)
+		lanes.Transpose(w.curves[first*width:], c.trial.Responses[column*width:], count, width, block)
+		lanes.Transpose(w.summaries[first*brief:], c.summaries[column*brief:], count, brief, block)
 	}
 	copy(w.masks, c.masks[tile.Column:])
 	for ; tile.Next(); totals = totals[tile.Rows*TileColumns:] {
@@ -223,22 +223,4 @@ func (c *curves) methodFor(rows int) method {
 		m++
 	}
 	return m
-}
-
-// transpose gives each of count rows a lane. Eight at a time fill whole cache lines.
-func transpose(bank, rows []float64, count, width, block int) {
-	lane := 0
-	for ; lane+8 <= count; lane += 8 {
-		row := func(k int) []float64 { return rows[(lane+k)*width:][:width] }
-		a, b, c, d, e, f, g, h := row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)
-		for i := range a {
-			to := (*[8]float64)(bank[i*block+lane:])
-			to[0], to[1], to[2], to[3], to[4], to[5], to[6], to[7] = a[i], b[i], c[i], d[i], e[i], f[i], g[i], h[i]
-		}
-	}
-	for ; lane < count; lane++ {
-		for i, value := range rows[lane*width:][:width] {
-			bank[i*block+lane] = value
-		}
-	}
 }
