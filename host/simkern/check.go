@@ -22,10 +22,7 @@ type Findings struct {
 // Check validates a study on a few of its samples and trials, and estimates the whole. It leaves
 // the run folder alone. The request may name a plugin in place of a study.
 func Check(ctx context.Context, request SimulateRequest, observer Observer) (*Findings, error) {
-	if isPlugin(request.Study, request.Scripts.host()) {
-		return checkPlugin(ctx, request, observer)
-	}
-	j, done, err := request.job(observer)
+	j, done, err := request.jobToCheck(ctx, observer)
 	if err != nil {
 		return nil, err
 	}
@@ -33,8 +30,40 @@ func Check(ctx context.Context, request SimulateRequest, observer Observer) (*Fi
 	return j.check(ctx)
 }
 
-// checkPlugin tries a lone plugin on a study of made-up responses.
-func checkPlugin(ctx context.Context, request SimulateRequest, observer Observer) (*Findings, error) {
+// CheckPair compares two samples, given by their ids, and shows all that a plugin prints for them.
+func CheckPair(ctx context.Context, request SimulateRequest, ids []string, observer Observer) (*study.PairFindings, error) {
+	if len(ids) != 2 {
+		return nil, badRequest("--pair takes the ids of two samples, such as --pair 1,2")
+	}
+	j, done, err := request.jobToCheck(ctx, observer)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	return j.sim1.TryPair(ctx, [2]string(ids), j.trials())
+}
+
+// jobToCheck is prepared, and has no folder. The caller must call done after the job.
+func (r *SimulateRequest) jobToCheck(ctx context.Context, observer Observer) (j *job, done func(), err error) {
+	done = func() {}
+	if isPlugin(r.Study, r.Scripts.host()) {
+		j, err = pluginJob(*r, observer)
+	} else {
+		j, done, err = r.job(observer)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	j.Stages, j.folder = Sim1, &runfolder.Folder{}
+	if err := j.prepare(ctx); err != nil {
+		done()
+		return nil, nil, err
+	}
+	return j, done, nil
+}
+
+// pluginJob tries a lone plugin on a study of made-up responses.
+func pluginJob(request SimulateRequest, observer Observer) (*job, error) {
 	request.Similarity, request.Out = request.Study, "."
 	source, err := request.loadWith(func(r *SimulateRequest) (*Source, error) {
 		return loadFiles("plugin", script.BuiltIn("templates/plugin-check.js"), r.Options, r.Scripts.host())
@@ -42,19 +71,11 @@ func checkPlugin(ctx context.Context, request SimulateRequest, observer Observer
 	if err != nil {
 		return nil, err
 	}
-	j, err := request.jobOf(source, observer)
-	if err != nil {
-		return nil, err
-	}
 	observer.Note("a plugin alone is tried on made-up curves, some of them flat; for real ones, use `simkern check STUDY --similarity " + request.Study + "`")
-	return j.check(ctx)
+	return request.jobOf(source, observer)
 }
 
 func (j *job) check(ctx context.Context) (found *Findings, err error) {
-	j.Stages, j.folder = Sim1, &runfolder.Folder{}
-	if err := j.prepare(ctx); err != nil {
-		return nil, err
-	}
 	found = &Findings{}
 	labels := cmp.Or(j.labels, intake.NewLabels(frame.Empty("outcome", j.samples.Len())))
 	if _, found.Columns, err = describeColumns(j.samples, labels, j.source.Learning); err != nil {

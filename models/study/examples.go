@@ -24,17 +24,10 @@ func (s *Simulation) examples(ctx context.Context, runs *Runs, drawn bool) (*Res
 	if drawn {
 		rows = spacedRows(len(rows), mostExamples)
 	}
-	store := &Memory{Base: runs.Store}
-	needed := NewRuns(store, runs.IDs, runs.Keys)
-	needed.distinct = slices.DeleteFunc(needed.distinct, func(first int) bool {
-		return !slices.ContainsFunc(rows, func(row int) bool { return runs.Keys[row] == runs.Keys[first] })
-	})
-	if len(needed.Missing(trial, false)) > 0 {
-		if err := s.Fill(ctx, needed, []int{trial}); err != nil {
-			return nil, err
-		}
+	chosen, err := s.fillRows(ctx, runs, rows, []int{trial})
+	if err != nil {
+		return nil, err
 	}
-	chosen := NewRuns(store, arrays.Pick(runs.IDs, rows), arrays.Pick(runs.Keys, rows))
 	responses, err := chosen.Read(trial)
 	if err != nil {
 		return nil, err
@@ -49,6 +42,17 @@ func (s *Simulation) examples(ctx context.Context, runs *Runs, drawn bool) (*Res
 		examples.CopyRun(i, responses, run)
 	}
 	return examples, err
+}
+
+// fillRows gives the runs of some rows. Those that are not stored are made in memory.
+func (s *Simulation) fillRows(ctx context.Context, runs *Runs, rows, trials []int) (*Runs, error) {
+	store := &Memory{Base: runs.Store}
+	chosen, needed := NewRuns(store, arrays.Pick(runs.IDs, rows), arrays.Pick(runs.Keys, rows)), NewRuns(store, runs.IDs, runs.Keys)
+	needed.distinct = slices.DeleteFunc(needed.distinct, func(row int) bool { return !slices.Contains(chosen.Keys, runs.Keys[row]) })
+	if !slices.ContainsFunc(trials, func(trial int) bool { return len(needed.Missing(trial, false)) > 0 }) {
+		return chosen, nil
+	}
+	return chosen, s.Fill(ctx, needed, trials)
 }
 
 // spacedRows picks at most so many of count rows.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/simkern/simkern/scripting/script"
+	"github.com/simkern/simkern/solvers/arrays"
 )
 
 // A helper that cannot be lowered need not hold up a whole [Routine], if it works on one argument
@@ -123,11 +124,11 @@ func (s *speller) function(c *closure) string {
 	s.open = append(s.open, c)
 	defer func() { s.open = s.open[:len(s.open)-1] }()
 	if c.source == "" {
-		c.source, c.mentions = s.machine.function.sourceOf(c.definition), script.Mentions(c.Node)
+		c.source = s.machine.function.sourceOf(c.definition)
 	}
 	code, source := "", c.source
 	s.failed = s.failed || source == "" || usesThis.MatchString(source)
-	for _, name := range c.mentions {
+	for _, name := range c.mentioned() {
 		if v, isLocal := s.local(name, c.env); isLocal && v == value(c) {
 			code += "const " + name + " = " + source + "; "
 		} else if isLocal && !s.failed {
@@ -202,10 +203,14 @@ func (m *machine) isOutcome(args []value) bool {
 
 // callAlone calls a script's function, or has that done for it.
 func (m *machine) callAlone(c *closure, this value, args []value) value {
-	if c.inLibrary {
+	if c.inLibrary || m.delegate == nil {
 		return m.callClosure(c, this, args)
 	}
-	call := m.spellCall(c, "", args)
+	declared := args // map also passes the whole list, which may hold both sides
+	if c.parameters.Rest == nil && !slices.Contains(c.mentioned(), "arguments") {
+		declared = arrays.Head(args, len(c.parameters.List))
+	}
+	call := m.spellCall(c, "", declared)
 	if call.code == "" {
 		return m.callClosure(c, this, args)
 	}
@@ -239,6 +244,13 @@ func (m *machine) noteResult(result value, call spelling) {
 	if list.home != nil || !slices.ContainsFunc(list.items, func(item *slot) bool { return item.value.typeOf() != "number" }) {
 		m.spellings[list] = spelling{"Object.freeze(" + call.code + ")", call.side}
 	}
+}
+
+func (d *definition) mentioned() []string {
+	if d.mentions == nil {
+		d.mentions = script.Mentions(d.Node)
+	}
+	return d.mentions
 }
 
 var usesThis = regexp.MustCompile(`\bthis\b`)

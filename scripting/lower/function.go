@@ -126,7 +126,7 @@ type definition struct {
 	variables  []*ast.VariableDeclaration
 	body       ast.Node // a *ast.BlockStatement or *ast.ExpressionBody
 	arrow      bool
-	// source and mentions are filled in when it is first spelled.
+	// source and mentions are filled in when they are first needed.
 	source   string
 	mentions []string
 }

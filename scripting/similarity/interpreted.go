@@ -111,8 +111,8 @@ func (r *ranked) evaluate(a, b int, bothWays bool) (float64, error) {
 	return z, err
 }
 
-// TryPair calls the function on two responses, and lets it print all that it will.
-func (p *Plugin) TryPair(two *study.Responses) (float64, error) {
-	p.console.unlimited = true
+// TryPair implements [study.Traceable]. Nothing else may use the plugin meanwhile.
+func (p *Plugin) TryPair(two *study.Responses, aloud bool) (float64, error) {
+	p.console.chosen = &aloud
 	return p.rank(two).evaluate(0, 1, false)
 }

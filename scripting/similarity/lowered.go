@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simkern/simkern/scripting/lower"
 	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/kernel"
 	"github.com/simkern/simkern/solvers/lanes"
@@ -139,6 +140,7 @@ func (c *lowered) compareBlock(w *workspace, memory *[banks][]float64, row, colu
 				if z[i], err = c.interpret(row, column+i); err != nil {
 					return err
 				}
+				c.countDoubt()
 			}
 		}
 	}
@@ -146,6 +148,14 @@ func (c *lowered) compareBlock(w *workspace, memory *[banks][]float64, row, colu
 		return c.checkBlock(w, *memory, row, column, z)
 	}
 	return nil
+}
+
+// countDoubt tells the user once goja is needed for more than a stray pair.
+func (p *Plugin) countDoubt() {
+	const many = 10_000
+	if p.doubts.Add(1) == many {
+		p.slowDown(&lower.Refusal{Where: p.function.Where, Construct: "values for which the compiled code gives up, such as an index that lengthens an array"})
+	}
 }
 
 // checkBlock swaps the arguments, by negating the ranks.

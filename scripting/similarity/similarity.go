@@ -38,6 +38,7 @@ type Plugin struct {
 	console         console
 	helping, slowed sync.Once
 	trials          atomic.Int64 // prepared so far
+	doubts          atomic.Int64 // pairs that lanes have left to goja
 }
 
 // New returns a plugin. The function's value is an object with the keys [Compare] and, if it has
