@@ -54,7 +54,31 @@ declare module "simkern" {
   }
 
   /** How alike two responses are. It must be finite, and the same either way round. */
-  export type Similarity = (a: Response, b: Response) => number;
+  export type Similarity<Compared = Response, Context = void> = (a: Compared, b: Compared, context: Context) => number;
+
+  /** Runs on up to 50 responses. What it returns is the context of `prepare` and of the similarity. */
+  export type Setup<Context> = (responses: Response[]) => Context;
+
+  /** Runs once for each response. What it returns is compared in the response's place. */
+  export type Prepare<Compared, Context = void> = (response: Response, context: Context) => Compared;
+
+  /** A similarity in parts. A plugin's file exports `setup` and `prepare` by name, and `compare` as its default. */
+  export interface Plugin<Compared = Response, Context = void> {
+    setup?: Setup<Context>;
+    prepare?: Prepare<Compared, Context>;
+    compare: Similarity<Compared, Context>;
+  }
+
+  /** A default export that takes the values of `--option`. */
+  export type PluginWithOptions<Options, Compared = Response, Context = void> = (
+    options: Partial<Options>,
+  ) => Similarity<Compared, Context> | Plugin<Compared, Context>;
+
+  /** A plugin whose own types are not known: its parts, or its file from `import * as`. */
+  type AnyPlugin = { setup?: Setup<unknown>; prepare?: Prepare<unknown, never> } & (
+    | { compare: Similarity<never, never> }
+    | { default: (...given: never[]) => unknown }
+  );
 
   /** A draw outside the range is made again. */
   export interface Range {
@@ -135,7 +159,7 @@ declare module "simkern" {
     /** The trials: each token in `set` is drawn once a trial. */
     sim1?: Trials<Drawn>;
     /** "match", "trajectory", a built-in plugin's name, weights for the entities, or a function. */
-    similarity?: string | { trajectory: { weights?: number[] | Record<string, number> } } | Similarity;
+    similarity?: string | { trajectory: { weights?: number[] | Record<string, number> } } | Similarity | AnyPlugin;
     task?: "classify" | "regress";
     /** The names of the classes, in order. */
     classes?: string[];

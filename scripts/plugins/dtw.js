@@ -3,8 +3,7 @@
 // Gaps are shares of the higher curve's peak, so units do not matter, and two curves
 // that stay at zero are alike. A window limits the stretch, and is quicker:
 //
-//   import { dtw } from "simkern/plugins/dtw";
-//   export default dtw({ window: 5 });
+//   simkern run study.js --similarity dtw --option window=5
 
 /**
  * The least sum of squared gaps along any path that pairs the points of x and y in order.

@@ -1,8 +1,7 @@
 // A bell curve of the gap between two numbers, such as flowering times: exp(-(gap / width)² / 2).
 // The width is a fifth of their mean size, so that units do not matter, unless you set one:
 //
-//   import { rbf } from "simkern/plugins/rbf";
-//   export default rbf({ width: 2 });
+//   simkern run study.js --similarity rbf --option width=2
 
 /**
  * @param {{ width?: number }} settings The width is in the outcome's own units.
