@@ -66,6 +66,6 @@ func (b *bench) trajectoryKernel(shape kernelShape, levels []float64, workers in
 	b.must(sums.Add(ctx, workers, group))
 	row := make([]float64, shape.samples)
 	for sample := range shape.samples {
-		b.must(counts.Means(row, sample, sums.Row(sample)))
+		counts.Means(row, sample, sums.Row(sample))
 	}
 }

@@ -328,3 +328,20 @@ func TestAJobThatCannotFitIsRefusedAtOnce(t *testing.T) {
 		t.Error("the folder was made")
 	}
 }
+
+func TestANewRowThatCannotBeSimulatedCostsNoOtherPrediction(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "s.js", `import { ode } from "simkern"; export default { trials: 4,
+		model: ode({ states: { x: 1 }, params: { k: 1 }, rates: { x: "-k * sqrt(dose) * x" }, time: 1 }),
+		sim1: { set: { k: "$lognormal(0, 0.3)$" }, predict: "x" } }`)
+	write(t, "new.csv", "id,dose\nodd,-1\nusual,2\n")
+	const few = "id,dose,outcome\na,1,0.41\nb,2,0.26\nc,3,0.18\n"
+	for known, want := range map[string]string{few: "too few outcomes", few + "d,4,0.13\ne,0.5,0.52\nf,1.5,0.3\ng,0,0.98\n": "features alone"} {
+		write(t, "known.csv", known)
+		simulate(t, "sim1 s.js --data known.csv --overwrite")
+		lines := strings.Split(clitest.OK(t, "predict", "s.run", "--data", "new.csv").Stdout, "\n")
+		if !strings.Contains(lines[1], want) || strings.HasPrefix(lines[1], "odd,,") != (known == few) || !strings.HasPrefix(lines[2], "usual,0.2") {
+			t.Errorf("the predictions are %q", lines)
+		}
+	}
+}

@@ -60,7 +60,7 @@ func (c *Comparer) RunningKernels(ctx context.Context, survey *Survey, count int
 }
 
 // Between compares new rows with the known ones, as those were surveyed. The store of fresh has
-// the runs of both. It returns the similarities of each new row.
+// the runs of both. It returns the similarities of each new row, which are NaN where two share no trial.
 func Between(ctx context.Context, fresh, known *Runs, surveyed *Survey, similarity Similarity, settings Settings) ([][]float64, error) {
 	trials := surveyed.Trials
 	similarity.Examples = surveyed.Examples
@@ -74,9 +74,6 @@ func Between(ctx context.Context, fresh, known *Runs, surveyed *Survey, similari
 		return nil, err
 	}
 	first := len(known.Keys)
-	if err := survey.check(both.IDs, first); err != nil {
-		return nil, err
-	}
 	failures := slices.DeleteFunc(slices.Clone(survey.Failures), func(failure models.Failure) bool { return failure.Row < first })
 	if len(failures) > 0 {
 		settings.Observer.Note(fmt.Sprintf("%d runs of the new rows failed, and are left out; %s", len(failures), Describe(failures[0], both.IDs)))
@@ -88,9 +85,7 @@ func Between(ctx context.Context, fresh, known *Runs, surveyed *Survey, similari
 	counts, rows := survey.Counts(), make([][]float64, len(fresh.Keys))
 	for i := range rows {
 		rows[i] = make([]float64, first)
-		if err := counts.Means(rows[i], first+i, sums.Row(first+i)); err != nil {
-			return nil, err
-		}
+		counts.Means(rows[i], first+i, sums.Row(first+i))
 	}
 	return rows, nil
 }

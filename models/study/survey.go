@@ -168,8 +168,8 @@ func (s *Survey) Counts() *kernel.Counts {
 	return counts
 }
 
-// check makes sure that every pair has a similarity, as far as the given column.
-func (s *Survey) check(ids []string, columns int) error {
+// check makes sure that every pair has a similarity.
+func (s *Survey) check(ids []string) error {
 	if len(s.Trials) == 0 {
 		return errors.New("all samples responded alike in every trial, so no trial is left; the features may not affect the response")
 	}
@@ -189,7 +189,7 @@ func (s *Survey) check(ids []string, columns int) error {
 	suspects = slices.DeleteFunc(suspects, func(f models.Failure) bool { return counts.Shared(f.Row, f.Row)+fewest > len(s.Trials) })
 	for i, one := range suspects {
 		for _, other := range suspects[:i] {
-			if min(one.Row, other.Row) < columns && counts.Shared(one.Row, other.Row) == 0 {
+			if counts.Shared(one.Row, other.Row) == 0 {
 				return fmt.Errorf("samples %s and %s share no trial in which both ran; %s", ids[other.Row], ids[one.Row], Describe(one, ids))
 			}
 		}

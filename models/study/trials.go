@@ -42,7 +42,7 @@ func (s *Simulation) RunTrials(ctx context.Context, runs *Runs, trials Trials) (
 		standardError := surveyed.Survey.StandardError()
 		if trials.UntilSE == 0 || standardError <= trials.UntilSE {
 			if trials.Share == nil {
-				err = surveyed.Survey.check(runs.IDs, len(runs.IDs))
+				err = surveyed.Survey.check(runs.IDs)
 			}
 			return surveyed, err
 		}

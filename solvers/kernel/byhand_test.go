@@ -39,7 +39,6 @@ func TestMessagesCountFromOne(t *testing.T) {
 		"the scale of entity 2 is NaN":       refusal(NewTrajectory(2, 1, []float64{1, math.NaN()}, nil)),
 		"entity 2 of sample 1 is not finite": refusal(Prepare(curves, Trial{Width: 2, Responses: []float64{1, math.NaN()}})),
 		"samples 1 and 2 is 1e+09":           refusal(build(product{}, []Trial{{Width: 1, Responses: []float64{1, 1e9}}})),
-		"sample 2 failed in every trial":     refusal(build(Match{}, []Trial{{1, []float64{0, 0}, []bool{false, true}}})),
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("got %s, want %s", got, want)

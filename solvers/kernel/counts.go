@@ -1,9 +1,6 @@
 package kernel
 
-import (
-	"fmt"
-	"math/bits"
-)
+import "math/bits"
 
 // Counts knows how many trials each pair shares, from each sample's failures.
 type Counts struct {
@@ -37,34 +34,18 @@ func (c *Counts) Shared(i, j int) int {
 	return shared
 }
 
-// NoTrialError reports a pair whose kernel entry is undefined.
-type NoTrialError struct{ Pair }
-
-func (e *NoTrialError) Error() string {
-	if e.I == e.J {
-		return fmt.Sprintf("sample %d failed in every trial", e.I+1)
-	}
-	return fmt.Sprintf("samples %d and %d share no trial in which both ran", e.J+1, e.I+1)
-}
-
 // Mean is a kernel entry, from its sum over some trials.
 func Mean(sum int64, trials int) float64 { return float64(sum) / (Unit * float64(trials)) }
 
 // Means writes to the start of kernel the entries for a sample's row of sums.
-// Its error is a [*NoTrialError].
-func (c *Counts) Means(kernel []float64, sample int, sums []int64) error {
+// An entry is NaN if the pair shares no trial.
+func (c *Counts) Means(kernel []float64, sample int, sums []int64) {
 	own := c.Shared(sample, sample)
-	if own == 0 {
-		return &NoTrialError{Pair{sample, sample}}
-	}
 	for j, sum := range sums {
 		shared := own
 		if c.failed[j] != nil {
-			if shared = c.Shared(sample, j); shared == 0 {
-				return &NoTrialError{Pair{sample, j}}
-			}
+			shared = c.Shared(sample, j)
 		}
 		kernel[j] = Mean(sum, shared)
 	}
-	return nil
 }

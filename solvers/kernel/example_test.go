@@ -31,9 +31,7 @@ func Example() {
 	}
 	for sample := range 3 {
 		row := make([]float64, sample+1)
-		if err := counts.Means(row, sample, sums.Row(sample)); err != nil {
-			log.Fatal(err)
-		}
+		counts.Means(row, sample, sums.Row(sample))
 		fmt.Println(row)
 	}
 	// Output:

@@ -41,7 +41,7 @@ func build(s Similarity, trials []Trial) (rows [][]float64, err error) {
 	err = sums.Add(context.Background(), 2, prepareAll(s, trials))
 	for i := 0; i < n && err == nil; i++ {
 		rows = append(rows, make([]float64, i+1))
-		err = counts.Means(rows[i], i, sums.Row(i))
+		counts.Means(rows[i], i, sums.Row(i))
 	}
 	return rows, err
 }
@@ -252,13 +252,13 @@ func TestOtherSimilaritiesMayBeLargeButMustFit(t *testing.T) {
 	}
 }
 
-func TestAPairWithNoTrialIsNamed(t *testing.T) {
-	_, err := build(Match{}, []Trial{
+func TestAPairWithNoTrialHasNoSimilarity(t *testing.T) {
+	rows, err := build(Match{}, []Trial{
 		{1, []float64{0, 0, 0}, []bool{true, false, false}},
 		{1, []float64{0, 0, 0}, []bool{false, false, true}},
 	})
-	if fmt.Sprint(err) != "samples 1 and 3 share no trial in which both ran" {
-		t.Error(err)
+	if err != nil || fmt.Sprint(rows[2]) != "[NaN 1 1]" {
+		t.Error(rows, err)
 	}
 }
 
