@@ -16,6 +16,8 @@
   });
 
   await settled();
+  document.getElementById("tab-controls").click();
+  await settled();
   const id = document.querySelector("#controls [type=range]:not(#control-samples, #control-trials)").id;
   const first = Math.max(document.getElementById(id).valueAsNumber - 10, 0);
   const waits = { figures: [], score: [] };

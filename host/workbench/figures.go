@@ -1,13 +1,18 @@
 package workbench
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 
 	"github.com/simkern/simkern/host/report"
 	"github.com/simkern/simkern/host/report/figure"
+	"github.com/simkern/simkern/solvers/arrays"
+	"github.com/simkern/simkern/solvers/frame"
 	"github.com/simkern/simkern/solvers/learn"
 	"github.com/simkern/simkern/solvers/parallel"
 )
@@ -36,6 +41,8 @@ type drawn struct {
 	Figures [][]string `json:"figures"`
 	// Alike has, for each result, the kernel's value for its picked pair.
 	Alike []string `json:"alike"`
+	// Features says what the last result's picked samples are like.
+	Features string `json:"features"`
 }
 
 func (c *call) draw(q drawQuestion) (drawn, error) {
@@ -54,6 +61,7 @@ func (c *call) draw(q drawQuestion) (drawn, error) {
 		if len(asked.Picked) == 2 {
 			answer.Alike[i] = fmt.Sprintf("%.3g", r.Dataset.Kernel.At(asked.Picked[0], asked.Picked[1]))
 		}
+		answer.Features = describeRows(r.Dataset.Features, asked.Picked)
 		results[i] = drawing{r.view.Picking(asked.Picked), asked.Picked, r.assessment.Load()}
 	}
 	err := parallel.For(c.ctx, c.request.Workers, len(q.Panels), func(_, p int) (err error) {
@@ -67,6 +75,24 @@ func (c *call) draw(q drawQuestion) (drawn, error) {
 		return nil
 	})
 	return answer, err
+}
+
+// describeRows gives the first few features, as in "dose 1.2 and 3; sex male and female".
+func describeRows(features []frame.Column, rows []int) string {
+	const mostFeatures = 12
+	var parts []string
+	for _, feature := range arrays.Head(features, mostFeatures) {
+		var values []string
+		for _, row := range rows {
+			value := feature.Text(row)
+			if !feature.Categorical() && len(value) > 5 {
+				value = strconv.FormatFloat(feature.Values[row], 'g', 3, 64)
+			}
+			values = append(values, cmp.Or(value, "unknown"))
+		}
+		parts = append(parts, feature.Name+" "+strings.Join(slices.Compact(values), " and "))
+	}
+	return strings.Join(parts, "; ")
 }
 
 func alongside(figures []*figure.Figure) []string {
@@ -126,34 +152,4 @@ func withOneAxis(kernel *figure.Figure) *figure.Figure {
 		kernel.HideX()
 	}
 	return kernel
-}
-
-type modelQuestion struct {
-	ID int
-	// Way is the way to draw it, if the model has that one.
-	Way string
-}
-
-// drawnModel is empty for a function, or a study that could not be read.
-type drawnModel struct {
-	Ways   []string `json:"ways,omitempty"`
-	Way    string   `json:"way"`
-	Figure string   `json:"figure"`
-}
-
-// model draws the rough model, even if it could not be simulated.
-func (c *call) model(q modelQuestion) (answer drawnModel, err error) {
-	r, err := c.results.find(q.ID)
-	if err != nil || r.Exploration == nil {
-		return answer, err
-	}
-	figures := report.ModelFigures(c.ctx, r.Source.Sim1.Model, r.Source.Sim1.Adjusted.Set)
-	for _, way := range figures {
-		answer.Ways = append(answer.Ways, way.Name)
-	}
-	if len(figures) > 0 {
-		chosen := figures[max(slices.Index(answer.Ways, q.Way), 0)]
-		answer.Way, answer.Figure = chosen.Name, string(chosen.Draw().SVG())
-	}
-	return answer, nil
 }

@@ -52,7 +52,7 @@ func (p page) shows(selector, words string) {
 func (p page) settle(words string) {
 	p.t.Helper()
 	p.shows("#command", words)
-	p.Until(`document.body.ariaBusy === "false" && !document.querySelector(".stale") && document.querySelector("#panel-score svg")`)
+	p.Until(`document.body.ariaBusy === "false" && !document.querySelector(".stale, .unscored") && document.querySelector("#panel-score svg")`)
 }
 
 func (p page) value(expression string) string {

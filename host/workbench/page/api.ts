@@ -47,7 +47,7 @@ export interface Explored extends Remarks {
 export interface Scores { verdict: string; words: string; measure: string; score: number; notes?: string[] }
 export interface Verdict { scores?: Scores; evidence: string; method?: string }
 export interface Panel { name: string; width: number; height: number }
-export interface Drawn { figures: string[][]; alike: string[] }
+export interface Drawn { figures: string[][]; alike: string[]; features: string }
 export interface DrawnModel { ways?: string[]; way: string; figure: string }
 export interface Column { name: string; holds: string; empty: number; levels?: string[]; binary?: boolean; role: string; reason?: string; sets?: string[] }
 export interface Columns { columns?: Column[]; more: number; inputs?: Control[] }

@@ -1,16 +1,16 @@
 import { problemOf, upload } from "./api";
-import { button, byId, fill, h, type Child } from "./dom";
+import { button, fill, h, type Child } from "./dom";
 import { readHome } from "./state";
 
 /** Resolves to whether the user agreed. With no verb there is nothing to agree to. */
 export function ask(title: string, verb: string, ...body: Child[]): Promise<boolean> {
-  const dialog = byId("dialog") as HTMLDialogElement;
+  const dialog = document.body.appendChild(h("dialog", { ariaLabel: title }));
   const agree = (event: Event) => {
     event.preventDefault();
     dialog.close("yes");
   };
-  dialog.returnValue = "";
-  fill(dialog, h("form", { onsubmit: agree }, h("h2", { id: "dialog-title" }, title), ...body,
+  dialog.addEventListener("close", () => dialog.remove());
+  fill(dialog, h("form", { onsubmit: agree }, h("h2", {}, title), ...body,
     h("div", { className: "row end" },
       button(verb ? "Cancel" : "Close", () => dialog.close()),
       verb && h("button", { className: "primary" }, verb))));
@@ -30,6 +30,17 @@ export async function attempt(action: () => Promise<void>): Promise<boolean> {
     if (!cancelled) await ask("That did not work", "", h("p", { className: "error" }, problemOf(error).message));
     return false;
   }
+}
+
+/** A button for work that takes a while, and that a second click must not start again. */
+export function workButton(label: string, id: string, action: () => Promise<void>) {
+  const element = button(label, async () => {
+    if (element.ariaBusy) return;
+    element.ariaBusy = "true";
+    await attempt(action);
+    element.ariaBusy = null;
+  }, { id, className: "primary" });
+  return element;
 }
 
 /** Writes a file, and asks first if that would replace one. */

@@ -1,4 +1,4 @@
-// Elements are built here from text nodes and never from markup, so users' text stays text.
+// Elements are built here from text nodes, so users' text stays text.
 
 export type Child = Node | string | false | undefined;
 
@@ -38,12 +38,13 @@ export function select(choices: Choice[], value: string, choose: (value: string)
 }
 
 export function offer(element: HTMLSelectElement, choices: Choice[], value: string) {
-  element.replaceChildren();
-  for (const choice of choices) {
-    const [key, label] = typeof choice === "string" ? [choice, choice] : choice;
-    element.append(new Option(label, key));
+  const pairs = choices.map((choice) => (typeof choice === "string" ? [choice, choice] : choice));
+  const same = pairs.length === element.length && [...element.options].every((option, i) => option.value === pairs[i][0] && option.textContent === pairs[i][1]);
+  if (!same) { // new options would close a menu that is open
+    element.replaceChildren();
+    for (const [key, label] of pairs) element.append(new Option(label, key));
   }
-  element.value = value;
+  if (!same || element.value !== value) element.value = value;
 }
 
 export function field(label: string, ...children: Child[]) {
@@ -64,9 +65,14 @@ export function table(header: string[], rows: Child[][]) {
     h("tbody", {}, ...rows.map((cells) => h("tr", {}, ...cells.map((cell) => h("td", {}, cell)))))));
 }
 
-/** Reads one of the server's figures. */
+/** Changes an element's text only if it differs, since any change lays the page out again. */
+export function say(element: Element, words: string) {
+  if (element.textContent !== words) element.textContent = words;
+}
+
+/** Reads one of the server's figures, in which it has escaped all text. */
 export function figure(svg: string, description: string): Element {
-  const picture = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+  const picture = h("template", { innerHTML: svg }).content.firstElementChild!;
   picture.setAttribute("role", "img");
   picture.setAttribute("aria-label", description);
   return picture;

@@ -45,6 +45,7 @@ export async function save(file: WatchedFile) {
   const later = drafts()[file.name]?.text ?? draft.text;
   setDraft(file.name, later === draft.text ? undefined : { text: later, stamp: saved.stamp });
   render();
+  announce("outlined");
 }
 
 async function revert() {
@@ -121,11 +122,11 @@ function onKey(event: KeyboardEvent) {
 
 export function startEditor() {
   area.onkeydown = onKey;
-  area.oninput = () => {
+  area.oninput = () => attempt(async () => { // the browser's storage may be full
     edit(current()!, area.value);
     clearTimeout(typing);
     typing = setTimeout(() => announce("changed"), pauseInTyping);
-  };
+  });
   fill(byId("code"),
     row(files, saveButton, revertButton, copyButton, button("New similarity", () => attempt(newPlugin), { id: "new-plugin", className: "quiet" })),
     h("div", { className: "editor" }, h("div", { className: "sheet" }, coloured, area)),

@@ -1,9 +1,10 @@
 // The first page: lessons, a place to bring data, and the studies that there are.
 import { call, type Offer } from "./api";
-import { ask, attempt, bring, bringButton } from "./dialogs";
+import { ask, attempt, bring, bringButton, workButton } from "./dialogs";
 import { button, byId, field, h, muted, refill, row, select, type Choice } from "./dom";
 import { openStudy } from "./route";
 import { home } from "./state";
+import { working } from "./status";
 
 const own = { table: "", model: "" };
 
@@ -29,7 +30,7 @@ function take(names: string[]) {
 async function start() {
   const data = own.table ? { tables: [own.table] } : {};
   const isStudy = home.files.study?.includes(own.model);
-  const study = isStudy ? own.model : await call("new", { from: own.model, data });
+  const study = isStudy ? own.model : await working("Trying the model", (work) => call("new", { from: own.model, data }, work));
   openStudy({ study, data }, own.table ? "data" : "controls");
 }
 
@@ -38,11 +39,7 @@ function ownData() {
     own[kind] = name;
     showHome();
   }, { id: `own-${kind}` });
-  const begin = button("Open", async () => {
-    Object.assign(begin, { disabled: true, textContent: "Trying the model…" });
-    await attempt(start);
-    showHome();
-  }, { id: "own-start", className: "primary", disabled: !own.model });
+  const begin = Object.assign(workButton("Open", "own-start", start), { disabled: !own.model });
   return h("section", { className: "card own" },
     h("div", { className: "drop" }, h("b", {}, "Drop a spreadsheet and a model here"), bringButton("Choose files", "own-files", take),
       muted("Excel or CSV, with a row for each sample. SBML, a logical model, or a study. They stay on this computer.")),

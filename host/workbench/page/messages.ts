@@ -1,8 +1,8 @@
 // What stands round the figures: an error, the run's notes, and the command that does the same.
 import { ask } from "./dialogs";
 import { button, byId, commandLine, count, fill, h } from "./dom";
-import { showFile } from "./editor";
-import { change, on, session } from "./state";
+import { showFile, unsaved } from "./editor";
+import { change, drafts, on, session } from "./state";
 import { openTab } from "./tabs";
 
 /** These errors only mean that a study is not set up yet. In the page, each is a thing to do under Data. */
@@ -28,7 +28,10 @@ function showProblem() {
 }
 
 function showNotes() {
-  const notes = session.latest?.notes ?? [];
+  const edits = unsaved().map(({ name, stamp }) => drafts()[name].stamp === stamp
+    ? `${name} has unsaved edits, which the command does not see until you save them under Code.`
+    : `${name} has changed on the disk, but your unsaved edits are run in its place. Under Code, save or revert them.`);
+  const notes = [...(session.latest?.notes ?? []), ...edits];
   byId("notes").hidden = notes.length === 0;
   fill(byId("notes"), h("b", {}, count(notes.length, "note")), ` ${notes[0]}`);
   byId("notes").onclick = () => ask("Notes on this run", "", ...notes.map((note) => h("p", {}, note)));
@@ -36,6 +39,6 @@ function showNotes() {
 
 export function startMessages() {
   on(["opened", "explored", "tab"], showProblem);
-  on(["opened", "explored"], showNotes);
+  on(["opened", "outlined", "explored"], showNotes);
   on(["opened", "outlined"], () => fill(byId("command"), commandLine(session.command)));
 }

@@ -1,7 +1,7 @@
 // The six panels. They are drawn by the server at the size that they have on the screen.
 import { call, problemOf } from "./api";
 import { ask } from "./dialogs";
-import { button, byId, figure, fill, h, inPoints, offer, select, type Child } from "./dom";
+import { button, byId, figure, fill, h, inPoints, offer, say, select, type Child, type Choice } from "./dom";
 import { drawModel, wayMenu } from "./model";
 import { mark, rowsAt } from "./picking";
 import { captionOf } from "./pin";
@@ -22,6 +22,7 @@ const entityMenu = select([], "", (entity) => {
   session.choose({ entity });
   paint(["sample", "curves"]);
 }, { id: "entity-menu", ariaLabel: "Quantity" });
+const features = h("p", { className: "hint features" });
 const scoreMenu = select([["score", "scores"], ["learning", "learning curve"], ["predictions", "predictions"]], "score", () => paintScore(), { id: "score-menu", ariaLabel: "Figure" });
 
 function addCard(name: string, title: string, hint: string, ...tools: Child[]) {
@@ -50,17 +51,14 @@ function pickedIn(result: Result): number[] {
 
 export function pick(ids: string[]) {
   session.choose({ picked: [...new Set(ids.filter(Boolean))] });
+  arrange();
   showPicks();
   // A figure of many samples leaves some out, until they are picked.
-  const lacksOne = (name: string) => slots(name).some((slot) => slot.querySelectorAll(".picked").length < session.chosen.picked.length);
+  const lacksOne = (name: string) => slots(name).some((slot) => slot.querySelectorAll(".halo").length < session.chosen.picked.length);
   paint(["sample", ...["curves", "kernel", "map"].filter(lacksOne)]);
 }
 
 function showPicks() {
-  if (!session.shown) return;
-  const [first, second] = pickedIn(session.shown).map((row) => session.shown!.ids![row]);
-  sampleMenu.value = first;
-  partnerMenu.value = second ?? "";
   for (const name of ["curves", "kernel", "map"]) {
     session.results.forEach((result, i) => mark(slots(name)[i], pickedIn(result)));
   }
@@ -83,31 +81,27 @@ function slots(name: string): HTMLElement[] {
   return [...stage.querySelectorAll<HTMLElement>(".slot")];
 }
 
-let offered = "";
-
 function arrange() {
   const shown = session.shown;
   byId("panels").classList.toggle("paired", session.results.length === 2);
   byId("panels").classList.toggle("empty", !shown);
   for (const [name, card] of Object.entries(cards)) {
     const paired = slots(name).length === 2;
-    card.stage.querySelectorAll("figcaption").forEach((caption, i) => (caption.textContent = caption.title = paired ? captionOf(session.results[i]) : ""));
+    card.stage.querySelectorAll("figcaption").forEach((caption, i) => say(caption, paired ? captionOf(session.results[i]) : ""));
   }
-  byId("panel-score").classList.toggle("stale", !shown?.verdict);
+  byId("panel-score").classList.toggle("unscored", !shown?.verdict);
   const [ids, entities] = [shown?.ids ?? [], shown?.entities ?? []];
-  if (offered !== ids.join("\n")) {
-    offered = ids.join("\n");
-    offer(sampleMenu, ids, "");
-    offer(partnerMenu, [["", "alone"], ...ids.map((id): [string, string] => [id, `and ${id}`])], "");
-  }
+  const [first, second = ""] = shown ? pickedIn(shown).map((row) => ids[row]) : [""];
+  offer(sampleMenu, ids, first);
+  offer(partnerMenu, [["", "alone"], ...ids.map((id): Choice => [id, `and ${id}`])], second);
   // The most telling quantity may change with a slider, but the figures should not jump to it.
   if (entities.length > 0 && !entities.includes(session.chosen.entity)) {
     session.choose({ entity: entities.find((name) => name !== "predicted") ?? entities[0] }); // which is only a level line
   }
   offer(entityMenu, entities.toSorted(), session.chosen.entity);
   entityMenu.hidden = entities.length < 2;
-  cards.curves.hint.textContent = entities.length > 0 ? "Each line is a sample, in one trial. Click one." : "Each row is a sample. Click one to pick it.";
-  cards.sample.hint.textContent = entities.length > 0 ? "Each line is a trial, with its own draws." : "How it responded under the trials' draws.";
+  say(cards.curves.hint, entities.length > 0 ? "Each line is a sample, in one trial. Click one." : "Each row is a sample. Click one to pick it.");
+  say(cards.sample.hint, entities.length > 0 ? "Each line is a trial, with its own draws." : "How it responded under the trials' draws.");
 }
 
 function showVerdicts() {
@@ -139,10 +133,11 @@ async function draw(names: string[]) {
     const nothing = name === "score" ? results[i].verdict?.evidence : "All the samples responded alike, so there is nothing to draw.";
     fill(slots(name)[i], svg ? figure(svg, cards[name].title) : h("p", { className: "nothing" }, nothing));
   }));
+  say(features, (features.title = answer.features));
   const pair = pickedIn(results.at(-1)!).map((row) => results.at(-1)!.ids![row]);
-  cards.kernel.hint.textContent = pair.length === 2
+  say(cards.kernel.hint, pair.length === 2
     ? `${pair[0]} and ${pair[1]} have a similarity of ${answer.alike.filter(Boolean).join(" pinned, and now ")}.`
-    : "Darker pairs are more alike. Click one to pick it.";
+    : "Darker pairs are more alike. Click one to pick it.");
   showPicks();
 }
 
@@ -181,6 +176,7 @@ function recover(error: unknown) {
 export function startPanels() {
   addCard("model", "The model", "", wayMenu);
   addCard("sample", "One sample", "", sampleMenu, partnerMenu);
+  cards.sample.hint.after(features);
   addCard("curves", "All samples, by outcome", "", entityMenu);
   addCard("kernel", "The kernel", "");
   addCard("map", "The map", "Alike samples lie close. Shift-click picks a pair.");

@@ -52,8 +52,11 @@ export function mark(picture: Element, rows: number[]) {
   for (const earlier of picture.querySelectorAll(".picked")) earlier.remove();
   rows.forEach((row, i) => {
     for (const [part, copy] of marksOf(picture, row, i === 1)) {
-      copy.classList.add("picked", i === 0 ? "first" : "second");
-      part.parentElement!.append(copy);
+      copy.classList.add("picked");
+      const halo = copy.cloneNode(true) as Element;
+      halo.classList.add("halo");
+      copy.classList.add(i === 0 ? "first" : "second");
+      part.parentElement!.append(halo, copy);
     }
   });
 }

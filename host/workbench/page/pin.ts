@@ -1,6 +1,6 @@
 // A pinned result is kept as its settings, so that it can be made again after a reload.
 import type { Settings } from "./api";
-import { baseName, byId } from "./dom";
+import { baseName, byId, say } from "./dom";
 import { change, clampKey, on, session, type Result } from "./state";
 
 /** The settings, with the text that each file has now, so that later edits leave them alone. */
@@ -36,7 +36,7 @@ export function startPin() {
   const pin = byId("pin") as HTMLButtonElement;
   pin.onclick = toggle;
   on(["opened", "changed", "explored"], () => {
-    pin.textContent = session.chosen.pin ? "Unpin" : "Pin result";
+    say(pin, session.chosen.pin ? "Unpin" : "Pin result");
     pin.classList.toggle("on", Boolean(session.chosen.pin));
     pin.disabled = !session.chosen.pin && !session.shown;
   });

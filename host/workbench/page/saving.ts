@@ -1,10 +1,10 @@
 // The Save tab: the run folder with its report, and predictions for new rows.
 import { call, type Kept } from "./api";
-import { ask, askingFirst, attempt, bringButton, Declined } from "./dialogs";
-import { baseName, button, byId, commandLine, download, field, fill, h, muted, offer, row, select, table, type Choice } from "./dom";
+import { ask, askingFirst, bringButton, Declined, workButton } from "./dialogs";
+import { baseName, byId, commandLine, download, field, fill, h, muted, offer, row, select, table, type Choice } from "./dom";
 import { save, unsaved } from "./editor";
 import { home, on, session } from "./state";
-import { Work } from "./status";
+import { working } from "./status";
 
 const runName = h("input", { id: "run-name", spellcheck: false });
 const outName = h("input", { id: "predictions-name", spellcheck: false });
@@ -19,15 +19,6 @@ let madeFrom = "";
 
 function makings(): string {
   return JSON.stringify([runName.value, session.study, session.chosen.values, session.chosen.data, session.files, unsaved().length]);
-}
-
-async function working(words: string, action: (work: Work) => Promise<Kept>): Promise<Kept> {
-  const work = new Work(words);
-  try {
-    return await action(work);
-  } finally {
-    work.end();
-  }
 }
 
 function notesOf(kept: Kept) {
@@ -77,11 +68,11 @@ export function startSaving() {
   fill(byId("save"),
     h("section", {}, h("h3", {}, "The run and its report"),
       muted("The run's folder holds the kernel, the learner, and a report that you can send to anyone."),
-      row(field("Folder", runName), button("Save the run", () => attempt(saveRun), { id: "save-run", className: "primary" })), savedRun),
+      row(field("Folder", runName), workButton("Save the run", "save-run", saveRun)), savedRun),
     h("section", {}, h("h3", {}, "Predictions"),
       muted("New rows need the same columns, but no outcome. They are simulated under the same trials."),
       row(field("New rows", newRows), bringButton("Bring a file", "new-file", ([name]) => offerTables(name))), seriesField,
-      row(field("Save as", outName), button("Predict", () => attempt(predict), { id: "predict", className: "primary" })), savedPredictions));
+      row(field("Save as", outName), workButton("Predict", "predict", predict)), savedPredictions));
   on(["opened"], () => {
     const stem = session.study.replace(/\.\w+$/, "");
     runName.value = `${stem}.run`;
@@ -90,5 +81,5 @@ export function startSaving() {
     fill(savedPredictions);
     offerTables(session.lesson?.newRows ?? "");
   });
-  on(["tab", "explored"], () => offerTables());
+  on(["tab", "explored"], () => session.chosen.tab === "save" && offerTables());
 }

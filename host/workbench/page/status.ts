@@ -1,6 +1,6 @@
 // The header's account of the work in hand.
 import type { Listener, Status } from "./api";
-import { byId } from "./dom";
+import { byId, say } from "./dom";
 
 /** Work that ends sooner than this, in milliseconds, is never announced. */
 const quietFor = 300;
@@ -39,6 +39,15 @@ export class Work implements Listener {
   }
 }
 
+export async function working<Answer>(words: string, action: (work: Work) => Promise<Answer>): Promise<Answer> {
+  const work = new Work(words);
+  try {
+    return await action(work);
+  } finally {
+    work.end();
+  }
+}
+
 export function endAll() {
   for (const work of [...running]) work.end();
 }
@@ -52,7 +61,8 @@ function show() {
   const work = running.findLast((work) => performance.now() - work.started >= quietFor);
   const bar = byId("progress");
   const words = work ? (work.status?.words ?? `${work.words}…`) : idleWords;
-  if (byId("status").textContent !== words) byId("status").textContent = words;
+  say(byId("status"), words);
+  document.body.classList.toggle("prompt", running.length > 0 && !work); // figures do not fade for so short a wait
   byId("cancel").hidden = bar.hidden = !work;
   document.body.ariaBusy = String(running.length > 0);
   if (work?.status?.share) bar.setAttribute("value", String(work.status.share));
