@@ -8,6 +8,8 @@ type Outline struct {
 	Nodes []string
 	Links []Link
 	Genes bool
+	// Titles are as in [Titled].
+	Titles map[string]string
 
 	// Equations are written in Graph, with the Names of its variables and of some terms.
 	Equations []Equation
@@ -17,6 +19,12 @@ type Outline struct {
 
 // Outlined is a model that can be drawn.
 type Outlined interface{ Outline() Outline }
+
+// Titled is a model whose file has names for people, beside those that formulas use.
+type Titled interface {
+	// Titles has those that differ, by the name of the input or the entity.
+	Titles() map[string]string
+}
 
 // Link says that one of an outline's nodes acts on another.
 type Link struct {

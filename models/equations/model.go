@@ -36,6 +36,8 @@ type System struct {
 	Reactions  []gillespie.Reaction
 	// Measures describes, by name, the states that stand for concentrations.
 	Measures map[string]Measure
+	// Titles are as in [models.Titled].
+	Titles map[string]string
 	// KeepNonFinite makes a NaN or an infinity in a curve a value, and not a failure.
 	KeepNonFinite bool
 }

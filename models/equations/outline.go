@@ -10,10 +10,13 @@ import (
 	"github.com/simkern/simkern/solvers/random"
 )
 
+// Titles implements [models.Titled].
+func (m *Model) Titles() map[string]string { return m.system.Titles }
+
 // Outline implements [models.Outlined].
 func (m *Model) Outline() models.Outline {
 	s, g := m.system, m.system.Graph
-	o := models.Outline{Graph: g, Names: map[graph.Node]string{}, Equations: slices.Concat(s.rateLines(), s.interventionLines())}
+	o := models.Outline{Titles: s.Titles, Graph: g, Names: map[graph.Node]string{}, Equations: slices.Concat(s.rateLines(), s.interventionLines())}
 	for _, state := range s.States {
 		o.Nodes = append(o.Nodes, state.Name)
 	}

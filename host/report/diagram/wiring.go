@@ -100,7 +100,7 @@ func wiredNode(o models.Outline, index int, mark Mark) node {
 			tag.Title = words(o, o.Equations[index])
 		}
 	}
-	n := newNode(tag, wrapName(name)...)
+	n := newNode(tag, wrapName(cmp.Or(o.Titles[name], name))...)
 	switch mark {
 	case On:
 		n.fill, n.ink = figure.Colour(0), color.White

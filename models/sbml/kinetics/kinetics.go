@@ -42,7 +42,7 @@ func build(doc *sbml.Model, end float64, added equations.Interventions, stochast
 	if err := added.AddTo(&system); err != nil {
 		return nil, err
 	}
-	system.End = end
+	system.End, system.Titles = end, titles(doc)
 	model, err := equations.New(system)
 	if err != nil {
 		return nil, doc.Errorf("circular initial assignments: %w", err)
