@@ -133,6 +133,7 @@ func (k kind) tryModel(ctx context.Context, path string) (effects, error) {
 		return effects{}, err
 	}
 	found, err := probe(ctx, loaded.Sim1.Model, k.probes)
+	found.all = loaded.Sim1.Model.Inputs()
 	if err != nil {
 		return found, fmt.Errorf("%s: %w", path, err)
 	}
@@ -181,6 +182,9 @@ export default {
 	}
 	out.WriteString("  // SIM1 says what is uncertain. Each token is drawn once a trial, for all samples alike.\n  sim1: {\n    set: {\n")
 	formulas(k.noise, arrays.Head(found.inputs, 2*mostFeatures))
+	if samples != nil {
+		out.WriteString(keptFromText(samples, found.all))
+	}
 	out.WriteString("    },\n")
 	isReactions := k.constructor == reactionKind.constructor
 	if isReactions && len(found.inputs) == 0 {

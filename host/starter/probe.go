@@ -15,7 +15,11 @@ import (
 
 // effects ranks a model's entities by how much its inputs change them, and the inputs by
 // how much they change the first of those, and then the others.
-type effects struct{ inputs, entities []string }
+type effects struct {
+	inputs, entities []string
+	// all has every input of the model.
+	all []models.Input
+}
 
 var errNoEffect = errors.New("no single input changes how the model ends, so there is no study to suggest; start from `simkern new NAME`")
 

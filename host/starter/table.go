@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/simkern/simkern/host/intake/midas"
 	"github.com/simkern/simkern/host/intake/records"
 	"github.com/simkern/simkern/host/table"
+	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/models/logic"
 	"github.com/simkern/simkern/solvers/frame"
 )
@@ -62,6 +64,19 @@ func measurementKeys(samples *table.Table, found effects) (keys string) {
 		keys += fmt.Sprintf("    // predict: %s, // if the outcome measures one of the model's quantities, name it here\n", quote(found.entities[0]))
 	}
 	return keys
+}
+
+// keptFromText gives an input its own value if a column of text has its name, as the column KRAS
+// of "mutant" and "WT" has. That column would otherwise set it, and cannot.
+func keptFromText(samples *table.Table, inputs []models.Input) (lines string) {
+	for _, input := range inputs {
+		if column, found := samples.Find(input.Name); found && !math.IsNaN(input.Nominal) {
+			if values, err := column.Values(); err == nil && values.Categorical() {
+				lines += fmt.Sprintf("      %s: \"%g\", // the column of this name holds text\n", quote(input.Name), input.Nominal)
+			}
+		}
+	}
+	return lines
 }
 
 // NeedsOutcome reports whether a run on this table must be told its column of outcomes.
