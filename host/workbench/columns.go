@@ -53,13 +53,17 @@ func (c *call) columns(q columnsQuestion) (columns, error) {
 	}
 	var answer columns
 	if r.Exploration != nil {
-		answer.Inputs = inputControls(r.Source.Sim1.Model.Inputs())
+		answer.Inputs = r.inputControls(r.Source.Sim1.Model.Inputs())
 	}
 	wanted := slices.DeleteFunc(r.listColumns(), func(listed column) bool {
 		return !strings.Contains(strings.ToLower(listed.Name), strings.ToLower(q.Find))
 	})
-	answer.Columns = arrays.Head(wanted, mostColumns)
-	answer.More = len(wanted) - len(answer.Columns)
+	answer.More = max(len(wanted)-mostColumns, 0)
+	answer.Columns = wanted
+	if answer.More > 0 {
+		const last = 5 // an outcome is often among these
+		answer.Columns = slices.Delete(wanted, mostColumns-last, len(wanted)-last)
+	}
 	if r.Exploration != nil && r.Samples != nil {
 		for i := range answer.Columns {
 			r.explain(&answer.Columns[i])

@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/simkern/simkern/host/simkern"
@@ -12,6 +13,8 @@ import (
 type control struct {
 	Key  string `json:"key"`
 	Name string `json:"name"`
+	// Title is a name for people, if the model's file has one.
+	Title string `json:"title,omitempty"`
 	// Value is the study's own.
 	Value   string   `json:"value"`
 	Choices []string `json:"choices,omitempty"`
@@ -58,9 +61,20 @@ func valuesOf(options []scripting.Option, name string) []string {
 	return nil
 }
 
-func inputControls(inputs []models.Input) (controls []control) {
-	for _, input := range inputs {
-		controls = append(controls, control{Key: inputKey + input.Name, Name: input.Name, Value: strconv.FormatFloat(input.Nominal, 'g', -1, 64)})
+func (r *result) titles() map[string]string {
+	if titled, ok := r.Source.Sim1.Model.(models.Titled); ok {
+		return titled.Titles()
+	}
+	return nil
+}
+
+func (r *result) inputControls(inputs []models.Input) (controls []control) {
+	titles := r.titles()
+	rank := map[bool]int{true: 0, false: 1} // the page shows only the first few
+	ratesFirst := func(a, b models.Input) int { return rank[a.RateConstant] - rank[b.RateConstant] }
+	for _, input := range slices.SortedStableFunc(slices.Values(inputs), ratesFirst) {
+		value := strconv.FormatFloat(input.Nominal, 'g', -1, 64)
+		controls = append(controls, control{Key: inputKey + input.Name, Name: input.Name, Title: titles[input.Name], Value: value})
 	}
 	return controls
 }

@@ -25,10 +25,11 @@ type explored struct {
 	Problem *problem `json:"problem,omitempty"`
 	remarks
 
-	Summary  *simkern.Summary `json:"summary,omitempty"`
-	Inputs   []control        `json:"inputs,omitempty"`
-	IDs      []string         `json:"ids,omitempty"`
-	Entities []string         `json:"entities,omitempty"`
+	Summary  *simkern.Summary  `json:"summary,omitempty"`
+	Inputs   []control         `json:"inputs,omitempty"`
+	IDs      []string          `json:"ids,omitempty"`
+	Entities []string          `json:"entities,omitempty"`
+	Titles   map[string]string `json:"titles,omitempty"`
 }
 
 func (c *call) explore(s settings) (explored, error) {
@@ -55,7 +56,8 @@ func (c *call) explore(s settings) (explored, error) {
 	answer := explored{ID: r.id, Problem: c.folder.problemOf(err), remarks: c.remarks()}
 	if err == nil {
 		answer.Summary, answer.IDs, answer.Entities = r.Summary, r.Dataset.IDs, r.view.Entities()
-		answer.Inputs = inputControls(r.Knobs())
+		answer.Inputs = r.inputControls(r.Knobs())
+		answer.Titles = r.titles()
 	}
 	return answer, nil
 }

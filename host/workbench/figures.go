@@ -62,13 +62,16 @@ func (c *call) draw(q drawQuestion) (drawn, error) {
 			answer.Alike[i] = fmt.Sprintf("%.3g", r.Dataset.Kernel.At(asked.Picked[0], asked.Picked[1]))
 		}
 		answer.Features = describeRows(r.Dataset.Features, asked.Picked)
-		results[i] = drawing{r.view.Picking(asked.Picked), asked.Picked, r.assessment.Load()}
+		results[i] = drawing{r.view.Picking(asked.Picked), asked.Picked, r.titles(), r.assessment.Load()}
 	}
 	err := parallel.For(c.ctx, c.request.Workers, len(q.Panels), func(_, p int) (err error) {
 		figures := make([]*figure.Figure, len(results))
 		for i, r := range results {
 			if figures[i], err = r.figure(q.Panels[p], q.Entity); err != nil {
 				return err
+			}
+			if f := figures[i]; f != nil && f.Y.Label.Text == q.Entity {
+				f.Y.Label.Text = figure.Text(cmp.Or(r.titles[q.Entity], q.Entity), 30)
 			}
 		}
 		answer.Figures[p] = alongside(figures)
@@ -120,6 +123,7 @@ func (p panel) size() (width, height vg.Length) {
 type drawing struct {
 	view       *report.View
 	picked     []int
+	titles     map[string]string
 	assessment *learn.Assessment // nil until it is learned from
 }
 

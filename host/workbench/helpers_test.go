@@ -16,6 +16,8 @@ import (
 	"github.com/simkern/simkern/host/workbench"
 )
 
+func TestMain(m *testing.M) { clitest.Main(m) }
+
 const tumour = `import { ode } from "simkern";
 export default ({ noise = 0.2 }) => ({
   model: ode({
@@ -35,7 +37,7 @@ export default ({ noise = 0.2 }) => ({
 const decay = `<sbml xmlns="http://www.sbml.org/sbml/level2/version4" level="2" version="4"><model id="m">
 <listOfCompartments><compartment id="cell" size="1"/></listOfCompartments>
 <listOfSpecies><species id="A" compartment="cell" initialAmount="1"/><species id="B" compartment="cell" initialAmount="0"/></listOfSpecies>
-<listOfParameters><parameter id="rate" value="0.01"/></listOfParameters>
+<listOfParameters><parameter id="rate" name="how fast" value="0.01"/></listOfParameters>
 <listOfReactions><reaction id="r" reversible="false">
 <listOfReactants><speciesReference species="A"/></listOfReactants><listOfProducts><speciesReference species="B"/></listOfProducts>
 <kineticLaw><math xmlns="http://www.w3.org/1998/Math/MathML"><apply><times/><ci>rate</ci><ci>A</ci></apply></math></kineticLaw>

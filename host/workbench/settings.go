@@ -40,6 +40,8 @@ type data struct {
 	Group    string   `json:"group,omitempty"`
 	Event    string   `json:"event,omitempty"`
 	Encoding string   `json:"encoding,omitempty"`
+	// HeaderRow is the line of the header, from 1.
+	HeaderRow string `json:"headerRow,omitempty"`
 }
 
 func (c *call) requestOf(s settings) (r simkern.SimulateRequest, err error) {
@@ -118,6 +120,11 @@ func (c *call) dataOf(d data) (given intake.Data, err error) {
 	}
 	given = intake.Data{ID: d.ID, Group: d.Group, Event: d.Event}
 	given.Format.Encoding = d.Encoding
+	if d.HeaderRow != "" {
+		if given.Format.HeaderLine, err = count("the header's line", d.HeaderRow, 1); err != nil {
+			return given, err
+		}
+	}
 	if d.Outcome != "" {
 		given.Outcomes = []string{d.Outcome}
 	}
@@ -197,6 +204,7 @@ func (d data) options() (words []string) {
 	add("--group", d.Group)
 	add("--event", d.Event)
 	add("--encoding", d.Encoding)
+	add("--header-row", d.HeaderRow)
 	return words
 }
 

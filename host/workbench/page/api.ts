@@ -8,6 +8,7 @@ export interface Data {
   group?: string;
   event?: string;
   encoding?: string;
+  headerRow?: string;
 }
 
 export type Values = Record<string, string>;
@@ -29,7 +30,7 @@ export interface Problem {
 
 export interface Status { words: string; share: number }
 export interface WatchedFile { name: string; stamp: string; text?: string; readOnly?: boolean }
-export interface Control { key: string; name: string; value: string; choices?: string[] }
+export interface Control { key: string; name: string; title?: string; value: string; choices?: string[] }
 export interface Description { summary: string; controls: Control[]; needsTable: boolean }
 export interface Outline { files?: WatchedFile[]; command: string; study?: Description }
 export interface Remarks { notes?: string[]; printed?: string[] }
@@ -42,6 +43,7 @@ export interface Explored extends Remarks {
   inputs?: Control[];
   ids?: string[];
   entities?: string[];
+  titles?: Record<string, string>;
 }
 
 export interface Scores { verdict: string; words: string; measure: string; score: number; notes?: string[] }

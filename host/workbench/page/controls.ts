@@ -4,7 +4,7 @@ import { button, byId, h, muted, refill, select, type Choice } from "./dom";
 import { isNumber, nearest, stopsOf } from "./scales";
 import { change, clampKey, home, on, session, setValue } from "./state";
 
-const mostInputs = 6;
+const [fewInputs, mostInputs] = [6, 300];
 
 const hints: Record<string, string> = {
   spread: "How wide the trials' draws are. At 1 they are as the study says.",
@@ -15,11 +15,12 @@ const hints: Record<string, string> = {
 };
 
 let search = "";
+let showsAll = false;
 let built = "";
 let syncs: (() => void)[] = [];
 
 export function labelOf(control: Control): string {
-  return control.key.startsWith(clampKey) ? control.key.slice(clampKey.length) : control.name;
+  return control.key.startsWith(clampKey) ? control.key.slice(clampKey.length) : control.title ?? control.name;
 }
 
 export function choicesOf(control: Control): Choice[] | undefined {
@@ -84,7 +85,7 @@ function build(control: Control) {
     setValue(control.key);
     byId(id).focus();
   }, { className: "quiet reset", title: "Back to the study's own", ariaLabel: `Reset ${control.name}` });
-  const element = h("div", { className: "control", title: hints[control.key] ?? "" }, h("label", { htmlFor: id }, labelOf(control)), reset, ...parts);
+  const element = h("div", { className: "control", title: hints[control.key] ?? control.name }, h("label", { htmlFor: id }, labelOf(control)), reset, ...parts);
   syncs.push(() => element.classList.toggle("changed", control.key in session.chosen.values));
   return element;
 }
@@ -92,8 +93,8 @@ function build(control: Control) {
 /** Of many inputs, the first few that match the search, and any that were changed. */
 function shownInputs(inputs: Control[]): Control[] {
   const clamps = inputs.filter((input) => input.key.startsWith(clampKey));
-  const found = (search || clamps.length === 0 ? inputs : clamps).filter((input) => input.name.toLowerCase().includes(search.toLowerCase()));
-  const first = new Set(found.slice(0, mostInputs));
+  const found = (search || showsAll || clamps.length === 0 ? inputs : clamps).filter((input) => `${input.name} ${input.title ?? ""}`.toLowerCase().includes(search.toLowerCase()));
+  const first = new Set(found.slice(0, showsAll ? mostInputs : fewInputs));
   return inputs.filter((input) => first.has(input) || input.key in session.chosen.values);
 }
 
@@ -104,6 +105,13 @@ function searchBox(inputs: Control[]) {
     render();
   };
   return box;
+}
+
+function moreButton() {
+  return button(showsAll ? "Show fewer" : "Show more", () => {
+    showsAll = !showsAll;
+    render();
+  }, { id: "more-inputs", className: "link small" });
 }
 
 let finder: HTMLInputElement | undefined;
@@ -118,24 +126,24 @@ function render() {
     ["Model", shownInputs(withKeys("set:"))],
     ["Simulation", withKeys("spread", "trials", "samples", "similarity", "seed")],
   ];
-  const layout = JSON.stringify([session.study, groups, home.files.plugin]);
+  const layout = JSON.stringify([session.study, showsAll, groups, home.files.plugin]);
   if (layout !== built) { // building anew would end a drag
     built = layout;
     syncs = [];
-    const many = search !== "" || withKeys("set:").length > groups[2][1].length;
+    const many = search !== "" || showsAll || withKeys("set:").length > groups[2][1].length;
     finder = many ? (search && finder) || searchBox(withKeys("set:")) : undefined;
     const resetAll = button("Reset all", () => change({ values: {} }), { id: "reset-all" });
     syncs.push(() => (resetAll.disabled = Object.keys(session.chosen.values).length === 0));
     refill(byId("controls"),
       session.description?.summary && muted(session.description.summary),
       ...groups.map(([title, controls]) => (controls.length > 0 || (title === "Model" && many)) &&
-        h("section", {}, h("h3", {}, title), title === "Model" && finder, ...controls.map(build))),
+        h("section", {}, h("h3", {}, title), title === "Model" && finder, ...controls.map(build), title === "Model" && many && moreButton())),
       resetAll);
   }
   for (const sync of syncs) sync();
 }
 
 export function startControls() {
-  on(["opened"], () => (search = ""));
+  on(["opened"], () => ([search, showsAll] = ["", false]));
   on(["opened", "changed", "outlined", "explored"], render);
 }

@@ -16,9 +16,13 @@ export async function correct(correction: Correction) {
   announce("changed");
 }
 
+function isClamp(input: string): boolean {
+  return input.startsWith("clamp.");
+}
+
 function waysOf(column: Column, input: string): Choice[] {
   if (input === timeBinding) return [["sets", "is that time, in the model's unit"]];
-  const isGene = input.startsWith("clamp.");
+  const isGene = isClamp(input);
   const marksRows = column.levels !== undefined || column.binary;
   if (isGene && marksRows) return [["off", "turns the gene off"], ["on", "holds the gene on"]];
   if (isGene) return [["sets", "is 0 for off, 1 for on, or −1 for free"]];
@@ -26,16 +30,18 @@ function waysOf(column: Column, input: string): Choice[] {
   return marksRows ? [["scales", "multiplies the input by a number"], ["holds", "sets the input to a number"], ...byValue] : byValue;
 }
 
-function labelOf({ name, value }: Control): string {
-  if (name.startsWith("clamp.")) return `the gene ${name.slice("clamp.".length)}`;
-  return Number.isFinite(Number(value)) ? `${name} = ${Number(Number(value).toPrecision(4))}` : name;
+function labelOf({ name, title = name, value }: Control): string {
+  if (isClamp(name)) return `${name.slice("clamp.".length)}, the gene`;
+  return Number.isFinite(Number(value)) ? `${title} = ${Number(Number(value).toPrecision(4))}` : title;
 }
 
 export async function link(column: Column, inputs: Control[]) {
-  const genesFirst = inputs.toSorted((a, b) => Number(b.name.startsWith("clamp.")) - Number(a.name.startsWith("clamp.")));
+  const genesFirst = inputs.toSorted((a, b) => Number(isClamp(b.name)) - Number(isClamp(a.name)) || labelOf(a).localeCompare(labelOf(b)));
+  const words = column.name.toLowerCase().split(/[\s_(]+/);
+  const isNamesake = ({ name, title = name }: Control) => words.includes(title.replace("clamp.", "").toLowerCase());
   const choices = genesFirst.map((input): Choice => [input.name, labelOf(input)]);
   if (!column.levels) choices.push([timeBinding, "the time at which a row was measured"]);
-  const input = select(choices, genesFirst[0].name, () => offerWays(), { id: "link-input" });
+  const input = select(choices, (genesFirst.find(isNamesake) ?? genesFirst[0]).name, () => offerWays(), { id: "link-input" });
   const way = select([], "", () => showFields(), { id: "link-way" });
   const level = select(column.levels ?? [["", "1, or yes"]], column.levels?.[0] ?? "", () => {}, { id: "link-level" });
   const number = h("input", { type: "number", step: "any", value: "0.5", id: "link-number" });

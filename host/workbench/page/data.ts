@@ -3,8 +3,9 @@ import { call, type Column, type Columns, type Control, type Data } from "./api"
 import { correct, fillEmpty, link, timeBinding } from "./corrections";
 import { attempt, bringButton } from "./dialogs";
 import { button, byId, count, field, fill, h, muted, refill, row, select, table, type Choice } from "./dom";
+import { readingFields } from "./reading";
 import { isNumber } from "./scales";
-import { change, home, on, session } from "./state";
+import { change, home, on, session, titleOf } from "./state";
 
 /** These roles are options of the command. The others are written into the study. */
 const singleRoles = ["outcome", "id", "group", "event"] as const;
@@ -39,20 +40,13 @@ function fileMenus(kind: "tables" | "series", label: string, none: string) {
 let showsMore = false;
 
 function showSources() {
-  const { tables, encoding } = session.chosen.data;
+  const { data } = session.chosen;
   const [first, ...joined] = fileMenus("tables", "Table", session.description?.needsTable ? "none" : "none: the study makes up samples");
-  const [book, sheet = ""] = tables?.[0].split(/(?<=\.xlsx)#/i) ?? [""];
-  const textBox = (id: string, value: string, placeholder: string, use: (value: string) => void) => {
-    const box = h("input", { id, value, placeholder, onchange: () => use(box.value.trim()) });
-    return box;
-  };
-  const more = h("details", { open: showsMore || joined.length > 1, ontoggle: () => (showsMore = more.open) },
-    h("summary", {}, "More tables, sheets and encodings"), ...joined,
-    tables && fileMenus("series", "Time series", "none")[0],
-    /\.xlsx$/i.test(book)
-      ? field("Sheet", textBox("sheet", sheet, "found from the file", (name) => setFiles("tables", tables!.with(0, name ? `${book}#${name}` : book))))
-      : field("Encoding", textBox("encoding", encoding ?? "", "utf-8", (name) => setData({ encoding: name }))));
-  refill(sources, row(first, bringButton("Bring a file", "table-file", (names) => setFiles("tables", names))), tables && more);
+  const unread = /--encoding|--header-row|sheet/.test(session.problem?.message ?? "");
+  const more = h("details", { open: showsMore || unread || joined.length > 1, ontoggle: () => (showsMore = more.open) },
+    h("summary", {}, "More tables, and how the file is read"),
+    ...(data.tables ? [...joined, fileMenus("series", "Time series", "none")[0], ...readingFields(data, setData)] : []));
+  refill(sources, row(first, bringButton("Bring a file", "table-file", (names) => setFiles("tables", names))), data.tables && more);
 }
 
 async function setRole(column: Column, role: string) {
@@ -66,6 +60,12 @@ async function setRole(column: Column, role: string) {
   else if (column.role === "id" && !session.chosen.data.id) throw new Error("Choose another column as the id first.");
   else await correct({ column: column.name, change: role });
   change({ data });
+}
+
+function useOf(input: string, inputs: Control[]): string {
+  if (input === timeBinding) return "the time";
+  if (inputs.some(({ name }) => name === `clamp.${input}`)) return `starts ${input}`;
+  return titleOf(input).replace(/^clamp\./, "holds ");
 }
 
 function cellsOf(column: Column, i: number, inputs: Control[]) {
@@ -83,7 +83,7 @@ function cellsOf(column: Column, i: number, inputs: Control[]) {
     h("div", { className: "links" },
       task && !drawn && select([["regress", "a quantity"], ["classify", "classes"]], task,
         (argument) => attempt(() => correct({ column: column.name, change: "task", argument })), { id: "task", ariaLabel: "The kind of outcome" }),
-      ...(column.sets ?? []).map((input) => h("span", { className: "chip" }, input === timeBinding ? "the time" : input,
+      ...(column.sets ?? []).map((input) => h("span", { className: "chip" }, useOf(input, inputs),
         !drawn && (input === timeBinding || inputs.some(({ name }) => name === input)) && button("×", () => attempt(() => correct({ column: column.name, change: "unlink", argument: input })), { className: "link", ariaLabel: `Unlink ${column.name} from ${input}` }))),
       !drawn && inputs.length > 0 && role !== "outcome" && role !== "id" &&
         button("Link…", () => attempt(() => link(column, inputs)), { className: "link small", id: `link-${i}`, ariaLabel: `Link ${column.name} to the model` })),
@@ -97,7 +97,7 @@ function show(answer: Columns) {
   refill(listing,
     summary && muted(`${count(summary.samples, "sample")}, of which ${summary.labelled} have an outcome, and ${count(summary.features?.length ?? 0, "feature")}.`),
     columns.length > 0 && table(["Column", "Read as", "In the model"], columns.map((column, i) => cellsOf(column, i, answer.inputs ?? []))),
-    answer.more > 0 && muted(`There are ${answer.more} more.`));
+    answer.more > 0 && muted(`${answer.more} others are not listed. Find them by name.`));
 }
 
 async function listColumns() {

@@ -1,7 +1,8 @@
 // The first page: lessons, a place to bring data, and the studies that there are.
-import { call, type Offer } from "./api";
-import { ask, attempt, bring, bringButton, workButton } from "./dialogs";
+import { call, problemOf, type Data, type Offer } from "./api";
+import { ask, attempt, bring, bringButton, Declined, workButton } from "./dialogs";
 import { button, byId, field, h, muted, refill, row, select, type Choice } from "./dom";
+import { readingFields } from "./reading";
 import { openStudy } from "./route";
 import { home } from "./state";
 import { working } from "./status";
@@ -27,10 +28,22 @@ function take(names: string[]) {
   }
 }
 
+/** Writes a study. If it is the table that cannot be read, asks how to read it, and tries again. */
+async function writeStudy(data: Data): Promise<string> {
+  try {
+    return await working("Trying the model", (work) => call("new", { from: own.model, data }, work));
+  } catch (error) {
+    const { message } = problemOf(error);
+    if (!own.table || !message.startsWith(own.table)) throw error;
+    const fields = readingFields(data, (changes) => Object.assign(data, changes));
+    if (!(await ask("How is the table to be read?", "Try again", h("p", { className: "note" }, message), ...fields))) throw new Declined();
+    return writeStudy(data);
+  }
+}
+
 async function start() {
   const data = own.table ? { tables: [own.table] } : {};
-  const isStudy = home.files.study?.includes(own.model);
-  const study = isStudy ? own.model : await working("Trying the model", (work) => call("new", { from: own.model, data }, work));
+  const study = home.files.study?.includes(own.model) ? own.model : await writeStudy(data);
   openStudy({ study, data }, own.table ? "data" : "controls");
 }
 

@@ -80,7 +80,7 @@ function show(svg: string, result: Result, slot: HTMLElement, hint: HTMLElement)
   }
   if (genes.length > 0) {
     picture.setAttribute("role", "group");
-    hint.textContent = "Click a gene to turn it off. Shift-click holds it on.";
+    hint.textContent = "Click a gene to turn it off; with Shift, on.";
   }
   if (!slot.querySelector(".model")) fill(slot, h("div", { className: "model scroll" }));
   refill(slot.firstElementChild!, picture);

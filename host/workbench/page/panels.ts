@@ -5,7 +5,7 @@ import { button, byId, figure, fill, h, inPoints, offer, say, select, type Child
 import { drawModel, wayMenu } from "./model";
 import { mark, rowsAt } from "./picking";
 import { captionOf } from "./pin";
-import { announce, on, session, type Result } from "./state";
+import { announce, on, session, titleOf, type Result } from "./state";
 
 interface Card {
   title: string;
@@ -98,7 +98,7 @@ function arrange() {
   if (entities.length > 0 && !entities.includes(session.chosen.entity)) {
     session.choose({ entity: entities.find((name) => name !== "predicted") ?? entities[0] }); // which is only a level line
   }
-  offer(entityMenu, entities.toSorted(), session.chosen.entity);
+  offer(entityMenu, entities.toSorted().map((name) => [name, titleOf(name)]), session.chosen.entity);
   entityMenu.hidden = entities.length < 2;
   say(cards.curves.hint, entities.length > 0 ? "Each line is a sample, in one trial. Click one." : "Each row is a sample. Click one to pick it.");
   say(cards.sample.hint, entities.length > 0 ? "Each line is a trial, with its own draws." : "How it responded under the trials' draws.");
@@ -177,7 +177,7 @@ export function startPanels() {
   addCard("model", "The model", "", wayMenu);
   addCard("sample", "One sample", "", sampleMenu, partnerMenu);
   cards.sample.hint.after(features);
-  addCard("curves", "All samples, by outcome", "", entityMenu);
+  addCard("curves", "All samples", "", entityMenu);
   addCard("kernel", "The kernel", "");
   addCard("map", "The map", "Alike samples lie close. Shift-click picks a pair.");
   addCard("score", "The score", "", scoreMenu);

@@ -19,7 +19,7 @@ function describe(key: string, value: string | undefined): string {
   const own = session.controls.find((control) => control.key === key);
   value ??= own?.value;
   if (key.startsWith(clampKey)) return `${key.slice(clampKey.length)} ${{ "-1": "free", "0": "off", "1": "on" }[value ?? "-1"] ?? value}`;
-  return `${own?.name ?? key} ${baseName(value || "as in the study")}`;
+  return `${own?.title ?? own?.name ?? key} ${baseName(value || "as in the study")}`;
 }
 
 /** Names a result by how it differs from the other on the screen. */

@@ -90,6 +90,12 @@ export function begin(next: Session) {
   session = next;
 }
 
+/** What the model's file calls an input or an entity. */
+export function titleOf(name: string): string {
+  const titles = session.shown?.titles ?? {};
+  return Object.hasOwn(titles, name) ? titles[name] : name;
+}
+
 export function drafts(): Record<string, Draft> {
   return stored("drafts") ?? {};
 }

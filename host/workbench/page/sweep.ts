@@ -57,7 +57,7 @@ function offerKeys() {
   const chosen = keyMenu.value;
   const keys = sweepable().map(({ key }) => key);
   if (keys.length === 0) return;
-  offer(keyMenu, sweepable().map(({ key, name }) => [key, name]), keys.includes(chosen) ? chosen : keys[0]);
+  offer(keyMenu, sweepable().map(({ key, name, title }) => [key, title ?? name]), keys.includes(chosen) ? chosen : keys[0]);
   if (keyMenu.value !== chosen) suggest();
 }
 
