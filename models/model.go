@@ -71,7 +71,7 @@ type Request struct {
 
 // Accuracy tunes an ODE solver. A zero value takes the default.
 type Accuracy struct {
-	Method string // "rodas5p" or "explicit"
+	Method string // "auto", "rodas5p", "explicit" or "pivoting"
 	RelTol float64
 	AbsTol float64 // as a share of each state's largest size
 	// Precise takes the defaults for a lone run, which can afford many more digits.

@@ -88,7 +88,7 @@ func parseSet(pairs []string) (map[string]float64, error) {
 func accuracyFlags(flags *pflag.FlagSet, accuracy *models.Accuracy) {
 	positiveFlag(flags, &accuracy.RelTol, "rtol", "the ODE solver's relative tolerance")
 	positiveFlag(flags, &accuracy.AbsTol, "atol", "its absolute tolerance, as a share of each state's largest size")
-	flags.StringVar(&accuracy.Method, "method", "", "ODE `METHOD`: rodas5p (default), explicit or pivoting")
+	flags.StringVar(&accuracy.Method, "method", "", "ODE `METHOD`: auto (default), rodas5p, explicit or pivoting")
 }
 
 // positive is an option that is a finite number above 0, or else left as it is.

@@ -84,7 +84,7 @@ func TestOrders(t *testing.T) {
 	s := newSketch(t, 1, "a = 0 : cos(t) + a*b - sin(t)*exp(-t)", "b = 1 : a*a - b - sin(t)*sin(t)")
 	errorAt := func(method Method, h float64, steps int, x float64) float64 {
 		solver := s.compile(Outputs{Curves: s.allStates()}, Options{Method: method, RelTol: 0.1})
-		p, e := solver.plan, newEngine(solver.plan, &solver.nominal)
+		p, e := solver.first.plan, newEngine(solver.first.plan, &solver.first.nominal)
 		e.waiting = []job{{result: &Result{}}}
 		l := &e.lanes[0]
 		l.refill()
@@ -97,7 +97,7 @@ func TestOrders(t *testing.T) {
 		now := h * (float64(steps-1) + x)
 		return math.Hypot(l.get(p.curves.values[0])-math.Sin(now), l.get(p.curves.values[1])-math.Exp(-now))
 	}
-	for _, method := range everyMethod {
+	for _, method := range []Method{Rodas5P, Explicit, Pivoting} {
 		if order := math.Log2(errorAt(method, 1.0/32, 16, 1) / errorAt(method, 1.0/64, 32, 1)); order < 4.7 || order > 5.7 {
 			t.Errorf("method %d has order %.2f", method, order)
 		}

@@ -90,7 +90,7 @@ func (c *climb) startAt(rung int) {
 // judge decides on an attempt that has ended so. Unless the run must be made again, it
 // returns the run's failure.
 func (l *lane) judge(ending *Failure) (failure *Failure, again bool) {
-	if l.once {
+	if l.once || ending != nil && l.plan.order > 0 {
 		return ending, false
 	}
 	if ending != nil {

@@ -59,7 +59,10 @@ func TestTheFarEndOfAChainIsNotChasedUnlessItIsRead(t *testing.T) {
 func TestAnEasySystemIsRunOnce(t *testing.T) {
 	s := newSketch(t, 20, "k = 0.3", "a = 1 : -k*a", "b = 1 : 0.1*b - 0.4*a*b")
 	outputs := Outputs{Finals: s.allStates()}
-	expectClose(t, "finals", s.run(outputs, Options{}).Finals, s.run(outputs, Options{RelTol: defaultRelTol, AbsTol: defaultAbsTol}).Finals, 0)
+	for method, tightening := range map[Method]float64{Auto: seriesTightening, Rodas5P: 1} {
+		once := s.run(outputs, Options{Method: method, RelTol: defaultRelTol / tightening, AbsTol: defaultAbsTol / tightening})
+		expectClose(t, method, s.run(outputs, Options{Method: method}).Finals, once.Finals, 0)
+	}
 }
 
 func TestADeadCurveIsRightOrZero(t *testing.T) {

@@ -19,6 +19,7 @@ type compiler struct {
 	slopes                 []graph.Node // by entry of the pattern
 	divisors, divisorBlurs []graph.Node
 	kinks                  []graph.Node
+	branches               []graph.Node // of kinks that became switches, which would drop a NaN in them
 	byTime                 []graph.Node
 	leverages              []graph.Node
 	steepParts             []graph.Node // of each term, its node, scale, use and slope
@@ -59,12 +60,20 @@ func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan
 		}
 		c.method = tsit5()
 	}
+	if options.Method == Auto {
+		c.ladder = ladder(options.forSeries(chosen), chosen)
+		c.order = orderFor(c.ladder[0].relTol)
+		c.method = tableau{c: make([]float64, c.order+1)}
+	}
 	c.layOut(system, outputs)
 	system, outputs = c.adopt(system, outputs)
 	c.writeDosing(system)
 	never := g.Const(math.Inf(1))
 	jumps := &timeJumps{g: g, traits: c.traits, since: c.since.Node, after: c.after.Node, next: never, lines: map[graph.Node]*linear{}}
 	rates := jumps.freeze(c.ratesOf(system))
+	if c.order > 0 {
+		rates = c.kinksAsSwitches(rates)
+	}
 	guards := c.guardsOf(rates, c.stalled.Node)
 	if blend {
 		rates = c.blendSwitches(rates, guards)
@@ -89,7 +98,7 @@ func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan
 func (c *compiler) layOut(system System, outputs Outputs) {
 	for _, s := range []*slot{&c.before, &c.t, &c.accepted, &c.nextStep, &c.idealBefore, &c.stop, &c.wake, &c.tries, &c.review, &c.passes,
 		&c.stuck, &c.calls, &c.cut, &c.stalled, &c.spoilt, &c.reach, &c.x, &c.when, &c.jump, &c.span, &c.longestShare,
-		&c.relTol, &c.absTol, &c.deepRelTol, &c.depth, &c.lastResort, &c.losing, &c.lostNow} {
+		&c.relTol, &c.absTol, &c.deepRelTol, &c.depth, &c.lastResort, &c.losing, &c.lostNow, &c.share} {
 		*s = c.slot()
 	}
 	c.since, c.after = c.fixedSlots(1)[0], c.fixedSlots(1)[0]
@@ -241,7 +250,13 @@ func (c *compiler) writeStepping(rates, watched, read []graph.Node) error {
 		c.evaluate = w.done()
 	}
 	c.rateEvaluator = c.g.Evaluator(c.rates...)
-	c.step = c.writeStep(pivoting || size > mostInlined, pivoting)
+	if c.order > 0 {
+		before := c.g.Len()
+		c.step = c.writeSeriesStep()
+		size = (c.g.Len() - before) * 2 / 3 // as most products are fused with their sums
+	} else {
+		c.step = c.writeStep(pivoting || size > mostInlined, pivoting)
+	}
 	if pivoting {
 		c.options.Method = Pivoting
 	}

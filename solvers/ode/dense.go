@@ -48,6 +48,18 @@ func (c *compiler) writeRewind() {
 // interpolant is the method's dense output. At 1 it is the present state itself, even
 // if an event has changed that.
 func (c *compiler) interpolant(x graph.Node) func(state int) graph.Node {
+	g, change := c.g, c.stagesChange
+	if c.order > 0 {
+		change = c.seriesChange
+	}
+	changeOf := change(x)
+	return func(i int) graph.Node {
+		return g.Select(g.Eq(x, graph.One), c.y[i].Node, g.Add(c.yBefore[i].Node, changeOf(i)))
+	}
+}
+
+// stagesChange returns how far a state has moved at the share x of the last step.
+func (c *compiler) stagesChange(x graph.Node) func(state int) graph.Node {
 	g := c.g
 	weights := make([]graph.Node, len(c.k))
 	for stage, p := range c.method.dense {
@@ -58,7 +70,7 @@ func (c *compiler) interpolant(x graph.Node) func(state int) graph.Node {
 		for stage := 1; stage < len(weights); stage++ {
 			change = g.FMA(weights[stage], c.k[stage][i].Node, change)
 		}
-		return g.Select(g.Eq(x, graph.One), c.y[i].Node, g.Add(c.yBefore[i].Node, change))
+		return change
 	}
 }
 

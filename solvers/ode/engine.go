@@ -52,6 +52,7 @@ type lane struct {
 	lifts          int       // of floors, since the time liftedAt
 	liftedAt       float64
 	lag            float64 // see measureLag
+	worth, reviews float64 // see provesStiff
 	climb
 	agenda
 	course

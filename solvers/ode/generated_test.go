@@ -26,7 +26,7 @@ func TestGeneratedProblems(t *testing.T) {
 		for i := f; i < *problemCount; i += len(families) {
 			d := dice{rand.New(rand.NewPCG(*problemSeed, uint64(i)))}
 			p := family.draw(d)
-			options := []Options{{}, {}, {}, {}, {}, {Precise: true}, {Precise: true}, {Method: Explicit}, {Method: Pivoting}}[d.IntN(9)]
+			options := []Options{{}, {}, {}, {}, {Precise: true}, {Precise: true}, {Method: Rodas5P}, {Method: Rodas5P}, {Method: Explicit}, {Method: Pivoting}}[d.IntN(10)]
 			result := p.solve(t, options, d)
 			worst, where := math.Inf(1), fmt.Sprint(result.Failure)
 			if result.Failure == nil {

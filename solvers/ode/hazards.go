@@ -72,15 +72,18 @@ func (c *compiler) kinksOf(rates []graph.Node) (kinks []graph.Node) {
 		if c.of(n)&onState == 0 {
 			continue
 		}
-		args := g.Args(n)
-		switch g.Op(n) {
-		case graph.OpMin, graph.OpMax, graph.OpLesser, graph.OpGreater:
-			kinks = append(kinks, g.Sub(args[0], args[1]))
-		case graph.OpAbs:
+		switch op, args := g.Op(n), g.Args(n); {
+		case op == graph.OpAbs:
 			kinks = append(kinks, args[0])
+		case isKink(op):
+			kinks = append(kinks, g.Sub(args[0], args[1]))
 		}
 	}
 	return kinks
+}
+
+func isKink(op graph.Op) bool {
+	return op == graph.OpMin || op == graph.OpMax || op == graph.OpLesser || op == graph.OpGreater || op == graph.OpAbs
 }
 
 func (c *compiler) passesKink(step interval, ends []graph.Node) graph.Node {

@@ -15,6 +15,9 @@ import (
 // nominalSteps bounds each of those runs, which cannot be cancelled.
 const nominalSteps = mostSteps / 10
 
+// scoutedSteps are the least steps of a series that looks for sizes, which it sees only at their ends.
+const scoutedSteps = 128
+
 // nominal is what they showed.
 type nominal struct {
 	largest  []float64 // of each moving state, or 0 if it showed nothing
@@ -34,30 +37,30 @@ type survey struct {
 	scales, atStart []float64 // of the curves
 }
 
-func (s *Solver) newSurvey(parameters []float64) (*survey, job) {
-	found := &survey{largest: make([]float64, len(s.plan.y)), scales: make([]float64, len(s.plan.curves.values))}
+func (c *crew) newSurvey(parameters []float64) (*survey, job) {
+	found := &survey{largest: make([]float64, len(c.plan.y)), scales: make([]float64, len(c.plan.curves.values))}
 	return found, job{parameters: parameters, result: &found.Result, mostSteps: nominalSteps, scout: found.note}
 }
 
 // findSizes makes the nominal run again while its guesses prove wrong.
-func (s *Solver) findSizes(runner *Runner, parameters []float64) error {
+func (c *crew) findSizes(parameters []float64) error {
 	const mostTurns, alike = 4, 3e-3
 	const faintShare = 1e-30 // of the greatest state; the far end of a long chain is seldom read
-	s.nominal = nominal{largest: make([]float64, len(s.plan.y)), trustedEffort: usualEffort}
+	c.nominal = nominal{largest: make([]float64, len(c.plan.y)), trustedEffort: usualEffort}
 	for range mostTurns {
-		found, run := s.newSurvey(parameters)
+		found, run := c.newSurvey(parameters)
 		run.once = true
-		if err := runner.integrate(context.Background(), []job{run}); err != nil {
+		if err := c.integrate(context.Background(), []job{run}); err != nil {
 			return err
 		}
-		s.scales = found.curveScales()
-		if found.brokeDown() {
+		c.scales, c.mostlyFails = found.curveScales(), found.Failure != nil
+		if found.brokeDown() || c.mostlyFails && c.plan.order > 0 {
 			return nil
 		}
-		settled := slices.EqualFunc(found.largest, s.nominal.largest, func(a, b float64) bool { return math.Abs(a-b) <= alike*a })
-		s.nominal.largest = found.largest
+		settled := slices.EqualFunc(found.largest, c.nominal.largest, func(a, b float64) bool { return math.Abs(a-b) <= alike*a })
+		c.nominal.largest = found.largest
 		if greatest := slices.Max(append([]float64{0}, found.largest...)); greatest > 0 {
-			s.nominal.typical, s.nominal.faintest = typicalSize(found.largest), faintShare*greatest
+			c.nominal.typical, c.nominal.faintest = typicalSize(found.largest), faintShare*greatest
 		}
 		if settled || !found.guessed {
 			return nil
@@ -68,9 +71,9 @@ func (s *Solver) findSizes(runner *Runner, parameters []float64) error {
 
 // findRung has runs begin at the rung that most pilots need. A run that begins too low
 // costs about as much again, and one that begins too high half as much.
-func (s *Solver) findRung(runner *Runner, parameters []float64) error {
+func (c *crew) findRung(parameters []float64) error {
 	const pilots, spread = lanes.Vector, 0.35
-	found, first := s.newSurvey(parameters)
+	found, first := c.newSurvey(parameters)
 	jobs := []job{first}
 	stream := random.Key(0).Stream()
 	for len(jobs) < pilots && len(parameters) > 0 {
@@ -80,13 +83,15 @@ func (s *Solver) findRung(runner *Runner, parameters []float64) error {
 		}
 		jobs = append(jobs, job{parameters: perturbed, result: &Result{}, mostSteps: nominalSteps})
 	}
-	if err := runner.integrate(context.Background(), jobs); err != nil {
+	if err := c.integrate(context.Background(), jobs); err != nil {
 		return err
 	}
 	if found.Failure == nil {
-		s.scales = found.scales
+		c.scales = found.scales
 	}
-	s.nominal.learnFrom(jobs, s.plan)
+	c.nominal.learnFrom(jobs, c.plan)
+	started := len(jobs)
+	c.mostlyFails = 2*len(slices.DeleteFunc(jobs, func(j job) bool { return j.result.Failure == nil })) > started
 	return nil
 }
 

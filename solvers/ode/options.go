@@ -14,8 +14,10 @@ import (
 type Method uint8
 
 const (
+	// Auto steps each run by Taylor series, unless it is stiff, fails or is a lone run, and then by Rodas5P.
+	Auto Method = iota
 	// Rodas5P suits stiff and non-stiff systems alike.
-	Rodas5P Method = iota
+	Rodas5P
 	// Explicit is Tsit5, whose steps cost less but must be short if the system is stiff.
 	Explicit
 	// Pivoting is Rodas5P with a pivoting sparse LU. It takes over by itself where the
@@ -23,10 +25,10 @@ const (
 	Pivoting
 )
 
-// ParseMethod reads "rodas5p", "explicit" or "pivoting". The empty name is the default.
+// ParseMethod reads "auto", "rodas5p", "explicit" or "pivoting". The empty name is the default.
 func ParseMethod(name string) (Method, error) {
-	names := []string{Rodas5P: "rodas5p", Explicit: "explicit", Pivoting: "pivoting"}
-	index := slices.Index(names, strings.ToLower(cmp.Or(name, names[Rodas5P])))
+	names := []string{Auto: "auto", Rodas5P: "rodas5p", Explicit: "explicit", Pivoting: "pivoting"}
+	index := slices.Index(names, strings.ToLower(cmp.Or(name, names[Auto])))
 	if index < 0 {
 		return 0, text.Unknown("method", name, names)
 	}

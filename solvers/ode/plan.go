@@ -21,6 +21,7 @@ type plan struct {
 	jumps         bool // the rates or conditions foretell jumps in time
 	blended       bool // see blendSwitches
 	method        tableau
+	order         int // of the Taylor series that takes the method's place, or 0
 	start, end    float64
 	times         []float64
 	width, height int // lanes, and slots in each
@@ -39,6 +40,8 @@ type plan struct {
 	before, t, accepted slot
 	yBefore, y          []slot
 	k                   [][]slot
+	// A series keeps its terms in k. They are those of a trial step, of which this share was taken.
+	share slot
 
 	relTol, absTol, deepRelTol, depth slot   // as in care
 	lastResort                        slot   // lastResortShare on the top rung, and else 0

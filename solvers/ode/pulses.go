@@ -137,15 +137,11 @@ func (c *compiler) partsOf(terms []steepTerm) (parts []graph.Node) {
 // termEnd is a steep term at one end of a step. Its rise is its slope times the step.
 type termEnd struct{ value, scale, inUse, rise graph.Node }
 
-func (c *compiler) termsAt(x float64, step interval, y []graph.Node, k [][]graph.Node) []termEnd {
+func (c *compiler) termsAt(x float64, step interval, y, rises []graph.Node) []termEnd {
 	g := c.g
-	weights := make([]float64, len(k))
-	for stage, p := range c.method.dense {
-		weights[stage] = p[0] + x*(float64(2*p[1])+float64(3*p[2])+float64(4*p[3]))
-	}
 	slopes := map[graph.Node]graph.Node{}
 	for i, slope := range c.stateSlopes {
-		slopes[slope.Node] = g.Mul(combine(g, graph.Zero, weights, k, i), g.Div(graph.One, step.length))
+		slopes[slope.Node] = g.Mul(rises[i], g.Div(graph.One, step.length))
 	}
 	var ends []termEnd
 	for end := range slices.Chunk(g.Substitute(c.at(step.timeAt(g, x), y, c.steepParts), slopes), 4) {
@@ -155,12 +151,12 @@ func (c *compiler) termsAt(x float64, step interval, y []graph.Node, k [][]graph
 }
 
 // pulseRatio is above 1 if the step may have passed over a pulse, or is too long to trace one.
-func (c *compiler) pulseRatio(step interval, ends []graph.Node, k [][]graph.Node) graph.Node {
+func (c *compiler) pulseRatio(step interval, ends []graph.Node, rises [2][]graph.Node) graph.Node {
 	const hiddenRatio = 100 // cuts the step to about a third
 	g := c.g
 	hidden, strides := graph.Zero, graph.Zero
-	after := c.termsAt(1, step, ends, k)
-	for i, before := range c.termsAt(0, step, step.y, k) {
+	after := c.termsAt(1, step, ends, rises[1])
+	for i, before := range c.termsAt(0, step, step.y, rises[0]) {
 		kind := c.steepTerms[i].kind
 		hidden = g.Or(hidden, g.And(before.inUse, hidesPulse(g, kind, before, after[i])))
 		strides = g.Greater(g.Select(before.inUse, stridesOf(g, kind, before.value, after[i].value), graph.Zero), strides)

@@ -76,7 +76,7 @@ func (l *lane) resetStepping() {
 	l.fill([]slot{p.stalled, p.spoilt, p.cut, p.tries}, 0)
 	l.fill(p.sliding, 0)
 	l.fill(p.touches, 0)
-	l.stalls, l.slides = 0, 0
+	l.stalls, l.slides, l.worth, l.reviews = 0, 0, 0, 0
 	l.startClock(l.start, l.wholeSpan())
 	l.planReview()
 }
@@ -95,6 +95,9 @@ func (l *lane) startClock(now, span float64) {
 	l.set(p.t, now)
 	l.set(p.span, span)
 	l.set(p.nextStep, firstStep*span)
+	if p.order > 0 {
+		l.set(p.nextStep, firstSeriesStep*span)
+	}
 	l.set(p.idealBefore, 0)
 	l.set(p.passes, 0)
 	l.lifts, l.liftedAt = 0, now
@@ -157,6 +160,9 @@ func (l *lane) review() bool {
 	if l.get(p.accepted) == 0 {
 		return true // the next step calls again, until there is a state to look at
 	}
+	if p.order > 0 && l.provesStiff() {
+		return false
+	}
 	if taken := tries - l.pace.tries; taken >= judgedAfter {
 		needed := (l.end - now) / (now - l.pace.since) * taken
 		if l.get(p.passes) < leastPassing*taken && needed > 10*mostSteps {
@@ -183,6 +189,8 @@ func (l *lane) tend() bool {
 	}
 	switch {
 	case failure != nil:
+	case p.order > 0 && (l.get(p.stuck) != 0 || l.slides > 0):
+		failure = l.failure(StepTooSmall, "")
 	case l.get(p.stuck) != 0 && !l.liftFloors():
 		failure = l.diagnose()
 	case l.slides > mostSlides:

@@ -147,7 +147,7 @@ func (s *sketch) run(outputs Outputs, options Options, row ...[]float64) Result 
 	return result
 }
 
-var everyMethod = []Method{Rodas5P, Explicit, Pivoting}
+var everyMethod = []Method{Auto, Rodas5P, Explicit, Pivoting}
 
 // expectFinals checks the end values of the first states.
 func (s *sketch) expectFinals(methods []Method, tolerance float64, want ...float64) {

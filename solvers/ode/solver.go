@@ -1,10 +1,10 @@
 // Package ode integrates many runs of one system of differential equations at once,
 // one in each SIMD lane.
 //
-// [Compile] turns a [System] into lane programs. A whole step, with its Jacobian, sparse
-// LU, stages and error control, is straight-line code. Each lane has its own time and
-// step size, and takes the next run when it finishes. A run that fails is made again by
-// the same method with a pivoting LU.
+// [Compile] turns a [System] into lane programs. A whole step, with its error control, is
+// straight-line code. Each lane has its own time and step size, and takes the next run when
+// it finishes. A run goes first by Taylor series (taylor.go). One that is stiff, or fails, is
+// made again by Rodas5P with a sparse LU, and if that fails, with a pivoting one.
 //
 // Steps never depend on the output times, which are met by dense output. They end at
 // each jump in time that a rate holds, and at each event and crossing. Tolerances have
@@ -20,6 +20,7 @@
 package ode
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,50 +39,33 @@ const (
 
 // Solver is a compiled system. It is safe for concurrent use.
 type Solver struct {
-	plans   [variants]func() (*plan, error) // each compiled when it is first needed
-	plan    *plan                           // the first
-	nominal nominal
-	scales  []float64
+	// first makes every run. If it is the series, second makes those that it gives up.
+	first  *family
+	second func() (*family, error)
 }
-
-// A run that fails passes to a later variant of the plan.
-const (
-	blended  = 1
-	pivoting = 2
-	variants = 4
-)
 
 // Compile prepares to record the outputs of runs of a system, and makes the nominal
 // run. Nothing may be added to the system's graph while the solver is in use.
 func Compile(system System, outputs Outputs, options Options) (*Solver, error) {
-	if _, err := options.Resolved(); err != nil {
+	resolved, err := options.Resolved()
+	if err != nil {
 		return nil, err
 	}
 	if err := check(system, outputs); err != nil {
 		return nil, err
 	}
-	s := &Solver{}
-	for variant := range s.plans {
-		options := options
-		if variant&pivoting != 0 {
-			options.Method = Pivoting
-		} else if variant&blended != 0 && options.Method == Explicit {
-			options.Method = Rodas5P
+	sure := options
+	sure.Method = cmp.Or(sure.Method, Rodas5P)
+	second := sync.OnceValues(func() (*family, error) { return newFamily(system, outputs, sure) })
+	// A lone run would not repay the time that a series takes to compile.
+	if options.Method == Auto && !options.Precise && system.suitsSeries(orderFor(resolved.forSeries(options.RelTol != 0).RelTol)) {
+		series, err := newFamily(system, outputs, options)
+		if err != nil || !series.mostlyFails {
+			return &Solver{series, second}, err
 		}
-		s.plans[variant] = sync.OnceValues(func() (*plan, error) { return newPlan(system, outputs, options, variant&blended != 0) })
 	}
-	var err error
-	if s.plan, err = s.plans[0](); err != nil {
-		return nil, err
-	}
-	runner := s.NewRunner()
-	if err := s.findSizes(runner, system.Nominal); err != nil {
-		return nil, err
-	}
-	if options.Precise {
-		return s, nil
-	}
-	return s, s.findRung(runner, system.Nominal)
+	first, err := second()
+	return &Solver{first: first}, err
 }
 
 func check(system System, outputs Outputs) error {
@@ -103,18 +87,20 @@ func check(system System, outputs Outputs) error {
 }
 
 // Scales returns each curve's largest size in the nominal run, or at its start if it failed.
-func (s *Solver) Scales() []float64 { return slices.Clone(s.scales) }
+func (s *Solver) Scales() []float64 { return slices.Clone(s.first.scales) }
 
 // Runner integrates on one goroutine.
 type Runner struct {
-	solver    *Solver
-	mostSteps int
-	engines   [variants]*engine
-	jobs      []job
+	solver        *Solver
+	mostSteps     int
+	first, second crew
+	jobs          []job
 }
 
 // NewRunner returns a runner with working memory of its own.
-func (s *Solver) NewRunner() *Runner { return &Runner{solver: s, mostSteps: mostSteps} }
+func (s *Solver) NewRunner() *Runner {
+	return &Runner{solver: s, mostSteps: mostSteps, first: crew{family: s.first}}
+}
 
 // Run fills results[i] from row i of parameters, reusing the slices that it holds. A
 // run that fails says so in its result. Lanes fall idle at the end of a batch, so give
@@ -125,7 +111,7 @@ func (r *Runner) Run(ctx context.Context, parameters []float64, results []Result
 
 // RunScheduled is [Runner.Run] with a schedule for each run. A run with none covers the system's span.
 func (r *Runner) RunScheduled(ctx context.Context, parameters []float64, schedules []*schedule.Schedule, results []Result) error {
-	columns, course := len(r.solver.plan.parameters), r.solver.plan.course
+	columns, course := len(r.first.plan.parameters), r.first.plan.course
 	if course == nil && slices.ContainsFunc(schedules, func(s *schedule.Schedule) bool { return s != nil }) {
 		return errors.New("the system was not compiled to follow schedules")
 	}
@@ -142,58 +128,16 @@ func (r *Runner) RunScheduled(ctx context.Context, parameters []float64, schedul
 			r.jobs[i].schedule = schedules[i]
 		}
 	}
-	return r.integrate(ctx, r.jobs)
-}
-
-func (r *Runner) integrate(ctx context.Context, jobs []job) error {
-	queues := [variants][]job{jobs}
-	for variant := range queues {
-		if len(queues[variant]) == 0 {
-			continue
-		}
-		e, err := r.engine(variant)
-		if err != nil {
-			return err
-		}
-		if err := e.integrate(ctx, queues[variant]); err != nil {
-			return err
-		}
-		for _, j := range queues[variant] {
-			if j.result.Failure == nil {
-				continue
-			}
-			if next, ok := takeOver(variant, e.plan, &j); ok {
-				queues[next] = append(queues[next], j)
-			}
-		}
+	if err := r.first.integrate(ctx, r.jobs); err != nil || r.solver.second == nil {
+		return err
 	}
-	return nil
-}
-
-// takeOver chooses the variant that tries a failed run next, if there is one.
-func takeOver(variant int, p *plan, j *job) (next int, ok bool) {
-	j.failedBefore = j.result.Failure
-	switch j.failedBefore.Reason {
-	case Chatter:
-		return variant | blended, !p.blended
-	case TooManySteps:
-		j.mostSteps /= 10
-	case Unsettled, NoSteadyState:
-		return variant | pivoting, p.options.Method == Explicit // which may be at the edge of its stability
-	case StepTooSmall, BadRate, BlowUp:
-	default:
-		return 0, false
+	failed := slices.DeleteFunc(r.jobs, func(j job) bool { return j.result.Failure == nil })
+	if len(failed) == 0 {
+		return nil
 	}
-	return variant | pivoting, p.options.Method != Pivoting
-}
-
-func (r *Runner) engine(variant int) (*engine, error) {
-	if r.engines[variant] == nil {
-		p, err := r.solver.plans[variant]()
-		if err != nil {
-			return nil, err
-		}
-		r.engines[variant] = newEngine(p, &r.solver.nominal)
+	var err error
+	if r.second.family, err = r.solver.second(); err != nil {
+		return err
 	}
-	return r.engines[variant], nil
+	return r.second.integrate(ctx, failed)
 }

@@ -14,28 +14,30 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/simkern/simkern/solvers/graph"
 )
 
 func TestUnitsDoNotMatter(t *testing.T) {
-	curvesIn := func(u, v, w, second float64) []float64 {
+	curvesIn := func(method Method, u, v, w, second float64) []float64 {
 		s := newSketch(t, 40*second, "dose = 1", fmt.Sprint("u = ", u), fmt.Sprint("v = ", v), fmt.Sprint("w = ", w), fmt.Sprint("s = ", second),
 			"a = dose*u : -0.3*a/s", "b = 0 : v*(a/u - b/v*b/v)/s", "c = 0 : w*(pow(b/v, 4)/(0.1 + pow(b/v, 4)) - 3*c/w + sin(t/s)*c/w)/s")
 		row := slices.Clone(s.Nominal)
 		row[0] = 0.7
-		return s.run(Outputs{Curves: s.nodes("a/u", "b/v", "c/w"), Times: evenTimes(s.End, 8)}, Options{}, row).Curves
+		return s.run(Outputs{Curves: s.nodes("a/u", "b/v", "c/w"), Times: evenTimes(s.End, 8)}, Options{Method: method}, row).Curves
 	}
-	want := curvesIn(1, 1, 1, 1)
-	for units, tolerance := range map[[4]float64]float64{
-		{1e-12, 1e-12, 1e-12, 1}: 1e-9, {1e12, 1e12, 1e12, 1}: 1e-9, {1, 1, 1, 1e-9}: 1e-9, {1, 1, 1e-12, 1}: 1e-7, {1e-12, 1e12, 1, 1}: 1e-7,
-	} {
-		gaps := curvesIn(units[0], units[1], units[2], units[3])
-		for i := range gaps {
-			gaps[i] -= want[i]
+	// A series sizes its steps by rough arithmetic, so other units move it by a part of its tolerance.
+	for method, leastGap := range map[Method]float64{Auto: 1e-7, Rodas5P: 0} {
+		want := curvesIn(method, 1, 1, 1, 1)
+		for units, tolerance := range map[[4]float64]float64{
+			{1e-12, 1e-12, 1e-12, 1}: 1e-9, {1e12, 1e12, 1e12, 1}: 1e-9, {1, 1, 1, 1e-9}: 1e-9, {1, 1, 1e-12, 1}: 1e-7, {1e-12, 1e12, 1, 1}: 1e-7,
+		} {
+			gaps := curvesIn(method, units[0], units[1], units[2], units[3])
+			floats.Sub(gaps, want)
+			expectClose(t, units, gaps, make([]float64, len(gaps)), max(tolerance, leastGap))
 		}
-		expectClose(t, units, gaps, make([]float64, len(gaps)), tolerance)
 	}
 }
 
@@ -101,7 +103,7 @@ func TestTheLimitOfStepsIsAFailure(t *testing.T) {
 		t.Errorf("got %v and %v", err, results[0].Failure)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if err := runner.integrate(ctx, []job{{result: &results[0], mostSteps: 1000, scout: func(*lane) { cancel() }}}); !errors.Is(err, context.Canceled) {
+	if err := runner.first.integrate(ctx, []job{{result: &results[0], mostSteps: 1000, scout: func(*lane) { cancel() }}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v after cancelling", err)
 	}
 }
@@ -190,7 +192,7 @@ func TestLargeSystems(t *testing.T) {
 			t.Fatal(err, results[0].Failure)
 		}
 		expectClose(t, shape, results[0].Finals, want, 1e-5)
-		if pivots, heavyFill := solver.plan.options.Method == Pivoting, shape[1] > 1; pivots != heavyFill {
+		if pivots, heavyFill := solver.first.plan.options.Method == Pivoting, shape[1] > 1; pivots != heavyFill {
 			t.Errorf("%v: pivoting is %v", shape, pivots)
 		}
 	}
@@ -252,7 +254,7 @@ func TestATermThatCouplesAllStatesStaysSparse(t *testing.T) {
 		s.States[i] = State{Initial: g.Const(float64(2 * (i % 2))), Rate: rate}
 	}
 	s.expectFinals([]Method{Rodas5P, Pivoting}, 1e-5, 0.5, 0.5)
-	if filled := s.compile(Outputs{}, Options{}).plan.pattern.filled; filled > 6*n {
+	if filled := s.compile(Outputs{}, Options{Method: Rodas5P}).first.plan.pattern.filled; filled > 6*n {
 		t.Errorf("the factors have %d entries", filled)
 	}
 }

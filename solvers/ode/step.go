@@ -30,10 +30,9 @@ type interval struct {
 	y, drift         []graph.Node
 }
 
-// writeStep writes one try at a step: it moves on if the last try was accepted,
-// works out the stages, and judges them.
-func (c *compiler) writeStep(staged, pivoting bool) routine {
-	g, w := c.g, &writer{planBuilder: &c.planBuilder, fuse: true, staged: staged}
+// beginStep moves on if the last try was accepted, and returns the step to try next.
+func (c *compiler) beginStep(w *writer) interval {
+	g := c.g
 	from := g.Select(c.accepted.Node, c.t.Node, c.before.Node)
 	lands := g.Ge(g.FMA(g.Const(stretch), c.nextStep.Node, from), c.stop.Node)
 	to := g.Select(lands, c.stop.Node, g.Add(from, c.nextStep.Node))
@@ -42,9 +41,18 @@ func (c *compiler) writeStep(staged, pivoting bool) routine {
 	for i := range starts {
 		starts[i] = g.Select(c.accepted.Node, latest[i].Node, earlier[i].Node)
 	}
-	held := w.hold(slices.Concat([]slot{c.before, c.t}, earlier), slices.Concat([]graph.Node{from, to}, starts))
-	step := interval{from: held[0], to: held[1], length: g.Sub(held[1], held[0]), y: held[2:][:len(c.y)], drift: held[2+len(c.y):]}
+	ends := []slot{c.before, c.t}
+	if c.order > 0 {
+		ends[1] = c.slot() // a series may stop short of it
+	}
+	held := w.hold(slices.Concat(ends, earlier), slices.Concat([]graph.Node{from, to}, starts))
+	return interval{from: held[0], to: held[1], length: g.Sub(held[1], held[0]), y: held[2:][:len(c.y)], drift: held[2+len(c.y):]}
+}
 
+// writeStep writes one try at a step: it works out the stages, and judges them.
+func (c *compiler) writeStep(staged, pivoting bool) routine {
+	g, w := c.g, &writer{planBuilder: &c.planBuilder, fuse: true, staged: staged}
+	step := c.beginStep(w)
 	rates := w.function(1+len(c.y), func(point []graph.Node) []graph.Node { return c.at(point[0], point[1:], c.rates) })
 	var f factored
 	if !c.method.explicit() {
@@ -59,15 +67,21 @@ func (c *compiler) writeStep(staged, pivoting bool) routine {
 	}
 
 	ends, errors := c.writeEnds(w, step, k)
-	allowances := c.writeAllowances(w, step, ends)
+	sizes, falling := make([]graph.Node, len(ends)), make([]graph.Node, len(ends))
+	for i, y := range step.y {
+		sizes[i], falling[i] = g.Greater(g.Abs(ends[i]), g.Abs(y)), g.Lt(g.Abs(ends[i]), g.Abs(y))
+	}
+	allowances := c.writeAllowances(w, step, sizes, falling)
+	outruns := graph.Zero
+	if !c.method.explicit() {
+		outruns = c.outrunsGrowth(f, allowances)
+	}
 	ratio := g.Mul(c.errorRatio(errors, allowances), g.Select(c.passesKink(step, ends), g.Const(kinkDistrust), graph.One))
-	ratio = g.Greater(c.hazardRatio(step, ends, k, f, allowances), ratio)
-	// Greater drops a NaN, so it is the sum of the new states that shows one.
-	total := reduce(ends, g.Add)
-	ratio = g.Add(ratio, g.Sub(total, total))
+	ratio = g.Greater(c.hazardRatio(step, ends, [2][]graph.Node{c.risesAt(0, k), c.risesAt(1, k)}, outruns), ratio)
+	ratio = withNaNOf(g, ratio, ends)
 	lost := c.writeDrift(w, carried, errors, allowances)
 	c.writeFadings(w, step)
-	c.writeControl(w, step, ratio, lost)
+	c.writeControl(w, step, ratio, ratio, lost)
 	return w.done()
 }
 
@@ -142,15 +156,31 @@ func (c *compiler) errorRatio(errors []stepError, allowances []allowance) graph.
 	return reduce(ratios, g.Greater)
 }
 
+// risesAt returns the slopes of the dense output at the start (0) or the end (1), times the step.
+func (c *compiler) risesAt(x float64, k [][]graph.Node) []graph.Node {
+	weights := make([]float64, len(k))
+	for stage, p := range c.method.dense {
+		weights[stage] = p[0] + x*(float64(2*p[1])+float64(3*p[2])+float64(4*p[3]))
+	}
+	rises := make([]graph.Node, len(c.y))
+	for i := range rises {
+		rises[i] = combine(c.g, graph.Zero, weights, k, i)
+	}
+	return rises
+}
+
 // hazardRatio is above 1 if the step has passed something that its error does not show.
-func (c *compiler) hazardRatio(step interval, ends []graph.Node, k [][]graph.Node, f factored, allowances []allowance) graph.Node {
+func (c *compiler) hazardRatio(step interval, ends []graph.Node, rises [2][]graph.Node, outruns graph.Node) graph.Node {
 	const halving = 30 // the ratio that about halves the step
 	g := c.g
-	passes := c.passesPole(step, ends)
-	if !c.method.explicit() {
-		passes = g.Or(passes, c.outrunsGrowth(f, allowances))
-	}
-	return g.Greater(g.Select(passes, g.Const(halving), graph.Zero), c.pulseRatio(step, ends, k))
+	passes := g.Or(c.passesPole(step, ends), outruns)
+	return g.Greater(g.Select(passes, g.Const(halving), graph.Zero), c.pulseRatio(step, ends, rises))
+}
+
+// withNaNOf returns the ratio, or NaN unless all the values are finite. Greater drops a NaN.
+func withNaNOf(g *graph.Graph, ratio graph.Node, values []graph.Node) graph.Node {
+	total := reduce(values, g.Add)
+	return g.Add(ratio, g.Sub(total, total))
 }
 
 // reduce joins terms as a tree, which has less latency than a chain.
@@ -165,20 +195,23 @@ func reduce(terms []graph.Node, join func(a, b graph.Node) graph.Node) graph.Nod
 	return join(reduce(terms[:half], join), reduce(terms[half:], join))
 }
 
-// writeControl accepts or rejects the step and sizes the next, by Gustafsson's
-// predictive rule (Hairer and Wanner, Solving ODEs II, IV.8).
-func (c *compiler) writeControl(w *writer, step interval, ratio, lost graph.Node) {
+// writeControl accepts or rejects the step by its ratio, and sizes the next. After an
+// accepted step it goes by the ratio that is foreseen, which leaves out what a series sees
+// to by itself. Stages follow Gustafsson's predictive rule (Hairer and Wanner, Solving ODEs II, IV.8).
+func (c *compiler) writeControl(w *writer, step interval, ratio, foreseen, lost graph.Node) {
 	g, h, number := c.g, step.length, c.g.Const
 	now := g.Abs(step.from)
 	relief := g.Lesser(g.Scale(1/coarseRelTol, c.relTol.Node), graph.One)
-	ratio = g.Mul(ratio, g.Select(g.Lt(h, g.Scale(nearlyFinest, now)), relief, graph.One))
-	accepted := g.Le(ratio, graph.One)
+	relief = g.Select(g.Lt(h, g.Scale(nearlyFinest, now)), relief, graph.One)
+	accepted := g.Le(g.Mul(ratio, relief), graph.One)
 
-	// The power -3/16 stands in for -1/5, as it needs only square roots.
-	fourth := g.Sqrt(g.Sqrt(g.Greater(number(1e-9), ratio)))
-	ideal := g.Div(g.Sqrt(g.Sqrt(fourth)), fourth)
-	idealStep := g.Mul(h, g.Lesser(ideal, number(2.4)))
-	trend := g.Select(accepted, g.Lesser(g.Div(g.Mul(h, ideal), c.idealBefore.Node), graph.One), graph.One)
+	guide := g.Mul(g.Select(accepted, foreseen, ratio), relief)
+	ideal := g.RoughExp2(g.Scale(-3.0/16, g.RoughLog2(g.Abs(g.Greater(number(1e-9), guide)))))
+	trend := graph.One
+	if c.order == 0 {
+		trend = g.Select(accepted, g.Lesser(g.Div(g.Mul(h, ideal), c.idealBefore.Node), graph.One), graph.One)
+		w.put(c.idealBefore, g.Select(accepted, g.Mul(h, g.Lesser(ideal, number(2.4))), c.idealBefore.Node))
+	}
 	ceiling := g.Select(c.accepted.Node, number(mostGrowth), graph.One)
 	growth := g.Lesser(g.Greater(g.Mul(g.Scale(safety, ideal), trend), number(leastGrowth)), ceiling)
 
@@ -194,7 +227,6 @@ func (c *compiler) writeControl(w *writer, step interval, ratio, lost graph.Node
 	w.put(c.accepted, accepted)
 	w.put(c.spoilt, g.And(g.Not(accepted), g.Or(c.spoilt.Node, g.IsNaN(ratio))))
 	w.put(c.nextStep, next)
-	w.put(c.idealBefore, g.Select(accepted, idealStep, c.idealBefore.Node))
 	w.put(c.tries, tries)
 	w.put(c.passes, g.Add(c.passes.Node, accepted))
 	w.put(c.stuck, stuck)

@@ -23,24 +23,23 @@ const (
 
 // allowance is what a step may get wrong in one state.
 type allowance struct {
-	size      graph.Node // the larger of the state's sizes at the ends of the step
+	size      graph.Node // the larger of the state's sizes at the ends of the step, or for a series at its start
 	floor     graph.Node
 	tolerance graph.Node
 }
 
 // writeAllowances also raises the states' largest sizes.
-func (c *compiler) writeAllowances(w *writer, step interval, ends []graph.Node) []allowance {
+func (c *compiler) writeAllowances(w *writer, step interval, sizes, falling []graph.Node) []allowance {
 	g := c.g
 	allowances := make([]allowance, len(c.y))
 	leverages := c.at(step.from, step.y, c.leverages)
 	for i, y := range step.y {
-		before, after := g.Abs(y), g.Abs(ends[i])
-		size, largest := g.Greater(after, before), g.Greater(before, c.largest[i].Node)
+		size, largest := sizes[i], g.Greater(g.Abs(y), c.largest[i].Node)
 		coarse := g.FMA(c.absTol.Node, largest, c.leeway[i].Node)
 		floor := g.FMA(c.depth.Node, coarse, c.noise[i].Node)
 		if leverages[i] != graph.Zero {
 			felt := g.Add(g.Div(c.deepRelTol.Node, leverages[i]), c.noise[i].Node)
-			floor = g.Select(g.Lt(after, before), g.Lesser(felt, floor), floor)
+			floor = g.Select(falling[i], g.Lesser(felt, floor), floor)
 		}
 		deep := g.Lesser(g.Mul(c.deepRelTol.Node, size), coarse)
 		allowances[i] = allowance{size, floor, g.Greater(g.FMA(c.relTol.Node, size, floor), deep)}
@@ -112,7 +111,11 @@ func (l *lane) setTolerances() {
 	l.set(p.absTol, rung.absTol)
 	l.set(p.deepRelTol, rung.deepRelTol)
 	l.set(p.depth, rung.depth)
-	l.set(p.longestShare, 1/max(p.leastSteps, l.nominal.leastSteps))
+	leastSteps := max(p.leastSteps, l.nominal.leastSteps)
+	if l.scout != nil && p.order > 0 {
+		leastSteps = max(leastSteps, scoutedSteps)
+	}
+	l.set(p.longestShare, 1/leastSteps)
 	l.set(p.lastResort, 0)
 	if l.rung == topRung {
 		l.set(p.lastResort, lastResortShare)

@@ -1,0 +1,109 @@
+package ode
+
+import (
+	"math"
+	"slices"
+
+	"github.com/simkern/simkern/solvers/graph"
+)
+
+// The choice between the series and Rodas5P changes only how long a run takes. It is made
+// first for the system, then by its pilots (nominal.go), and last by each run as it goes.
+
+// seriesTightening divides the default tolerances, as a digit costs a series little.
+const seriesTightening = 50
+
+// forSeries returns the resolved options with the tolerances at which a series begins.
+func (o Options) forSeries(chosen bool) Options {
+	if !chosen {
+		o.RelTol, o.AbsTol = o.RelTol/seriesTightening, o.AbsTol/seriesTightening
+	}
+	return o
+}
+
+// orderFor returns the order at which a series does about the least work.
+func orderFor(relTol float64) int {
+	return max(driftOrder+1, int(math.Round(3.5-float64(graph.Log(relTol)/2))))
+}
+
+// suitsSeries tells if the series of a system's rates can be written, and are worth trying.
+func (s System) suitsSeries(order int) bool {
+	const mostWork = 60_000 // operations of a step, which grow as the square of the order
+	rates := make([]graph.Node, len(s.States))
+	for i, state := range s.States {
+		if state.Algebraic {
+			return false
+		}
+		rates[i] = state.Rate
+	}
+	return s.seriesWork(rates, order) <= mostWork && !s.startsStiff(rates)
+}
+
+func (s System) seriesWork(rates []graph.Node, order int) int {
+	t := &traits{g: s.Graph, inputs: map[graph.Node]trait{}}
+	for _, variable := range s.Graph.Variables(rates...) {
+		if bank, _, _ := s.Graph.Variable(variable); bank != Parameters {
+			t.inputs[variable] = onState
+		}
+	}
+	work := 8 * order * len(rates)
+	for _, n := range s.Graph.Reachable(rates...) {
+		switch op := s.Graph.Op(n); {
+		case t.of(n) == 0 || op == graph.OpVar:
+		case t.formOf(op, s.Graph.Args(n)) == nonlinear:
+			work += order * order
+		default:
+			work += order
+		}
+	}
+	return work
+}
+
+// startsStiff tells if some state, at the nominal start, forgets far faster than both the
+// span and the usual state. That saves compiling a series that the pilots would give up.
+func (s System) startsStiff(rates []graph.Node) bool {
+	const perSpan, perUsual = 1000, 30
+	if len(rates) == 0 {
+		return false
+	}
+	g, start, states := graph.New(), make([]float64, len(rates)), make([]graph.Node, len(rates))
+	for i, state := range s.States {
+		start[i], states[i] = s.Graph.Eval(state.Initial, s.nominalWithSeries()), g.Var(States, i)
+	}
+	slopes := make([]graph.Node, len(rates))
+	for i, row := range g.Jacobian(g.Copy(s.Graph, rates, g.Var), states) {
+		if at := slices.IndexFunc(row, func(p graph.Partial) bool { return p.Column == i }); at >= 0 {
+			slopes[i] = g.Abs(row[at].Node)
+		}
+	}
+	speeds := make([]float64, len(rates))
+	g.Evaluator(slopes...).Eval(speeds, s.nominalWithSeries(), start, []float64{s.Start})
+	fastest := slices.Max(speeds)
+	return finite(fastest) && fastest*(s.End-s.Start) > perSpan && fastest > perUsual*typicalSize(speeds)
+}
+
+// nominalWithSeries adds the parameters that follow a series, whose values are unknown.
+func (s System) nominalWithSeries() []float64 {
+	if s.Scheduling == nil {
+		return s.Nominal
+	}
+	return slices.Concat(s.Nominal, slices.Repeat([]float64{math.NaN()}, len(s.Scheduling.Changing)))
+}
+
+// provesStiff tells if Rodas5P would do the whole run sooner than the series does the rest.
+// The fifth term shows how many steps that would take for this one.
+func (l *lane) provesStiff() bool {
+	const worthwhile, leastSteps = 0.5, 200
+	p, most := l.plan, 0.0
+	for i, y := range p.y {
+		most = max(most, math.Abs(l.get(p.k[4][i]))/l.tolerance(i, l.get(y)))
+	}
+	l.worth += float64(l.get(p.share) * graph.Pow(most, 0.2))
+	l.reviews++
+	end := l.end
+	if l.searching() {
+		end = l.search.until
+	}
+	left := (end - l.get(p.t)) / (l.get(p.t) - l.get(p.before))
+	return l.worth < worthwhile*l.reviews && left > leastSteps
+}

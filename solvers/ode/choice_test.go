@@ -1,0 +1,59 @@
+package ode
+
+import (
+	"math"
+	"slices"
+	"testing"
+)
+
+// y follows sin t at the rate k, and the exact solution is sin t + exp(−kt).
+func follower(t *testing.T, nominal string) *sketch {
+	return newSketch(t, 30, "k = "+nominal, "y = 1 : -k*(y - sin(t)) + cos(t)", "a = 1 : -a/9", "b = 1 : -b/8")
+}
+
+func TestEachRunFindsItsOwnMethod(t *testing.T) {
+	s := follower(t, "1")
+	outputs, rows := Outputs{Finals: s.nodes("y")}, [][]float64{{0.1}, {1e7}, {3}, {3e3}}
+	together := s.runRows(outputs, Options{}, rows...)
+	for i, row := range rows {
+		expectClose(t, row, together[i].Finals, []float64{math.Sin(30) + math.Exp(-30*row[0])}, 1e-4)
+		expectClose(t, row, together[i].Finals, s.run(outputs, Options{}, row).Finals, 0)
+		byRodas := slices.Equal(together[i].Finals, s.run(outputs, Options{Method: Rodas5P}, row).Finals)
+		if stiff := row[0] > 100; byRodas != stiff {
+			t.Errorf("at the rate %g, the use of Rodas5P is %v", row[0], byRodas)
+		}
+	}
+}
+
+func TestAStiffSystemGetsNoSeries(t *testing.T) {
+	for nominal, want := range map[string]bool{"1": true, "1e5": false} {
+		if got := follower(t, nominal).suitsSeries(10); got != want {
+			t.Errorf("at the rate %s, the series is tried: %v", nominal, got)
+		}
+	}
+	// This one is stiff only later on, which its pilots find.
+	late := newSketch(t, 30, "y = 0 : -1e5*c*(y - sin(t))", "c = 0 : 1")
+	if late.compile(Outputs{}, Options{}).first.plan.order != 0 {
+		t.Error("every run would try the series first")
+	}
+}
+
+func TestASeriesReachesManyDigitsInFewSteps(t *testing.T) {
+	s := newSketch(t, 20*math.Pi, "x = 0.5 : u", "y = 0 : v", "u = 0 : -x/pow(x*x + y*y, 1.5)", "v = sqrt(3) : -y/pow(x*x + y*y, 1.5)")
+	orbits := s.run(Outputs{Finals: s.nodes("x", "v")}, Options{RelTol: 1e-12})
+	expectClose(t, "after ten orbits", orbits.Finals, []float64{0.5, math.Sqrt(3)}, 1e-10)
+	if orbits.Steps > 600 {
+		t.Errorf("that took %d steps", orbits.Steps)
+	}
+}
+
+// All the terms of these series vanish at the start, or the series holds only up to a kink.
+func TestASeriesSeesBeyondItsTerms(t *testing.T) {
+	for rate, want := range map[string]float64{
+		"pow(t, 20)*21":              math.Pow(2, 21),
+		"abs(c - 0.7)":               (0.7*0.7 + 1.3*1.3) / 2,
+		"max(0, 1e-4 - (c-1)*(c-1))": 4e-6 / 3,
+	} {
+		newSketch(t, 2, "y = 0 : "+rate, "c = 0 : 1").expectFinals([]Method{Auto}, 1e-5, want)
+	}
+}
