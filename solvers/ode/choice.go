@@ -26,20 +26,26 @@ func orderFor(relTol float64) int {
 	return max(driftOrder+1, int(math.Round(3.5-float64(graph.Log(relTol)/2))))
 }
 
-// suitsSeries tells if the series of a system's rates can be written, and are worth trying.
-func (s System) suitsSeries(order int) bool {
+// suitsSeries tells if the series of a system's rates can be written, and are worth compiling.
+// If they would need many steps, it asks how many Rodas5P needs.
+func (s System) suitsSeries(order int, rodas func() (*family, error)) bool {
 	const mostWork = 60_000 // operations of a step, which grow as the square of the order
-	rates := make([]graph.Node, len(s.States))
-	for i, state := range s.States {
-		if state.Algebraic {
-			return false
-		}
-		rates[i] = state.Rate
+	if slices.ContainsFunc(s.States, func(s State) bool { return s.Algebraic }) || s.seriesWork(order) > mostWork {
+		return false
 	}
-	return s.seriesWork(rates, order) <= mostWork && !s.startsStiff(rates)
+	least := s.leastSeriesSteps()
+	if least < fewSteps {
+		return true
+	}
+	sure, err := rodas()
+	return err == nil && least < float64(sure.steps)
 }
 
-func (s System) seriesWork(rates []graph.Node, order int) int {
+// fewSteps are not worth a change of method.
+const fewSteps = 200
+
+func (s System) seriesWork(order int) int {
+	rates := s.rates()
 	t := &traits{g: s.Graph, inputs: map[graph.Node]trait{}}
 	for _, variable := range s.Graph.Variables(rates...) {
 		if bank, _, _ := s.Graph.Variable(variable); bank != Parameters {
@@ -59,27 +65,21 @@ func (s System) seriesWork(rates []graph.Node, order int) int {
 	return work
 }
 
-// startsStiff tells if some state, at the nominal start, forgets far faster than both the
-// span and the usual state. That saves compiling a series that the pilots would give up.
-func (s System) startsStiff(rates []graph.Node) bool {
-	const perSpan, perUsual = 1000, 30
-	if len(rates) == 0 {
-		return false
-	}
-	g, start, states := graph.New(), make([]float64, len(rates)), make([]graph.Node, len(rates))
+// leastSeriesSteps goes by the state that forgets fastest, at the nominal start.
+func (s System) leastSeriesSteps() float64 {
+	const lifetimesInAStep = 2
+	g, n, nominal := graph.New(), len(s.States), s.nominalWithSeries()
+	start, states, slopes := make([]float64, n), make([]graph.Node, n), make([]graph.Node, n)
 	for i, state := range s.States {
-		start[i], states[i] = s.Graph.Eval(state.Initial, s.nominalWithSeries()), g.Var(States, i)
+		start[i], states[i] = s.Graph.Eval(state.Initial, nominal), g.Var(States, i)
 	}
-	slopes := make([]graph.Node, len(rates))
-	for i, row := range g.Jacobian(g.Copy(s.Graph, rates, g.Var), states) {
-		if at := slices.IndexFunc(row, func(p graph.Partial) bool { return p.Column == i }); at >= 0 {
-			slopes[i] = g.Abs(row[at].Node)
+	for i, row := range g.Jacobian(g.Copy(s.Graph, s.rates(), g.Var), states) {
+		if own := slices.IndexFunc(row, func(p graph.Partial) bool { return p.Column == i }); own >= 0 {
+			slopes[i] = g.Select(g.IsFinite(row[own].Node), g.Neg(row[own].Node), graph.Zero)
 		}
 	}
-	speeds := make([]float64, len(rates))
-	g.Evaluator(slopes...).Eval(speeds, s.nominalWithSeries(), start, []float64{s.Start})
-	fastest := slices.Max(speeds)
-	return finite(fastest) && fastest*(s.End-s.Start) > perSpan && fastest > perUsual*typicalSize(speeds)
+	fastest := g.Eval(reduce(slopes, g.Greater), nominal, start, []float64{s.Start})
+	return fastest * (s.End - s.Start) / lifetimesInAStep
 }
 
 // nominalWithSeries adds the parameters that follow a series, whose values are unknown.
@@ -93,7 +93,7 @@ func (s System) nominalWithSeries() []float64 {
 // provesStiff tells if Rodas5P would do the whole run sooner than the series does the rest.
 // The fifth term shows how many steps that would take for this one.
 func (l *lane) provesStiff() bool {
-	const worthwhile, leastSteps = 0.5, 200
+	const worthwhile = 0.5
 	p, most := l.plan, 0.0
 	for i, y := range p.y {
 		most = max(most, math.Abs(l.get(p.k[4][i]))/l.tolerance(i, l.get(y)))
@@ -105,5 +105,5 @@ func (l *lane) provesStiff() bool {
 		end = l.search.until
 	}
 	left := (end - l.get(p.t)) / (l.get(p.t) - l.get(p.before))
-	return l.worth < worthwhile*l.reviews && left > leastSteps
+	return l.worth < worthwhile*l.reviews && left > fewSteps
 }

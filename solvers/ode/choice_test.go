@@ -8,7 +8,7 @@ import (
 
 // y follows sin t at the rate k, and the exact solution is sin t + exp(−kt).
 func follower(t *testing.T, nominal string) *sketch {
-	return newSketch(t, 30, "k = "+nominal, "y = 1 : -k*(y - sin(t)) + cos(t)", "a = 1 : -a/9", "b = 1 : -b/8")
+	return newSketch(t, 30, "k = "+nominal, "y = 1 : -k*(y - sin(t)) + cos(t)")
 }
 
 func TestEachRunFindsItsOwnMethod(t *testing.T) {
@@ -26,15 +26,18 @@ func TestEachRunFindsItsOwnMethod(t *testing.T) {
 }
 
 func TestAStiffSystemGetsNoSeries(t *testing.T) {
-	for nominal, want := range map[string]bool{"1": true, "1e5": false} {
-		if got := follower(t, nominal).suitsSeries(10); got != want {
-			t.Errorf("at the rate %s, the series is tried: %v", nominal, got)
+	for name, c := range map[string]struct {
+		*sketch
+		series bool
+	}{
+		"mild":           {follower(t, "1"), true},
+		"stiff":          {follower(t, "1e5"), false},
+		"stiff later on": {newSketch(t, 30, "y = 0 : -1e5*c*(y - sin(t))", "c = 0 : 1"), false},
+		"merely long":    {newSketch(t, 900, "y = 0 : sin(3*t) - y"), true},
+	} {
+		if got := c.compile(Outputs{}, Options{}).first.plan.order > 0; got != c.series {
+			t.Errorf("%s: the series goes first: %v", name, got)
 		}
-	}
-	// This one is stiff only later on, which its pilots find.
-	late := newSketch(t, 30, "y = 0 : -1e5*c*(y - sin(t))", "c = 0 : 1")
-	if late.compile(Outputs{}, Options{}).first.plan.order != 0 {
-		t.Error("every run would try the series first")
 	}
 }
 

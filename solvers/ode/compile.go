@@ -98,7 +98,7 @@ func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan
 func (c *compiler) layOut(system System, outputs Outputs) {
 	for _, s := range []*slot{&c.before, &c.t, &c.accepted, &c.nextStep, &c.idealBefore, &c.stop, &c.wake, &c.tries, &c.review, &c.passes,
 		&c.stuck, &c.calls, &c.cut, &c.stalled, &c.spoilt, &c.reach, &c.x, &c.when, &c.jump, &c.span, &c.longestShare,
-		&c.relTol, &c.absTol, &c.deepRelTol, &c.depth, &c.lastResort, &c.losing, &c.lostNow, &c.share} {
+		&c.relTol, &c.absTol, &c.deepRelTol, &c.depth, &c.lastResort, &c.losing, &c.lostNow, &c.share, &c.output, &c.passedOutput} {
 		*s = c.slot()
 	}
 	c.since, c.after = c.fixedSlots(1)[0], c.fixedSlots(1)[0]
@@ -140,11 +140,7 @@ func (s System) isHeld(state int) bool {
 
 // clocks tells which states have a rate that reads no moving state.
 func (s System) clocks() []bool {
-	g := s.Graph
-	rates := make([]graph.Node, len(s.States))
-	for i, state := range s.States {
-		rates[i] = state.Rate
-	}
+	g, rates := s.Graph, s.rates()
 	moves := make([]bool, g.Len())
 	for _, n := range g.Reachable(rates...) {
 		bank, i, isVariable := g.Variable(n)

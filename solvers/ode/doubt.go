@@ -48,6 +48,7 @@ func (r *Result) value(d doubt) float64 {
 type readings struct {
 	read           routine
 	values, errors []slot
+	allSure        slot // as nearly always
 	// measure works out the sizes, beside their own, that they may be judged against.
 	measure    routine
 	yardsticks []slot
@@ -120,8 +121,10 @@ func (c *compiler) leastErrors(quantities []graph.Node, estimates []estimate) []
 	return least
 }
 
-func (c *compiler) writeReadings(quantities []graph.Node, estimates []estimate) (r readings) {
-	g, w := c.g, c.write()
+// writeReadings finishes the routine that w has begun.
+func (c *compiler) writeReadings(w *writer, quantities []graph.Node, estimates []estimate) (r readings) {
+	g := c.g
+	sure := []graph.Node{graph.One}
 	for i, least := range c.leastErrors(quantities, estimates) {
 		e := estimates[i]
 		if least != graph.Zero {
@@ -129,6 +132,12 @@ func (c *compiler) writeReadings(quantities []graph.Node, estimates []estimate) 
 		}
 		kept := w.keep([]graph.Node{e.value, e.error})
 		r.values, r.errors = append(r.values, kept[0]), append(r.errors, kept[1])
+		size := g.Greater(g.Sub(g.Const(-nothing), e.value), e.value)
+		sure = append(sure, g.Le(g.FMA(g.Const(-c.doubtfulShare), size, e.error), graph.Zero))
+	}
+	if len(quantities) > 0 {
+		r.allSure = c.slot()
+		w.put(r.allSure, reduce(sure, g.And))
 	}
 	r.read = w.done()
 
@@ -176,20 +185,23 @@ func (c *compiler) writeEndings(finals, peaked []graph.Node) readings {
 		atEnd := g.Or(g.Gt(e.value, peak.Node), g.Eq(peak.Node, g.Const(math.Inf(-1))))
 		e.value, e.error = g.Select(atEnd, e.value, peak.Node), g.Select(atEnd, e.error, c.peakErrors[i].Node)
 	}
-	return c.writeReadings(quantities, estimates)
+	return c.writeReadings(c.write(), quantities, estimates)
 }
 
 // weigh lists the values in doubt among those just read. name says which value each is.
 func (l *lane) weigh(r *readings, name func(quantity int) (valueKind, int)) {
-	if l.once {
-		return
+	if len(r.values) > 0 && !l.once && (l.doubtAll || l.get(r.allSure) == 0) {
+		l.weighEach(r, name)
 	}
+}
+
+func (l *lane) weighEach(r *readings, name func(quantity int) (valueKind, int)) {
 	share, doubtAll, measured := l.plan.doubtfulShare, l.doubtAll, false
 	column, width, errors := l.column, l.width, r.errors[:len(r.values)]
 	for i, s := range r.values {
 		value, err := column[s.index*width], column[errors[i].index*width]
 		if err < share*value && !doubtAll {
-			continue // as nearly all do
+			continue
 		}
 		if value < 0 && value > -nothing {
 			l.set(s, 0)

@@ -3,6 +3,7 @@ package ode
 import (
 	"context"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/simkern/simkern/solvers/lanes"
@@ -10,7 +11,7 @@ import (
 )
 
 // engine runs a plan on one goroutine. The programs step all lanes at once. Go code
-// tends a lane only when it calls: to record outputs, at a stop, or in trouble.
+// tends a lane only to record outputs, and when it calls: at a stop, or in trouble.
 type engine struct {
 	plan     *plan
 	frame    []float64
@@ -23,7 +24,7 @@ type engine struct {
 
 	ctx     context.Context
 	waiting []job
-	busy    int
+	busy    uint64 // a bit for each lane
 }
 
 // job is one run.
@@ -43,6 +44,7 @@ type lane struct {
 	job                      // its result is nil if the lane is idle
 	column         []float64 // slot i is column[i*width]
 	width          int
+	bit            uint64
 	start, end     float64
 	stale          bool // something has changed on which the hoisted terms depend
 	recorded       int  // output times
@@ -75,7 +77,7 @@ func newEngine(p *plan, nominal *nominal) *engine {
 		}
 	}
 	for i := range e.lanes {
-		e.lanes[i] = lane{engine: e, column: e.frame[i:], width: p.width}
+		e.lanes[i] = lane{engine: e, column: e.frame[i:], width: p.width, bit: 1 << i}
 	}
 	return e
 }
@@ -132,7 +134,7 @@ func (e *engine) integrate(ctx context.Context, jobs []job) error {
 		e.lanes[i].job = job{}
 		e.lanes[i].refill()
 	}
-	for cancelled := ctx.Done(); e.busy > 0; {
+	for cancelled := ctx.Done(); e.busy != 0; {
 		select {
 		case <-cancelled:
 			return ctx.Err()
@@ -149,16 +151,15 @@ func (e *engine) advance() {
 	e.run(p.step)
 	e.run(p.watch)
 	calling, anyCut := e.calling[:0], false
-	for i, calls := range e.frame[p.calls.index*p.width:][:p.width] {
-		if l := &e.lanes[i]; calls != 0 && l.result != nil {
-			calling = append(calling, l)
-			if l.get(p.lostNow) != 0 {
-				l.noteLoss()
-			}
-			if l.get(p.cut) != 0 {
-				anyCut = true
-				l.locate()
-			}
+	for left := e.marked(p.calls); left != 0; left &= left - 1 {
+		l := &e.lanes[bits.TrailingZeros64(left)]
+		calling = append(calling, l)
+		if l.get(p.lostNow) != 0 {
+			l.noteLoss()
+		}
+		if l.get(p.cut) != 0 {
+			anyCut = true
+			l.locate()
 		}
 	}
 	e.calling = calling
@@ -190,77 +191,13 @@ func (l *lane) report() {
 	}
 }
 
-// recordWithinSteps records the output times that the last steps have passed. One that
-// is at the very end of a step waits, as events there come first.
-func (e *engine) recordWithinSteps() {
-	p := e.plan
-	for {
-		var due uint64
-		for i, l := range e.calling {
-			if l.aimWithinStep(l.nextOutput()) {
-				due |= 1 << i
-			}
-		}
-		if due == 0 {
-			return
-		}
-		e.run(p.curves.read)
-		for i, l := range e.calling {
-			if due&(1<<i) != 0 {
-				l.record()
-			}
-		}
+// marked returns the busy lanes in which a condition holds, as bits. It does not branch, as no
+// processor can foresee them.
+func (e *engine) marked(condition slot) (marks uint64) {
+	const bitOfOne = 61
+	row := e.frame[condition.index*e.plan.width:][:e.plan.width]
+	for i := len(row) - 1; i >= 0; i-- {
+		marks = marks<<1 | math.Float64bits(row[i])>>bitOfOne&1
 	}
-}
-
-// aimWithinStep prepares to observe at a time, if the last step has passed it.
-func (l *lane) aimWithinStep(when float64) bool {
-	p := l.plan
-	if when > l.get(p.t) || l.get(p.accepted) == 0 {
-		return false
-	}
-	before := l.get(p.before)
-	length := l.get(p.t) - before
-	if when-before+instant(when) >= float64(l.get(p.reach)*length) {
-		return false
-	}
-	l.set(p.x, (when-before)/length)
-	l.set(p.when, when)
-	return true
-}
-
-// record copies out the curves that were just observed, for the next output time.
-func (l *lane) record() {
-	curves, column, width := l.result.Curves, l.column, l.width
-	at, stride := l.recorded, len(l.plan.times)
-	l.dropTraces()
-	l.weigh(&l.plan.curves, func(curve int) (valueKind, int) { return curveValue, curve*stride + l.recorded })
-	for _, s := range l.plan.curves.values {
-		curves[at] = column[s.index*width]
-		at += stride
-	}
-	l.recorded++
-	l.setWake()
-}
-
-func (l *lane) nextOutput() float64 {
-	if l.recorded == len(l.plan.times) || l.searching() {
-		return math.Inf(1)
-	}
-	return l.plan.times[l.recorded]
-}
-
-func (l *lane) setWake() {
-	wake := min(l.nextOutput(), l.nextReading())
-	if l.awaitsOpening {
-		wake = math.Inf(-1)
-	}
-	l.set(l.plan.wake, wake)
-}
-
-// observeNow works out the curves of the present state.
-func (l *lane) observeNow(when float64) {
-	l.set(l.plan.x, 1)
-	l.set(l.plan.when, when)
-	l.run(l.plan.curves.read)
+	return marks & e.busy
 }

@@ -46,14 +46,13 @@ func (c *compiler) writeFadings(w *writer, step interval) {
 }
 
 func (c *compiler) writeCurves(curves []graph.Node) readings {
-	r := c.writeReadings(curves, c.estimatesOf(c.when.Node, c.x.Node, curves))
-	r.fadings = make([]*fading, len(curves))
-	w, starts := c.write(), c.within(graph.Zero, curves)
+	w, starts, fadings := c.write(), c.within(graph.Zero, curves), make([]*fading, len(curves))
 	for i, f := range c.fadings {
-		r.fadings[f.curve] = &c.fadings[i]
+		fadings[f.curve] = &c.fadings[i]
 		w.put(f.start, starts[f.curve])
 	}
-	c.fadingStarts = w.done()
+	r := c.writeReadings(w, curves, c.estimatesOf(c.when.Node, c.x.Node, curves))
+	r.fadings = fadings
 	return r
 }
 
@@ -71,7 +70,6 @@ func (l *lane) hasDiedAway(f *fading, value, err float64, sure bool) bool {
 		return true
 	}
 	// The start of the step tells dying away from passing through zero, and from growing back.
-	l.run(l.plan.fadingStarts)
 	start := math.Abs(l.get(f.start))
 	if start >= level || math.Abs(value) > start && math.Signbit(value) == math.Signbit(l.get(f.start)) {
 		return false

@@ -11,6 +11,7 @@ type family struct {
 	plan    *plan                           // the first
 	nominal nominal
 	scales  []float64
+	steps   int // of the nominal run
 	// mostlyFails says that the nominal run failed, or most of those near it.
 	mostlyFails bool
 }

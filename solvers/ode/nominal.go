@@ -53,7 +53,7 @@ func (c *crew) findSizes(parameters []float64) error {
 		if err := c.integrate(context.Background(), []job{run}); err != nil {
 			return err
 		}
-		c.scales, c.mostlyFails = found.curveScales(), found.Failure != nil
+		c.scales, c.steps, c.mostlyFails = found.curveScales(), found.Steps, found.Failure != nil
 		if found.brokeDown() || c.mostlyFails && c.plan.order > 0 {
 			return nil
 		}

@@ -54,7 +54,8 @@ type plan struct {
 	nextStep, idealBefore slot
 	span                  slot // of the run, or of its present leg on the way to a steady state
 	longestShare          slot // of the span, that a step may take
-	stop, wake            slot // the next stop, and the next output time
+	stop, wake            slot // the next stop, and the next reading of the schedule
+	output, passedOutput  slot // the next output time, and whether the step has reached it
 	tries, review         slot // steps so far, rejected ones included, and their number at the next review
 	passes                slot // accepted steps since the last review
 	stuck, calls          slot // calls asks for the Go code
@@ -70,7 +71,6 @@ type plan struct {
 	crossed, crossing []slot // whether it has come, and whether it holds now
 	peaks, peakErrors []slot
 	curves, endings   readings // the endings are the finals and then the peaks
-	fadingStarts      routine  // works out the fading curves at the start of the step
 	fadings           []fading
 	remote            []int // curves; see findRemote
 	presentRates      []slot
@@ -96,3 +96,6 @@ func (p *plan) movingIndex(s slot) int {
 	}
 	return s.index - p.y[0].index
 }
+
+// reacts tells if anything but the rates can change at a stop.
+func (p *plan) reacts() bool { return len(p.survey)+len(p.dates) > 0 || p.constraints != nil }

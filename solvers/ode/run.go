@@ -4,16 +4,14 @@ import "math"
 
 // refill gives the lane the next run that gets past its start, or leaves it idle.
 func (l *lane) refill() {
-	if l.result != nil {
-		l.job, l.busy = job{}, l.busy-1
-	}
+	l.busy &^= l.bit
 	for len(l.waiting) > 0 {
 		l.job, l.waiting = l.waiting[0], l.waiting[1:]
 		l.startAt(l.nominal.rung)
 		l.guesses, l.result.Steps = l.guesses[:0], 0
 		l.result.Failure = l.launch()
 		if l.result.Failure == nil && !l.atEnd() {
-			l.busy++
+			l.busy |= l.bit
 			return
 		}
 		if l.result.Failure == nil {
@@ -236,7 +234,7 @@ func (l *lane) settle() *Failure {
 	now := l.get(p.t)
 	l.set(p.since, now)
 	l.set(p.reach, 1)
-	atInstant := len(p.survey)+len(p.dates) > 0 || p.constraints != nil
+	atInstant := p.reacts()
 	if atInstant {
 		if failure := l.react(0); failure != nil {
 			return failure

@@ -172,5 +172,5 @@ func (c *compiler) writeScheduledReadings(s *Scheduling) {
 		return
 	}
 	quantities := c.hoist(c.forgiveRoots(s.Readings)...)
-	c.course.readings = c.writeReadings(quantities, c.estimatesOf(c.when.Node, c.x.Node, quantities))
+	c.course.readings = c.writeReadings(c.write(), quantities, c.estimatesOf(c.when.Node, c.x.Node, quantities))
 }

@@ -58,7 +58,7 @@ func Compile(system System, outputs Outputs, options Options) (*Solver, error) {
 	sure.Method = cmp.Or(sure.Method, Rodas5P)
 	second := sync.OnceValues(func() (*family, error) { return newFamily(system, outputs, sure) })
 	// A lone run would not repay the time that a series takes to compile.
-	if options.Method == Auto && !options.Precise && system.suitsSeries(orderFor(resolved.forSeries(options.RelTol != 0).RelTol)) {
+	if options.Method == Auto && !options.Precise && system.suitsSeries(orderFor(resolved.forSeries(options.RelTol != 0).RelTol), second) {
 		series, err := newFamily(system, outputs, options)
 		if err != nil || !series.mostlyFails {
 			return &Solver{series, second}, err

@@ -222,7 +222,10 @@ func (c *compiler) writeControl(w *writer, step interval, ratio, foreseen, lost 
 	stuck := g.Lt(next, g.FMA(number(finestStep), now, g.Scale(shortestStep, c.span.Node)))
 	tries := g.Add(c.tries.Node, graph.One)
 	lost = g.And(g.And(lost, accepted), c.losing.Node)
-	due := g.Or(g.Or(landed, lost), g.And(accepted, g.Gt(step.to, c.wake.Node)))
+	due := g.Or(landed, lost)
+	if c.course != nil {
+		due = g.Or(due, g.And(accepted, g.Gt(step.to, c.wake.Node)))
+	}
 
 	w.put(c.accepted, accepted)
 	w.put(c.spoilt, g.And(g.Not(accepted), g.Or(c.spoilt.Node, g.IsNaN(ratio))))
@@ -230,6 +233,7 @@ func (c *compiler) writeControl(w *writer, step interval, ratio, foreseen, lost 
 	w.put(c.tries, tries)
 	w.put(c.passes, g.Add(c.passes.Node, accepted))
 	w.put(c.stuck, stuck)
+	w.put(c.passedOutput, g.And(accepted, g.Ge(step.to, c.output.Node)))
 	w.put(c.lostNow, lost)
 	w.put(c.calls, g.Or(due, g.Or(stuck, g.Ge(tries, c.review.Node))))
 }

@@ -100,6 +100,14 @@ type Result struct {
 	verdict verdict
 }
 
+func (s System) rates() []graph.Node {
+	rates := make([]graph.Node, len(s.States))
+	for i, state := range s.States {
+		rates[i] = state.Rate
+	}
+	return rates
+}
+
 // CheckSpan refuses a start and an end that cannot be integrated between.
 func CheckSpan(start, end float64) error {
 	if !finite(end-start) || end <= start {
