@@ -10,10 +10,9 @@ import (
 
 // defaultsOf reads the defaults in the head of a study's function, as in ({ noise = 0.05 }) => ...
 // Calling the function shows which options it asks for, but not what it takes in their absence.
+// Call it inside a guard, as a script may replace toString.
 func defaultsOf(function value) (defaults []Option) {
-	var source string
-	_ = function.runtime.Guard(func() error { source = "(" + function.js.String() + ")"; return nil }) // with no source, there are none
-	program, err := parser.ParseFile(nil, "", source, 0, parser.WithDisableSourceMaps)
+	program, err := parser.ParseFile(nil, "", "("+function.js.String()+")", 0, parser.WithDisableSourceMaps)
 	if err != nil {
 		return nil
 	}

@@ -72,7 +72,10 @@ func (l *loader) evaluate(bundle *script.Bundle, quiet bool) (value, *givenOptio
 	top, given := value{js: runtime.Export, runtime: runtime}, &givenOptions{vm: runtime.VM, values: l.options}
 	if build, ok := goja.AssertFunction(top.js); ok {
 		if !quiet {
-			given.defaults = defaultsOf(top)
+			_ = runtime.Guard(func() error { // a function that hides its source has no defaults
+				given.defaults = defaultsOf(top)
+				return nil
+			})
 		}
 		runtime.Quiet = quiet
 		top.js, err = runtime.Call(build, runtime.VM.NewDynamicObject(given))

@@ -71,7 +71,7 @@ func (p *plugin) gatherFunction(function value) error {
 		p.options.asked = nil
 		return nil
 	}
-	p.built = true
+	p.built, p.options.defaults = true, defaultsOf(function)
 	return p.gather(made)
 }
 
@@ -112,7 +112,7 @@ func LoadPlugin(files *script.Files, options map[string]string, environment scri
 	if err != nil {
 		return Similarity{}, err
 	}
-	loaded := Similarity{Files: files, OptionKeys: found.options.asked}
+	loaded := Similarity{Files: files, OptionKeys: found.options.asked, Defaults: found.options.defaults}
 	code := function.Bundle.Essence(nil)
 	words := []string{code}
 	for _, key := range slices.Sorted(maps.Keys(options)) {

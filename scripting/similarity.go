@@ -19,6 +19,8 @@ type Similarity struct {
 	// OptionKeys are the options that the plugin asks for, and Options those of them that were given.
 	OptionKeys []string
 	Options    map[string]string
+	// Defaults are as in [Study].
+	Defaults []Option
 }
 
 // SimilarityNames lists all that can be chosen by name.

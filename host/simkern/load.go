@@ -71,6 +71,9 @@ type Source struct {
 	chosen *scripting.Similarity
 }
 
+// Chosen is the similarity that takes the place of the study's own, or nil.
+func (s *Source) Chosen() *scripting.Similarity { return s.chosen }
+
 // Load reads a built-in study by its name, a study file, or the study that a PEtab problem stands for.
 func Load(argument string, options map[string]string, allowed Scripts) (*Source, error) {
 	files, builtIn := script.OnDisk(argument), scripts.Names("studies")

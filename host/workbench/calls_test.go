@@ -144,4 +144,18 @@ func TestEveryExampleOpensAndKeepsItsEdits(t *testing.T) {
 			t.Errorf("%s gives %s", example.Name, got.Answer.Problem.Message)
 		}
 	}
+	files := post[struct{ Files map[string][]string }](b, "home", "{}").Answer.Files
+	if len(files["study"]) != len(starter.Gallery)+1 || fmt.Sprint(files["plugin"]) != "[examples/plugin/levels.js]" {
+		t.Errorf("the folder is said to have %v", files)
+	}
+}
+
+func TestAPluginsOptionsAreControls(t *testing.T) {
+	b := start(t, "")
+	b.write("near.js", "export default ({ width = 2, noise }) => (a, b) => Math.exp(-((a.curves[0][1] - b.curves[0][1]) ** 2) / width);")
+	got := post[explored](b, "explore", `{"study": "study.js", "values": {"similarity": "near.js"}}`)
+	const want = `{"key":"option:noise","name":"noise","value":"0.2"},{"key":"option:width","name":"width","value":"2","ofPlugin":true},{"key":"spread"`
+	if !strings.Contains(got.text, want) {
+		t.Errorf("the controls are %v: %s", got.Outline.Study.Controls, got.Answer.Problem.Message)
+	}
 }

@@ -153,12 +153,12 @@ func (r *result) explainUse(c *column) {
 			c.Sets = append(c.Sets, binding.Input)
 		}
 	}
-	switch {
-	case c.Name == summary.Outcome:
+	switch c.Name {
+	case summary.Outcome:
 		c.Role, c.Holds, c.Reason = "outcome", r.describeOutcome(), ""
-	case c.Name == summary.Event:
+	case summary.Event:
 		c.Role, c.Reason = "event", ""
-	case c.Name == summary.GroupedBy:
+	case summary.GroupedBy:
 		c.Reason = text.Count(summary.Groups, "group") + ", each held out whole"
 		if c.Role != "id" {
 			c.Role = "group"

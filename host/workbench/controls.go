@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -18,6 +19,8 @@ type control struct {
 	// Value is the study's own.
 	Value   string   `json:"value"`
 	Choices []string `json:"choices,omitempty"`
+	// OfPlugin marks an option that goes with the chosen similarity.
+	OfPlugin bool `json:"ofPlugin,omitempty"`
 }
 
 // description is what a study says of itself before it is simulated.
@@ -30,9 +33,14 @@ type description struct {
 
 func describe(source *simkern.Source, hasTable bool) *description {
 	d := &description{Summary: source.Summary, NeedsTable: source.Sim0 == nil}
-	for _, name := range source.OptionKeys {
+	plugin := cmp.Or(source.Chosen(), &scripting.Similarity{})
+	for i, name := range source.OptionKeys {
+		if slices.Index(source.OptionKeys, name) < i {
+			continue // the study and the plugin share it
+		}
 		option := control{Key: optionKey + name, Name: name, Choices: valuesOf(source.Study.Options, name)}
-		if own := append(valuesOf(source.Defaults, name), option.Choices...); len(own) > 0 {
+		option.OfPlugin = i >= len(source.OptionKeys)-len(plugin.OptionKeys)
+		if own := slices.Concat(valuesOf(source.Defaults, name), option.Choices, valuesOf(plugin.Defaults, name)); len(own) > 0 {
 			option.Value = own[0]
 		}
 		d.Controls = append(d.Controls, option)

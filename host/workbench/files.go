@@ -50,7 +50,7 @@ func (c *call) read(name string) ([]byte, error) {
 	}
 	file := watchedFile{Name: name, Stamp: c.folder.stamp(name)}
 	content, err := script.ReadFile(path)
-	if err == nil && len(content) <= mostEditedBytes {
+	if err == nil && len(content) <= mostEditedBytes && !strings.Contains(name, "node_modules/") {
 		if decoded, err := text.Decode(content); err == nil && !strings.Contains(decoded, "\x00") {
 			file.Text = new(strings.ReplaceAll(decoded, "\r\n", "\n"))
 		}

@@ -100,8 +100,9 @@ func (f *folder) isRun(name string) bool {
 }
 
 var (
-	pluginExport = regexp.MustCompile(`export\s+default\s+(function\s*\w*\s*)?\(\s*\w[^,(){}]*,`)
-	studyExport  = regexp.MustCompile(`(?s)\b(model|simkern)\b.*export\s+default|export\s+default.*\bmodel\b`)
+	remark     = regexp.MustCompile(`(?m)^\s*(//|/?\*).*`)
+	studyWord  = regexp.MustCompile(`\b(model\s*[:,]|sim[01]\s*:|simkern/studies)`)
+	pluginWord = regexp.MustCompile(`\b(curves|outcome)\b`)
 )
 
 // kindOf goes by a file's name and its look, as no script is run until the user opens it.
@@ -120,11 +121,12 @@ func (f *folder) kindOf(name string) string {
 		return ""
 	}
 	source, _ := script.ReadFile(file) // one that cannot be read is neither
-	switch {
-	case pluginExport.Match(source):
-		return "plugin"
-	case studyExport.Match(source):
+	switch code := remark.ReplaceAll(source, nil); {
+	case !bytes.Contains(code, []byte("export default")):
+	case studyWord.Match(code):
 		return "study"
+	case pluginWord.Match(code):
+		return "plugin"
 	}
 	return ""
 }

@@ -30,7 +30,7 @@ export interface Problem {
 
 export interface Status { words: string; share: number }
 export interface WatchedFile { name: string; stamp: string; text?: string; readOnly?: boolean }
-export interface Control { key: string; name: string; title?: string; value: string; choices?: string[] }
+export interface Control { key: string; name: string; title?: string; value: string; choices?: string[]; ofPlugin?: boolean }
 export interface Description { summary: string; controls: Control[]; needsTable: boolean }
 export interface Outline { files?: WatchedFile[]; command: string; study?: Description }
 export interface Remarks { notes?: string[]; printed?: string[] }

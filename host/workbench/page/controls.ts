@@ -80,7 +80,7 @@ function menu(control: Control, choices: Choice[]) {
 function build(control: Control) {
   const id = `control-${control.key}`;
   const choices = choicesOf(control);
-  const parts = choices ? [menu(control, choices)] : isNumber(control.value) ? slider(control) : [textBox(control, { id })];
+  const parts = choices ? [menu(control, choices)] : isNumber(control.value) ? slider(control) : [textBox(control, { id, placeholder: "default" })];
   const reset = button("↺", () => {
     setValue(control.key);
     byId(id).focus();
@@ -122,9 +122,9 @@ function render() {
   const withKeys = (...starts: string[]) => starts.flatMap((start) => others.filter((control) => control.key.startsWith(start)));
   const groups: [string, Control[]][] = [
     ["In this lesson", featured],
-    ["Options", withKeys("option:")],
+    ["Options", withKeys("option:").filter((option) => !option.ofPlugin)],
     ["Model", shownInputs(withKeys("set:"))],
-    ["Simulation", withKeys("spread", "trials", "samples", "similarity", "seed")],
+    ["Simulation", [...withKeys("spread", "trials", "samples", "seed", "similarity"), ...others.filter((option) => option.ofPlugin)]],
   ];
   const layout = JSON.stringify([session.study, showsAll, groups, home.files.plugin]);
   if (layout !== built) { // building anew would end a drag

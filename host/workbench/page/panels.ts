@@ -148,7 +148,7 @@ let painting = Promise.resolve();
 export function paint(names = simulated): Promise<void> {
   for (const name of names) due.add(name);
   return (painting = painting.then(async () => {
-    const now = [...due].filter((name) => cards[name].stage.checkVisibility()); // the others are drawn when they appear
+    const now = [...due].filter((name) => cards[name].stage.offsetParent); // the others are drawn when they appear
     due.clear();
     if (now.length === 0) return;
     await Promise.all([

@@ -137,5 +137,8 @@ export function change(changes: Partial<Choices>) {
 export function setValue(key: string, value?: string) {
   const values = { ...session.chosen.values, [key]: value ?? "" };
   if (!value || value === session.controls.find((control) => control.key === key)?.value) delete values[key];
+  for (const control of session.controls) {
+    if (key === "similarity" && control.ofPlugin) delete values[control.key];
+  }
   change({ values });
 }

@@ -42,8 +42,12 @@ export async function sweep(plan: SweepPlan) {
   const own = (work = new Work("Sweeping", () => fill(result)));
   const width = inPoints(result.clientWidth);
   fill(result, h("p", { className: "nothing" }, `Running the study ${plan.values.length * plan.seeds} times…`));
+  const settings = session.settings;
+  for (const control of session.controls) {
+    if (plan.key === "similarity" && control.ofPlugin) delete settings.values[control.key];
+  }
   try {
-    const swept = await call("sweep", { ...plan, settings: session.settings, width, height: Math.max(width * 0.62, 220) }, own);
+    const swept = await call("sweep", { ...plan, settings, width, height: Math.max(width * 0.62, 220) }, own);
     fill(result, figure(swept.figure, "The score at each value"), ...(swept.notes ?? []).map((note) => muted(note)),
       row(download("Download the table", "sweep.csv", swept.table!), download("Download the figure", "sweep.svg", swept.figure)), commandLine(swept.command));
   } catch (error) {
