@@ -32,7 +32,7 @@ type kind struct {
 	// probes gives the values to try for an input, to see whether it matters.
 	probes func(models.Input) []float64
 	// feature and noise are an input's formulas in sim0 and sim1. INPUT stands for its
-	// value, and NAME for its name.
+	// value, NAME for its name, and WIDE and NARROW for the spreads that the model bears.
 	feature, noise string
 	// outcome is an expression over run, in which ENTITY is the most changeable entity.
 	outcome, task string
@@ -46,7 +46,7 @@ var (
 		probes: func(input models.Input) []float64 {
 			return slices.DeleteFunc([]float64{1.5 * input.Nominal}, func(x float64) bool { return x == 0 || math.IsNaN(x-x) })
 		},
-		feature: "INPUT * $lognormal(0, 0.3, name='NAME_factor')$", noise: "INPUT * $lognormal(0, 0.1)$",
+		feature: "INPUT * $lognormal(0, WIDE, name='NAME_factor')$", noise: "INPUT * $lognormal(0, NARROW)$",
 		outcome: "run.end[ENTITY]", task: "regress",
 	}
 	booleanKind = kind{
@@ -133,6 +133,9 @@ func (k kind) tryModel(ctx context.Context, path string) (effects, error) {
 		return effects{}, err
 	}
 	found, err := probe(ctx, loaded.Sim1.Model, k.probes)
+	if err == nil && k.constructor == reactionKind.constructor {
+		found.narrowings, err = rehearse(ctx, loaded.Sim1.Model, found)
+	}
 	found.all = loaded.Sim1.Model.Inputs()
 	if err != nil {
 		return found, fmt.Errorf("%s: %w", path, err)
@@ -144,13 +147,14 @@ const mostFeatures = 6
 
 func (k kind) write(path string, found effects, samples *table.Table) []byte {
 	var out bytes.Buffer
+	spread := spreads[found.narrowings]
 	formulas := func(format string, inputs []string) {
 		for _, input := range inputs {
 			inFormula := input
 			if !plainName.MatchString(input) || slices.Contains(reservedWords, input) {
 				inFormula = "input('" + input + "')"
 			}
-			written := strings.NewReplacer("INPUT", inFormula, "NAME", input).Replace(format)
+			written := strings.NewReplacer("INPUT", inFormula, "NAME", input, "WIDE", fmt.Sprint(spread.wide), "NARROW", fmt.Sprint(spread.narrow)).Replace(format)
 			fmt.Fprintf(&out, "      %s: %s,\n", quote(input), quote(written))
 		}
 	}

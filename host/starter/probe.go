@@ -17,6 +17,7 @@ import (
 // how much they change the first of those, and then the others.
 type effects struct {
 	inputs, entities []string
+	narrowings       int // the place in spreads
 	// all has every input of the model.
 	all []models.Input
 }

@@ -22,6 +22,16 @@ const reaction = `<sbml xmlns="http://www.sbml.org/sbml/level2/version4" level="
 <kineticLaw><math xmlns="http://www.w3.org/1998/Math/MathML"><apply><times/><ci>in</ci><ci>A</ci></apply></math></kineticLaw>
 </reaction></listOfReactions></model></sbml>`
 
+// A' = −in·A² blows up before the time 100 if in·A is two thirds larger.
+func TestANewStudyScattersNoMoreThanItsModelBears(t *testing.T) {
+	t.Chdir(t.TempDir())
+	clitest.Write(t, ".", "m.xml", strings.NewReplacer(`value="0.3"`, `value="-0.0062"`, "<ci>A</ci>", "<ci>A</ci><ci>A</ci>").Replace(reaction))
+	clitest.OK(t, "new", "s", "--from", "m.xml")
+	if printed := clitest.OK(t, "sim1", "s.js").Stdout; strings.Contains(printed, "failed") {
+		t.Errorf("the study gives %s", printed)
+	}
+}
+
 func TestNewStudiesRunAsTheyAre(t *testing.T) {
 	t.Chdir(t.TempDir())
 	clitest.Write(t, ".", "it's.xml", reaction)
