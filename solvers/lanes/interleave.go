@@ -13,6 +13,9 @@ const (
 	maxInstructions = 4000
 )
 
+// fewInstructions are mostly one chain, which waits whatever it spills.
+const fewInstructions = 1200
+
 // parts chooses how many vectors to work on at once: as many as the registers hold,
 // and two even with some spills, which cost less than waiting. It judges by the place
 // where most of the work is done, in a loop or outside all.
@@ -32,8 +35,9 @@ func (c *code) parts(t *target) int {
 	}
 	whole, byLoop := c.pressures()
 	pressure := append(byLoop, whole)[busiest]
+	paired := pressure <= t.registers || lengths[busiest] <= fewInstructions
 	for parts := maxParts; parts > 1; parts-- {
-		fits := parts*pressure <= t.registers || parts == 2 && pressure <= t.registers
+		fits := parts*pressure <= t.registers || parts == 2 && paired
 		if fits && c.Lanes/t.width%parts == 0 && parts*lengths[busiest] <= maxInstructions {
 			return parts
 		}
