@@ -111,11 +111,11 @@ func alongside(figures []*figure.Figure) []string {
 	return pictures
 }
 
-// size keeps a figure large enough for its axes. The page shrinks it to fit, lettering and all.
+// size keeps a figure large enough for its axes, and small enough for its lettering. The page scales it to fit.
 func (p panel) size() (width, height vg.Length) {
-	const leastWidth, leastHeight, most = 250, 135, 2000
+	const leastWidth, leastHeight, mostWidth, most = 250, 135, 600, 2000
 	width, height = min(max(p.Width, 100), most), min(max(p.Height, 100), most)
-	scale := max(1, leastWidth/width, leastHeight/height)
+	scale := max(min(1, mostWidth/width), leastWidth/width, leastHeight/height)
 	return width * scale, height * scale
 }
 

@@ -135,6 +135,9 @@ func TestNoFileIsReplacedUnasked(t *testing.T) {
 			t.Errorf("%s gives %s", c[0], got.text)
 		}
 	}
+	if got := post[any](b, "predict", `{"data": {"tables": ["study.js"]}, "out": "./study.js", "replace": true}`); !strings.Contains(got.text, "the table to predict") {
+		t.Errorf("predicting into the table itself gives %s", got.text)
+	}
 	if got := post[string](b, "upload?name=study.js", theirs); got.Answer != "study.js" {
 		t.Errorf("bringing the very same file gives %s", got.text)
 	}

@@ -3,8 +3,10 @@ package workbench
 import (
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"net/http"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -68,6 +70,9 @@ func (c *call) predict(q predictQuestion) (answer kept, err error) {
 	}
 	if request.Data, err = c.dataOf(q.Data); err != nil {
 		return answer, err
+	}
+	if slices.Contains(slices.Concat(q.Data.Tables, q.Data.Series), path.Clean(q.Out)) {
+		return answer, fmt.Errorf("%s is the table to predict, so save the predictions under another name", q.Out)
 	}
 	_, err = c.folder.place(q.Out, q.Replace) // asked before the work, and not after it
 	if err = errors.Join(err, c.folder.checkLinks(q.Run)); err != nil {

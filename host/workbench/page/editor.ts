@@ -24,7 +24,7 @@ function editable(): WatchedFile[] {
 }
 
 function current(): WatchedFile | undefined {
-  return editable().find((file) => file.name === session.chosen.file) ?? editable()[0];
+  return editable().find((file) => file.name === session.chosen.file) ?? editable().find((file) => file.name === session.study) ?? editable()[0];
 }
 
 export function unsaved(): WatchedFile[] {

@@ -15,7 +15,7 @@ function go(index: number) {
   const pin = step.pin && index > 0 ? { study: session.study, values: steps[index - 1].values, data, drafts: {} } : undefined;
   toPick = step.pick;
   zoom();
-  change({ step: index, values: { ...step.values }, data, pin });
+  change({ step: index, values: { ...step.values }, data, pin, file: step.values.similarity ?? session.study });
   const tab = step.sweep ? "sweep" : step.look ?? "";
   openTab(isTab(tab) ? tab : "controls");
   show();
@@ -53,8 +53,11 @@ function show() {
 export function startGuide() {
   on(["opened"], () => {
     toPick = undefined;
-    if (session.lesson && !session.lesson.steps[session.chosen.step]) go(0);
+    const step = session.lesson?.steps[session.chosen.step];
+    if (session.lesson && !step) go(0);
     else show();
+    if (step?.sweep && session.chosen.tab === "sweep") sweep(step.sweep);
+    byId(session.lesson ? "next" : `tab-${session.chosen.tab}`).focus({ preventScroll: true });
   });
   on(["explored"], () => {
     const ids = session.latest?.ids;

@@ -42,9 +42,9 @@ async function writeStudy(data: Data): Promise<string> {
 }
 
 async function start() {
-  const data = own.table ? { tables: [own.table] } : {};
+  const data: Data = own.table && !/\.ya?ml$/.test(own.model) ? { tables: [own.table] } : {}; // a PEtab problem has its own
   const study = home.files.study?.includes(own.model) ? own.model : await writeStudy(data);
-  openStudy({ study, data }, own.table ? "data" : "controls");
+  openStudy({ study, data }, data.tables ? "data" : "controls");
 }
 
 function ownData() {
@@ -52,13 +52,14 @@ function ownData() {
     own[kind] = name;
     showHome();
   }, { id: `own-${kind}` });
+  const plainTexts = home.files.table?.filter((name) => name.endsWith(".txt")) ?? []; // which may be a Boolean network
   const begin = Object.assign(workButton("Open", "own-start", start), { disabled: !own.model });
   return h("section", { className: "card own" },
     h("div", { className: "drop" }, h("b", {}, "Drop a spreadsheet and a model here"), bringButton("Choose files", "own-files", take),
       muted("Excel or CSV, with a row for each sample. SBML, a logical model, or a study. They stay on this computer.")),
     h("div", {},
       field("Spreadsheet", menu("table", "none: make up samples", home.files.table ?? [])),
-      field("Model", menu("model", "choose one", [...(home.files.model ?? []), ...(home.files.study ?? [])])),
+      field("Model", menu("model", "choose one", [...(home.files.model ?? []), ...(home.files.study ?? []), ...plainTexts])),
       row(begin, button("Or write your own equations", () => attempt(async () => {
         openStudy({ study: await call("new", { from: "", data: {} }), data: {} }, "code");
       }), { className: "quiet", id: "own-equations" }))));

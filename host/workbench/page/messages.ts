@@ -24,7 +24,7 @@ function showProblem() {
   fill(byId("problem"), h("span", {}, step ?? message),
     inCode && button(`Go to line ${line}`, () => showFile(file, line), { id: "to-line" }),
     !inCode && aboutData && session.chosen.tab !== "data" && button("Open Data", () => openTab("data")),
-    !step && Object.keys(session.chosen.values).length > 0 && button("Reset the controls", () => change({ values: {} })));
+    !step && !(inCode && session.chosen.tab === "code") && Object.keys(session.chosen.values).length > 0 && button("Reset the controls", () => change({ values: {} })));
 }
 
 function showNotes() {

@@ -67,7 +67,7 @@ function offerTables(chosen = newRows.value) {
 export function startSaving() {
   fill(byId("save"),
     h("section", {}, h("h3", {}, "The run and its report"),
-      muted("The run's folder holds the kernel, the learner, and a report that you can send to anyone."),
+      muted("The run's folder holds the kernel, the learner, and a report in one file."),
       row(field("Folder", runName), workButton("Save the run", "save-run", saveRun)), savedRun),
     h("section", {}, h("h3", {}, "Predictions"),
       muted("New rows need the same columns, but no outcome. They are simulated under the same trials."),
