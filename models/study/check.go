@@ -91,9 +91,11 @@ func (f *Findings) listFailures(tally Tally, runs *Runs) {
 	}
 }
 
+const quick = 400 * time.Millisecond
+
 // compare tries a script's similarity on more and more of the runs, for as long as that is quick.
 func (f *Findings) compare(ctx context.Context, sim1 *Simulation, runs *Runs, tried []int, trials Trials) error {
-	const quick, fewSamples = 400 * time.Millisecond, 16
+	const fewSamples = 16
 	comparer, err := sim1.comparer(ctx, runs, trials)
 	if err != nil {
 		return err
@@ -121,7 +123,7 @@ func (f *Findings) compare(ctx context.Context, sim1 *Simulation, runs *Runs, tr
 		if err != nil {
 			return err
 		}
-		if isLast || time.Since(started) > quick && tryout.lowest <= tryout.highest {
+		if isLast || tryout.isSlow || time.Since(started) > quick && tryout.lowest <= tryout.highest {
 			return f.conclude(comparer, tryout)
 		}
 	}
@@ -134,16 +136,23 @@ type tryout struct {
 	lowest, highest float64
 	// eachRun and eachPair are the seconds that the similarity takes.
 	eachRun, eachPair float64
+	// isSlow is set if the survey alone took so long that no kernel was made.
+	isSlow bool
 }
 
 func (c *Comparer) tryOut(ctx context.Context, trials []int) (t tryout, err error) {
+	started := time.Now()
 	if t.survey, err = c.survey(ctx, trials, false, &t.signs); err != nil {
 		return t, err
+	}
+	if spent := time.Since(started); c.interpreted() && spent > quick/3 && t.signs.count > 0 {
+		t.eachPair, t.lowest, t.highest, t.isSlow = spent.Seconds()/float64(t.signs.count), t.signs.least, t.signs.greatest, true
+		return t, nil
 	}
 	var k Kernel
 	var seconds [2]float64 // the second time, the work on each response alone is done
 	for i := range seconds {
-		started := time.Now()
+		started = time.Now()
 		if k, err = c.Kernel(ctx, t.survey); err != nil {
 			return t, err
 		}

@@ -57,8 +57,8 @@ func (c *Comparer) functions() []Function {
 
 func (c *Comparer) trialBytes() int {
 	each := RunBytes(c.runs.Store.Shape())
-	if keeper, ok := c.measure.(interface{ BytesKept() int }); ok {
-		each += keeper.BytesKept()
+	if scripted, ok := c.measure.(Scripted); ok {
+		each += scripted.BytesKept()
 	}
 	return len(c.runs.Keys) * each
 }
@@ -70,9 +70,9 @@ func (c *Comparer) fitting() int {
 }
 
 // GroupSize is how many trials to add between two saves. It is one for a similarity that
-// is interpreted, and may take hours.
+// is interpreted, even in part. That may take hours, and its progress is then even.
 func (c *Comparer) GroupSize() int {
-	if c.interpreted() {
+	if scripted, ok := c.measure.(Scripted); c.interpreted() || ok && scripted.Helped() {
 		return 1
 	}
 	return c.fitting()
@@ -122,7 +122,9 @@ func (c *Comparer) explain(err error) error {
 		return fmt.Errorf("%s gave %g for samples %s and %s; it must be a finite number within ±%.3g",
 			c.name, beyond.Z, ids[beyond.J], ids[beyond.I], beyond.Limit)
 	}
-	if fault, ok := errors.AsType[*PairError](err); ok {
+	if fault, ok := errors.AsType[*PairError](err); ok && fault.I == fault.J {
+		return fmt.Errorf("%w (sample %s with itself)", fault.Err, ids[fault.I])
+	} else if ok {
 		return fmt.Errorf("%w (samples %s and %s)", fault.Err, ids[fault.J], ids[fault.I])
 	}
 	return err

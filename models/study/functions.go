@@ -82,6 +82,10 @@ type Scripted interface {
 	Refusal() error
 	// Lowered reports whether any of those trials runs in lanes.
 	Lowered() bool
+	// Helped reports whether some work on each response is interpreted all the same.
+	Helped() bool
+	// BytesKept is the memory that is held for each response, beside the response itself.
+	BytesKept() int
 }
 
 // Avoidable is a reason for not lowering a function that its author could remove.

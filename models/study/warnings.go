@@ -12,8 +12,9 @@ type warningSigns struct {
 	lowest, highest []float64 // of each entity
 	// similarities has the first two distinct values seen in trials whose samples differ.
 	similarities []float64
-	// largest is the greatest size of any.
-	largest float64
+	// least and greatest are the extremes of all the values, which count counts.
+	least, greatest float64
+	count           int
 	// Of the pairs whose value is not that of each sample with itself, some are less alike
 	// than that, some are more, and some are as good as unrelated or as the same.
 	differing, below, above, unrelated, same int
@@ -48,7 +49,10 @@ func (w *warningSigns) add(seen trialSummary) {
 			if math.IsNaN(z) {
 				continue
 			}
-			w.largest = max(w.largest, math.Abs(z))
+			if w.count++; w.count == 1 {
+				w.least, w.greatest = z, z
+			}
+			w.least, w.greatest = min(w.least, z), max(w.greatest, z)
 			if j < i && !seen.alike {
 				w.addPair(z, row[i], seen.z[j][j])
 			}
@@ -80,11 +84,12 @@ func (w *warningSigns) addPair(z, own, others float64) {
 // heed refuses a script's similarity that is none, and remarks on what is only doubtful.
 func (c *Comparer) heed(w *warningSigns, survey *Survey) error {
 	_, scripted := c.measure.(Scripted)
+	largest := max(w.greatest, -w.least)
 	switch {
 	case scripted && w.above > 0 && w.below == 0:
 		return fmt.Errorf("%s returns a distance: it finds each sample least like itself. A similarity is greatest for equal responses, as Math.exp(-distance / width) is", c.name)
-	case scripted && w.largest > 0 && w.largest < 1e-8:
-		return fmt.Errorf("the values of %s reach only %.3g, and the kernel keeps 12 decimal places; scale them so that equal responses give about 1", c.name, w.largest)
+	case scripted && largest > 0 && largest < 1e-8:
+		return fmt.Errorf("the values of %s reach only %.3g, and the kernel keeps 12 decimal places; scale them so that equal responses give about 1", c.name, largest)
 	}
 	for _, remark := range w.remarks(survey, scripted) {
 		c.observer.Note(remark)

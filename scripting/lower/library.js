@@ -236,6 +236,7 @@ function array_reverse() {
 function array_sort(compare) {
   const exchanges = (x, y) => {
     if (x === undefined || y === undefined) $refuse("a sort of undefined items");
+    if (compare === undefined && !$isTyped(this) && typeof x === "number") $refuse("a plain `sort()`, which orders numbers as text (10 before 9); write `sort((p, q) => p - q)`");
     if (compare === undefined && !$isTyped(this)) return `${y}` < `${x}`;
     const order = compare === undefined ? y - x : compare(y, x);
     if (typeof order !== "number") $refuse("a sort whose comparison does not give a number");

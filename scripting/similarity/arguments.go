@@ -1,6 +1,7 @@
 package similarity
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -19,18 +20,21 @@ type lowering struct {
 	g     *graph.Graph
 }
 
-// lower's error is a [*lower.Refusal].
+// lower's error is a [*lower.Refusal], or else a fault in setup.
 func (p *Plugin) lower() (l *lowering, err error) {
 	l = &lowering{Plugin: p, g: graph.New()}
+	var inSetup error
 	function := p.function
 	function.Start = func(bundle *script.Bundle) (*script.Runtime, goja.Value, error) {
-		if l.guest, err = p.start(bundle, func() bool { return false }); err != nil {
+		guest, err := p.start(bundle, func() bool { return false })
+		if guest == nil {
 			return nil, nil, err
 		}
-		return l.guest.Runtime, l.guest.function, nil
+		l.guest, inSetup = guest, err
+		return guest.Runtime, guest.function, err
 	}
 	l.Function, err = lower.Open(function)
-	return l, err
+	return l, cmp.Or(inSetup, err)
 }
 
 // The names by which a helper knows its surroundings. No script would choose them.

@@ -57,7 +57,7 @@ func (p *Plugin) start(bundle *script.Bundle, mayPrint func() bool) (*interprete
 		scales: runtime.Freeze(runtime.NewList(p.shape.Scales)), arguments: map[argumentKey]goja.Value{}, helpers: map[*helper]goja.Callable{},
 	}
 	if setup, ok := goja.AssertFunction(functions.Get(Setup)); ok {
-		const patience = 12
+		const patience = 3
 		examples := &ranked{Plugin: p, Responses: p.examples}
 		responses := make([]any, examples.Len())
 		for i := range responses {

@@ -76,11 +76,9 @@ func (r *ranked) compile(classes []string) (*program, error) {
 	if p.pairs, err = r.checked(p.emitPairs(rest)); err != nil {
 		return nil, err
 	}
-	if len(routine.Delegated) > 0 {
+	if len(routine.Delegated) > 0 && !r.helped.Swap(true) {
 		cause := routine.Delegated[0]
-		r.helping.Do(func() {
-			r.notify(fmt.Sprintf("%s: a part of the similarity is interpreted, once for each response, because of %s", cause.Where, cause.Construct))
-		})
+		r.notify(fmt.Sprintf("%s: a part of the similarity is interpreted, once for each response, because of %s", cause.Where, cause.Construct))
 	}
 	return p, nil
 }

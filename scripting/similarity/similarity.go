@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -33,12 +34,13 @@ type Plugin struct {
 	refusal  error
 	programs map[string]*program // by list of classes; nil if the function was refused
 
-	interpreters    pool
-	memo            memo
-	console         console
-	helping, slowed sync.Once
-	trials          atomic.Int64 // prepared so far
-	doubts          atomic.Int64 // pairs that lanes have left to goja
+	interpreters pool
+	memo         memo
+	console      console
+	helped       atomic.Bool
+	slowed       sync.Once
+	trials       atomic.Int64 // prepared so far
+	doubts       atomic.Int64 // pairs that lanes have left to goja
 }
 
 // New returns a plugin. The function's value is an object with the keys [Compare] and, if it has
@@ -67,7 +69,10 @@ func (p *Plugin) Lowered() bool {
 	return p.refusal == nil && len(p.programs) > 0
 }
 
-// BytesKept is the memory that is held for each response, beside the response itself.
+// Helped implements [study.Scripted].
+func (p *Plugin) Helped() bool { return p.helped.Load() }
+
+// BytesKept implements [study.Scripted].
 func (p *Plugin) BytesKept() (most int) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -133,7 +138,11 @@ func (r *ranked) fallBack(refusal *lower.Refusal) error {
 
 func (p *Plugin) slowDown(cause *lower.Refusal) {
 	p.slowed.Do(func() {
-		p.notify(fmt.Sprintf("%s: the similarity is interpreted, which is much slower, because of %s", cause.Where, cause.Construct))
+		advice := ""
+		if p.shape.Values() > 0 && !strings.Contains(p.function.Bundle.Syntax.File.Source(), Prepare) {
+			advice = ". Any work on one response can go in prepare(response), which runs once for each"
+		}
+		p.notify(fmt.Sprintf("%s: the similarity is interpreted, which is much slower, because of %s%s", cause.Where, cause.Construct, advice))
 	})
 }
 
