@@ -61,6 +61,7 @@ func (m *machine) asArray(v value) *array {
 		m.iterate(v, func(item value) { m.push(list, item) })
 		return list
 	case text, opaque:
+		m.noteUse(v, listed)
 		return m.spread(m.export(v))
 	}
 	m.throw("a loop over something that is not an array")

@@ -114,7 +114,33 @@ func (m *machine) isCacheField(base, key value) bool {
 	return isObject && m.isCache(base) && m.varies(key)
 }
 
+// use is a way in which a Map or object is used.
+type use uint8
+
+const (
+	byConstant use = 1 << iota
+	byValue
+	filled
+	listed
+)
+
+// noteUse refuses what is no cache but a table, such as a histogram: there it matters which keys are equal.
+func (m *machine) noteUse(cache value, how use) {
+	if !m.isCache(cache) {
+		return
+	}
+	m.uses[cache] |= how
+	if all := m.uses[cache]; all&filled != 0 && (all&listed != 0 || all&byConstant != 0 && all&byValue != 0) {
+		m.refuse("a Map or object that outlives the call, and is more than a cache")
+	}
+}
+
 func (m *machine) keyIn(cache, key value) cacheKey {
+	if m.varies(key) {
+		m.noteUse(cache, byValue)
+	} else {
+		m.noteUse(cache, byConstant)
+	}
 	_, byIdentity := cache.(opaque)
 	switch key := key.(type) {
 	case *array:
@@ -130,6 +156,7 @@ func (m *machine) keyIn(cache, key value) cacheKey {
 }
 
 func (m *machine) remember(cache, key, v value) {
+	m.noteUse(cache, filled)
 	m.cached[m.keyIn(cache, key)] = cached{v, m.openedSince(0)}
 }
 

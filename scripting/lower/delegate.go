@@ -18,6 +18,10 @@ import (
 // also mention the names of values that have no side. The error says why that cannot be done.
 type Delegate func(expression string) (Value, error)
 
+// Unchanged is a function that such an expression may call. It must return its array, and see to it
+// that the whole expression fails if that array is changed.
+const Unchanged = "__unchanged"
+
 // Side says which of a routine's two compared arguments a value depends on.
 type Side uint8
 
@@ -185,7 +189,7 @@ func (m *machine) spellCall(function value, method string, args []value) (call s
 	if m.delegate == nil || m.frame.lone != nil || !whole(function) && !slices.ContainsFunc(args, whole) && !m.isOutcome(args) {
 		return spelling{}
 	}
-	catch[*Refusal](func() {
+	_, _ = catch[*Refusal](func() { // which leaves it empty
 		s := &speller{machine: m}
 		if list := s.list(args); !s.failed {
 			call = s.result(s.spell(function) + method + "(" + list + ")")
@@ -242,7 +246,7 @@ func (m *machine) noteResult(result value, call spelling) {
 		return
 	}
 	if list.home != nil || !slices.ContainsFunc(list.items, func(item *slot) bool { return item.value.typeOf() != "number" }) {
-		m.spellings[list] = spelling{"Object.freeze(" + call.code + ")", call.side}
+		m.spellings[list] = spelling{Unchanged + "(" + call.code + ")", call.side}
 	}
 }
 

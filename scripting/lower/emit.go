@@ -37,8 +37,8 @@ type Target struct {
 	Scratch, Constants, Out int
 	// Input loads an item of an [Input], whose rows lie one after another.
 	Input func(input int, side Side, item lanes.Index) graph.Node
-	// Kept loads an item that a side has kept.
-	Kept func(side Side, item lanes.Index) graph.Node
+	// LoadKept loads an item that a side has kept.
+	LoadKept func(side Side, item lanes.Index) graph.Node
 }
 
 // Emit writes the part.
@@ -152,7 +152,7 @@ func (e *emitter) image(n graph.Node) graph.Node {
 	} else if x, ok := e.g.Value(n); ok {
 		return e.Graph.Const(x)
 	} else if k, ok := e.given[n]; ok {
-		e.images[n] = e.Target.Kept(k.side, e.index(k.item))
+		e.images[n] = e.LoadKept(k.side, e.index(k.item))
 		return e.images[n]
 	} else if e.g.Op(n) == graph.OpVar {
 		panic(fmt.Sprintf("lower: node %d is used where it has no value", n))

@@ -61,8 +61,8 @@ func compile(source string, rows, columns int) (*subject, error) {
 		b := lanes.NewBuilder(g)
 		part.Emit(lower.Target{
 			Graph: g, Builder: b, Scratch: scratch, Constants: constants, Out: out,
-			Input: func(input int, _ lower.Side, item lanes.Index) graph.Node { return b.Load(inputs+input, item) },
-			Kept:  func(side lower.Side, item lanes.Index) graph.Node { return b.Load(kept+int(side)-1, item) },
+			Input:    func(input int, _ lower.Side, item lanes.Index) graph.Node { return b.Load(inputs+input, item) },
+			LoadKept: func(side lower.Side, item lanes.Index) graph.Node { return b.Load(kept+int(side)-1, item) },
 		})
 		if s.parts[i], err = b.Compile(lanes.Options{Uniform: []int{constants}}); err != nil {
 			return nil, err

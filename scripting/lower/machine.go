@@ -47,6 +47,7 @@ type machine struct {
 	loaded       map[graph.Node]place // from inputs
 	descriptions map[string]int
 	cached       map[cacheKey]cached
+	uses         map[value]use
 	spellings    map[value]spelling
 
 	traces bool    // whether numbers that are not finite get their origin
@@ -80,7 +81,7 @@ func (f *Function) run(g *graph.Graph, chosen settings, work func(*machine)) (er
 		g: g, function: f, settings: chosen, nodeLimit: g.Len() + maxNodes,
 		assumed: map[graph.Node]bool{}, adopted: map[*goja.Object]value{},
 		captures: map[string][]capture{}, madeHere: map[*goja.Object]bool{}, loaded: map[graph.Node]place{}, descriptions: map[string]int{},
-		cached: map[cacheKey]cached{}, spellings: map[value]spelling{},
+		cached: map[cacheKey]cached{}, uses: map[value]use{}, spellings: map[value]spelling{},
 	}
 	defer func() {
 		switch cause := recover().(type) {

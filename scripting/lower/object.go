@@ -106,6 +106,7 @@ func (m *machine) keysOf(v value) value {
 		var keys []value
 		switch v := v.(type) {
 		case *object:
+			m.noteUse(v, listed)
 			for _, key := range m.keyOrder(v) {
 				keys = append(keys, text(key))
 			}
@@ -128,6 +129,7 @@ func (m *machine) copyFields(to *object, from value) {
 			}
 			return undefined
 		}
+		m.noteUse(source, listed)
 		var keys []string
 		if _, ordered := m.narrow(source.keys.value).(*keyList); ordered {
 			keys = m.keyOrder(source)
@@ -221,6 +223,7 @@ func (m *machine) namedProperty(base value, name string) value {
 		}
 		m.refuse("`%s` of %s", name, varyingLength)
 	case *object:
+		m.noteUse(base, byConstant)
 		return m.replace(m.field(base, name), func(v value) bool { return v == absent }, func() value {
 			inherited := m.method("Object", "object", name)
 			if inherited == undefined && base.complete {

@@ -1,10 +1,12 @@
 package similarity
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dop251/goja"
 
@@ -120,22 +122,35 @@ func (f *form) value(input func(items int) int) lower.Value {
 	return lower.Value{Kind: f.kind, Keys: f.keys, Items: items}
 }
 
+// source is a function that fails if the helper changes its arguments, as lanes would not see that.
+// prepare may, since it has a response of its own.
+func (h *helper) source() string {
+	watched := fmt.Sprintf("[%s.curves, ...%[1]s.curves]", responseName)
+	if strings.HasPrefix(h.expression, prepareName) {
+		watched = "[]"
+	}
+	return fmt.Sprintf(`"use strict"; (%[1]s, %[2]s, %[3]s) => {
+		const __copies = new Map(), %[4]s = (list) => (__copies.set(list, [...list]), list);
+		%[5]s.forEach(%[4]s);
+		const __result = %[6]s;
+		for (const [list, copy] of __copies) {
+			if (list.length !== copy.length || list.some((item, i) => !Object.is(item, copy[i]))) throw new Error("it changes its argument");
+		}
+		return __result;
+	}`, responseName, prepareName, contextName, lower.Unchanged, watched, h.expression)
+}
+
 // help calls a helper on a sample, and appends the numbers of its result.
 func (in *interpreter) help(h *helper, r *ranked, sample int, numbers *[]float64) (found *form, err error) {
 	err = in.Guard(func() error {
 		if in.helpers[h] == nil {
-			function, err := in.VM.RunString(fmt.Sprintf(`"use strict"; (%s, %s, %s) => %s`, responseName, prepareName, contextName, h.expression))
+			function, err := in.VM.RunString(h.source())
 			if err != nil {
 				return err
 			}
 			in.helpers[h], _ = goja.AssertFunction(function)
 		}
-		response, prepare := in.response(r, sample), in.prepare
-		if prepare == nil || h.expression != fmt.Sprintf("%s(%s, %s)", prepareName, responseName, contextName) {
-			in.freeze(response, 0) // as lanes would not see a change
-			prepare = goja.Undefined()
-		}
-		result, err := in.helpers[h](goja.Undefined(), response, prepare, in.context)
+		result, err := in.helpers[h](goja.Undefined(), in.response(r, sample), cmp.Or(in.prepare, goja.Undefined()), in.context)
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package similarity
 import (
 	"fmt"
 	"math"
+	"strings"
 	"sync"
 
 	"github.com/dop251/goja"
@@ -31,6 +32,7 @@ type interpreter struct {
 	// arguments are frozen, and used again, unless the function has shown that it changes them.
 	arguments map[argumentKey]goja.Value
 	changes   bool
+	copy      goja.Callable
 	helpers   map[*helper]goja.Callable
 }
 
@@ -56,6 +58,12 @@ func (p *Plugin) start(bundle *script.Bundle, mayPrint func() bool) (*interprete
 		entities: runtime.Freeze(runtime.VM.NewArray(names...)), times: runtime.Freeze(runtime.NewList(p.shape.Times)),
 		scales: runtime.Freeze(runtime.NewList(p.shape.Scales)), arguments: map[argumentKey]goja.Value{}, helpers: map[*helper]goja.Callable{},
 	}
+	copier, err := runtime.VM.RunString(copySource)
+	if err != nil {
+		return nil, err
+	}
+	in.copy, _ = goja.AssertFunction(copier)
+	in.changes = strings.Contains(bundle.Syntax.File.Source(), "catch") // which could hide that it tries to
 	if setup, ok := goja.AssertFunction(functions.Get(Setup)); ok {
 		const patience = 3
 		examples := &ranked{Plugin: p, Responses: p.examples}
@@ -145,22 +153,39 @@ func (in *interpreter) prepared(r *ranked, sample int) (goja.Value, error) {
 }
 
 // argument gives the same object for the same response, so prepare runs once and a cache finds it again.
-func (in *interpreter) argument(r *ranked, sample int) (goja.Value, error) {
+// A function that changes its arguments gets copies.
+func (in *interpreter) argument(r *ranked, sample int) (value goja.Value, err error) {
+	if in.changes && in.prepare == nil {
+		return in.response(r, sample), nil
+	}
 	key := argumentKey{r.serial, r.ranks[sample]}
-	if known, ok := in.arguments[key]; ok && !in.changes {
-		return known, nil
+	value, known := in.arguments[key]
+	if !known {
+		if value, err = in.prepared(r, sample); err != nil {
+			return nil, err
+		}
+		const mostNumbers, leastKept = 1 << 19, 512
+		if len(in.arguments) >= max(leastKept, mostNumbers/(r.shape.Values()+16)) {
+			clear(in.arguments)
+		}
+		in.arguments[key] = value
+		err = in.Guard(func() error { in.freeze(value, 0); return nil })
 	}
-	value, err := in.prepared(r, sample)
-	if err != nil || in.changes {
-		return value, err
+	if err == nil && in.changes {
+		return in.Call(in.copy, value, in.VM.ToValue(deepest))
 	}
-	const mostNumbers, leastKept = 1 << 19, 512
-	if len(in.arguments) >= max(leastKept, mostNumbers/(r.shape.Values()+16)) {
-		clear(in.arguments)
-	}
-	in.arguments[key] = value
-	return value, in.Guard(func() error { in.freeze(value, 0); return nil })
+	return value, err
 }
+
+const copySource = `(function copy(value, depth) {
+	if (depth < 0 || typeof value !== "object" || value === null || !Object.isFrozen(value)) return value;
+	const made = Array.isArray(value) ? [] : Object.create(Object.getPrototypeOf(value));
+	for (const [key, { enumerable }] of Object.entries(Object.getOwnPropertyDescriptors(value))) {
+		if (key === "length" && Array.isArray(value)) made.length = value.length;
+		else Object.defineProperty(made, key, { value: copy(value[key], depth - 1), enumerable, writable: true, configurable: true });
+	}
+	return made;
+})`
 
 // freeze makes arrays and plain objects read-only, with all that they hold.
 func (in *interpreter) freeze(value goja.Value, depth int) {

@@ -138,7 +138,7 @@ func (p *program) emit(part *lower.Part, g *graph.Graph, b *lanes.Builder, load 
 		Input: func(number int, side lower.Side, item lanes.Index) graph.Node {
 			return load(p.inputs[number].table, side, item.Add(p.inputs[number].start))
 		},
-		Kept: func(side lower.Side, item lanes.Index) graph.Node {
+		LoadKept: func(side lower.Side, item lanes.Index) graph.Node {
 			if side == lower.First {
 				return load(keptFirst, side, item)
 			}

@@ -289,7 +289,7 @@ func TestWorkOnOneResponse(t *testing.T) {
 	`
 	const interpreted, helped = "the similarity is interpreted", "a part of the similarity is interpreted"
 	shape := shapeOf(2, 20)
-	trial := randomTrial(150, shape)
+	trial := randomTrial(70, shape)
 	trial.Failures = map[int]models.Failure{2: {}}
 	for source, note := range map[string]string{
 		`export default (a, b) => bell(plainly(a.curves[1]), plainly(b.curves[1]))`:                                               "",
@@ -304,8 +304,12 @@ func TestWorkOnOneResponse(t *testing.T) {
 		`export default ({ e = 1 }) => (a, b) => { const of = (r) => { try { return plainly(r.curves[e]); } finally {} }; return bell(of(a), of(b)); }`: helped,
 		`export const prepare = (r) => ({ x: Float64Array.from(oddly(r.curves[1])), ok: true, name: "x" });
 		 export default (a, b) => a.ok === true && a.curves.length === 2 && bell(a[a.name], b.x)`: helped,
-		`export const prepare = (r) => r.curves[0][0] < 0.02 ? [...oddly(r.curves[1]), 0] : oddly(r.curves[1]);
+		`export const prepare = (r) => r.curves[0][0] < 0.05 ? [...oddly(r.curves[1]), 0] : oddly(r.curves[1]);
 		 export default (a, b) => bell(a.slice(0, 20), b)`: helped,
+		`const sort = (x) => { try { x.sort((p, q) => p - q); } catch {} return 0; };
+		 export default (a, b) => sort(a.curves[1]) + sort(b.curves[1]) + bell(a.curves[1], b.curves[1])`: interpreted,
+		`export const prepare = (r) => ({ x: [...r.curves[1], 0] });
+		 export default (a, b) => { try { a.x.pop(); b.x.pop(); } catch {} return bell(plainly(a.x), plainly(b.curves[1])); }`: interpreted,
 		`export const prepare = (r) => new Set(plainly(r.curves[1])); export default (a, b) => bell([...a], [...b])`: interpreted,
 	} {
 		f := open(t, common+source, shape)

@@ -24,6 +24,7 @@ type Trajectory struct {
 	floors, weights []float64
 	programs        [methods]func() (*lanes.Program, error)
 	spare           sync.Pool // of *workspace
+	slab            slab
 }
 
 // NewTrajectory returns the similarity for curves of a given shape. Scales holds
@@ -87,7 +88,7 @@ func (t *Trajectory) Prepare(trial Trial) (Comparison, error) {
 	if trial.Width != t.entities*t.times {
 		return nil, fmt.Errorf("kernel: responses have %d values, not %d entities × %d times", trial.Width, t.entities, t.times)
 	}
-	c := &curves{Trajectory: t, trial: trial, summaries: make([]float64, trial.Samples()*t.entities*t.summaryLength()), masks: make([]float64, trial.Samples())}
+	c := &curves{Trajectory: t, trial: trial, summaries: t.slab.take(trial.Samples() * t.entities * t.summaryLength()), masks: make([]float64, trial.Samples())}
 	for sample := range c.masks {
 		if trial.Usable(sample) {
 			c.masks[sample] = math.Float64frombits(math.MaxUint64)

@@ -1,0 +1,23 @@
+package kernel
+
+import "sync"
+
+// slab hands out the arrays of several trials from one, which is then large enough for huge pages.
+type slab struct {
+	mutex sync.Mutex
+	rest  []float64
+}
+
+// take returns length zeros.
+func (s *slab) take(length int) []float64 {
+	const mostTrials, mostItems = 32, 2 << 20
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if len(s.rest) < length {
+		s.rest = make([]float64, length*min(max(mostItems/length, 1), mostTrials))
+		preferHugePages(s.rest)
+	}
+	taken := s.rest[:length:length]
+	s.rest = s.rest[length:]
+	return taken
+}
