@@ -19,7 +19,7 @@ import (
 func TestMain(m *testing.M) { clitest.Main(m) }
 
 var (
-	codeBlock = regexp.MustCompile("(?ms)^```(text output(?: roughly)?|\\w*)(?: title=\"([^\"]+)\")?\n(.*?)^```")
+	codeBlock = regexp.MustCompile("(?ms)^```(text output|\\w*)(?: title=\"([^\"]+)\")?\n(.*?)^```")
 	fileName  = regexp.MustCompile(`^(?://|#) ([\w./-]+\.\w+)\n`)
 	garbled   = regexp.MustCompile(`%!|<nil>|\bNaN\b|\bundefined\b|\[object `)
 	outOption = regexp.MustCompile(`--out ([\w./-]+)`)
@@ -37,7 +37,7 @@ func pages(t *testing.T) map[string]string {
 // Each page runs in an empty folder, and each simkern command in a sh block is run. Commands that
 // need downloads go in text blocks. A block that names a file is written there, unless a command
 // wrote that file, whose lines it must then show. A block that opens with "text output" shows lines
-// that the last sh block printed; "text output roughly" is for scores, which any change in the solver moves a little.
+// that the last sh block printed.
 func TestExamplesRun(t *testing.T) {
 	for path, page := range pages(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
@@ -50,13 +50,11 @@ func TestExamplesRun(t *testing.T) {
 				}
 				switch {
 				case language == "text output":
-					mustShow(t, content, printed, roundsTo)
-				case language == "text output roughly":
-					mustShow(t, content, printed, isNear)
+					mustShow(t, content, printed)
 				case language == "go":
 					mustCompile(t, name, content)
 				case name != "" && !written[name] && exists(filepath.Join(folder, name)):
-					mustShow(t, content, clitest.Read(t, filepath.Join(folder, name)), roundsTo)
+					mustShow(t, content, clitest.Read(t, filepath.Join(folder, name)))
 				case name != "":
 					clitest.Write(t, folder, name, content)
 					written[name] = true
