@@ -32,9 +32,9 @@ type kept struct {
 type Target struct {
 	Graph   *graph.Graph
 	Builder *lanes.Builder
-	// Scratch and Constants are banks, and so is Out. That takes what a side keeps, or else the result,
-	// which is NaN where the function would throw, or return anything but a number.
-	Scratch, Constants, Out int
+	// Scratch, Tables and Out are banks. Tables has the constants. Out takes what a side keeps, or else
+	// the result, which is NaN where the function would throw, or return anything but a number.
+	Scratch, Tables, Out int
 	// Input loads an item of an [Input], whose rows lie one after another.
 	Input func(input int, side Side, item lanes.Index) graph.Node
 	// LoadKept loads an item that a side has kept.
@@ -78,7 +78,7 @@ func (e *emitter) block(steps []step) {
 		case p.buffer.isInput:
 			e.images[s.node] = e.Input(p.buffer.input, p.buffer.spelling.side, e.index(flat))
 		case p.buffer.constants != nil:
-			e.images[s.node] = e.Builder.Load(e.Target.Constants, e.index(flat.add(e.layouts[p.buffer].start)))
+			e.images[s.node] = e.Builder.Load(e.Tables, e.index(flat.add(e.layouts[p.buffer].start)))
 		default:
 			e.images[s.node] = e.Builder.Load(e.Target.Scratch, e.index(flat.add(start)))
 		}

@@ -60,7 +60,7 @@ func compile(source string, rows, columns int) (*subject, error) {
 		g := graph.New()
 		b := lanes.NewBuilder(g)
 		part.Emit(lower.Target{
-			Graph: g, Builder: b, Scratch: scratch, Constants: constants, Out: out,
+			Graph: g, Builder: b, Scratch: scratch, Tables: constants, Out: out,
 			Input:    func(input int, _ lower.Side, item lanes.Index) graph.Node { return b.Load(inputs+input, item) },
 			LoadKept: func(side lower.Side, item lanes.Index) graph.Node { return b.Load(kept+int(side)-1, item) },
 		})

@@ -79,3 +79,10 @@ func (m *machine) missField(name string) {
 		m.missed = &Origin{Where: m.where(m.at), What: fmt.Sprintf("reads `%s`, which is not there", name)}
 	}
 }
+
+func (m *machine) originOfUndefined() *Origin {
+	if !m.traces || m.missed != nil {
+		return m.missed
+	}
+	return &Origin{Where: m.where(m.at), What: "takes undefined for a number"}
+}

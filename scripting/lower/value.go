@@ -204,7 +204,7 @@ func (m *machine) toNumber(v value) number {
 			if v == null {
 				return m.whole(0)
 			}
-			return number{node: m.g.Const(math.NaN()), origin: m.missed}
+			return number{node: m.g.Const(math.NaN()), origin: m.originOfUndefined()}
 		case varyingText:
 			m.refuse(variesAsText)
 		}

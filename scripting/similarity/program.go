@@ -134,7 +134,7 @@ func (p *program) emitPairs(part *lower.Part) (*lanes.Program, error) {
 
 func (p *program) emit(part *lower.Part, g *graph.Graph, b *lanes.Builder, load func(table, lower.Side, lanes.Index) graph.Node) {
 	part.Emit(lower.Target{
-		Graph: g, Builder: b, Scratch: scratch, Constants: constants, Out: out,
+		Graph: g, Builder: b, Scratch: scratch, Tables: constants, Out: out,
 		Input: func(number int, side lower.Side, item lanes.Index) graph.Node {
 			return load(p.inputs[number].table, side, item.Add(p.inputs[number].start))
 		},

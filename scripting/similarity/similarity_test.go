@@ -268,6 +268,7 @@ func TestFaults(t *testing.T) {
 		`return 0 / (a.curves[0][0] + b.curves[0][0])`:                                                 `f.js:1: the similarity divides 0 by 0, and so returns NaN. A curve may be flat`,
 		"const log = (r) =>\n Math.log(r.curves[0][0]);\n return Math.exp(-Math.abs(log(a) - log(b)))": `f.js:2: the similarity takes Math.log of 0, and so returns NaN. A curve may be flat or start at 0, and one that has died away`,
 		"let s = 0;\n for (let k = 0; k <= 2; k++)\n s += a.curves[0][k] * b.curves[0][k];\n return s": `f.js:2: the similarity loops too far, so that f.js:3 reads past the end`,
+		`let width; return 0 / width`:                                        "takes undefined for a number",
 		`return a.size * b.size`:                                             "reads `size`, which is not there",
 		`return a.curves[0][1]`:                                              `f.js:1: the similarity is not symmetric`,
 		`try {} finally {}; return a.curves[0][1]`:                           `f.js:1: the similarity is not symmetric`,
