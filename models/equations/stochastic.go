@@ -25,7 +25,14 @@ func (r Reaction) addTo(names *columnScope) error {
 		return err
 	}
 	random := gillespie.Reaction{Name: r.Name, Rate: rate}
-	for i, state := range system.States {
+	var changed []int
+	for name := range r.Changes {
+		_, i, _ := g.Variable(names.nodes[name])
+		changed = append(changed, i)
+	}
+	slices.Sort(changed)
+	for _, i := range changed {
+		state := system.States[i]
 		switch by := r.Changes[state.Name]; {
 		case by == 0:
 		case system.Stochastic:

@@ -5,6 +5,7 @@ package reactions
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -42,9 +43,9 @@ func New(network Network) (*equations.Model, error) {
 	if len(d.States) > mostSpecies || len(network.Reactions) > mostReactions {
 		return nil, fmt.Errorf("the model has %d species and %d reactions, and the limits are %d and %d", len(d.States), len(network.Reactions), mostSpecies, mostReactions)
 	}
-	var species []string
+	species := map[string]bool{}
 	for _, state := range d.States {
-		species = append(species, state.Name)
+		species[state.Name] = true
 	}
 	for _, reaction := range network.Reactions {
 		if err := reaction.check(species, network.Stochastic); err != nil {
@@ -56,13 +57,13 @@ func New(network Network) (*equations.Model, error) {
 	return equations.Declare(d)
 }
 
-func (r Reaction) check(species []string, stochastic bool) error {
+func (r Reaction) check(species map[string]bool, stochastic bool) error {
 	if stochastic && r.Reversible && !r.MassAction {
 		return errors.New("it is reversible, and a net rate has no stochastic meaning; write each direction as a reaction, or give two constants after @")
 	}
 	for _, term := range slices.Concat(r.Reactants, r.Products) {
-		if !slices.Contains(species, term.Species) {
-			return text.Unknown("species", term.Species, species)
+		if !species[term.Species] {
+			return text.Unknown("species", term.Species, slices.Sorted(maps.Keys(species)))
 		}
 		if stochastic && term.Count != math.Round(term.Count) {
 			return fmt.Errorf("it has %g of %s, and a fraction of a molecule has no stochastic meaning", term.Count, term.Species)

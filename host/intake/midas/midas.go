@@ -66,7 +66,7 @@ func Spread(t *table.Table, known []string, keepMissing bool, maxRows int) (*tab
 	for i, m := range taken {
 		rows[i] = m.row
 	}
-	picked := t.Pick(rows)
+	picked := t.With(append([]*table.Column{t.Columns[0]}, treatments(t)...)).Pick(rows) // without the readouts, which may be thousands
 	derived := func(name string, cell func(measurement) string) *table.Column {
 		column := *picked.Columns[0]
 		column.Name, column.Cells = name, make([]string, len(taken))
@@ -77,7 +77,7 @@ func Spread(t *table.Table, known []string, keepMissing bool, maxRows int) (*tab
 	}
 	readout := func(m measurement) string { return parseHeader(m.value.Name).name }
 	columns := []*table.Column{derived("id", func(m measurement) string { return fmt.Sprintf("line%d_%s", t.Line(m.row), readout(m)) })}
-	for _, column := range treatments(picked) {
+	for _, column := range picked.Columns[1:] {
 		if err := fillDoses(column, known); err != nil {
 			return nil, err
 		}
