@@ -147,6 +147,9 @@ type Run struct {
 	TrialKey random.Key
 	// Schedule serves a request with an Experiment. If it is nil, the run covers the model's span.
 	Schedule *schedule.Schedule
+	// Repeats marks a row of a study that has the inputs of the one before, and so no row in
+	// Batch.Inputs. One run serves both, so a model is never given it.
+	Repeats bool
 	// Set holds the inputs, by name, of a model that declares none.
 	Set map[string]float64
 }

@@ -21,17 +21,23 @@ func (w *Worker) gather(t *trial, rows []int) error {
 		width += len(s.after.declared)
 	}
 	width = max(width, 1) // the program counts rows by it
-	w.table = slices.Grow(w.table[:0], len(rows)*width)[:len(rows)*width]
+	w.table = w.table[:0]
 	var trialKey random.Key
 	if !s.isSim0 {
 		trialKey = s.key().Name("shared").Index(t.number)
 	}
 	for i, row := range rows {
-		cells := w.table[i*width:][:width]
+		filled := len(w.table)
+		w.table = slices.Grow(w.table, width)[:filled+width]
+		cells := w.table[filled:]
 		for c, values := range p.variables {
 			cells[c] = values[row]
 		}
 		run := models.Run{Trial: t.number, Row: row, Key: s.rowKeys[row].Index(t.number), TrialKey: trialKey}
+		if i > 0 && !p.interpreted && s.mayShare(w.batch.Runs[len(w.batch.Runs)-1], run) &&
+			slices.Equal(cells[:len(p.variables)], w.table[filled-width:][:len(p.variables)]) {
+			run.Repeats, w.table = true, w.table[:filled]
+		}
 		if s.traits.OpenInputs {
 			run.Set = map[string]float64{}
 		}
@@ -42,7 +48,7 @@ func (w *Worker) gather(t *trial, rows []int) error {
 		}
 		w.batch.Runs = append(w.batch.Runs, run)
 	}
-	start, size := len(w.batch.Inputs), len(rows)*len(p.names)
+	start, size := len(w.batch.Inputs), len(w.table)/width*len(p.names)
 	w.batch.Inputs = slices.Grow(w.batch.Inputs, size)[:start+size]
 	if size > 0 {
 		p.program.Eval(w.batch.Inputs[start:], w.table, width, t.drawn)
@@ -117,7 +123,12 @@ func (w *Worker) runStride(ctx context.Context, waiting *models.Batch) error {
 	for count < len(waiting.Runs) && w.simulation.mayShare(waiting.Runs[count-1], waiting.Runs[count]) {
 		count++
 	}
-	values := count * len(w.plan.names)
+	values := 0
+	for _, run := range waiting.Runs[:count] {
+		if !run.Repeats {
+			values += len(w.plan.names)
+		}
+	}
 	taken := models.Batch{Inputs: waiting.Inputs[:values], Runs: waiting.Runs[:count]}
 	waiting.Inputs, waiting.Runs = waiting.Inputs[values:], waiting.Runs[count:]
 	w.results = slices.Grow(w.results[:0], count)[:count]
@@ -129,10 +140,14 @@ func (w *Worker) runStride(ctx context.Context, waiting *models.Batch) error {
 	return err
 }
 
+// sharesInputs reports whether a batch goes straight to a [sharingRunner], which knows of [models.Run.Repeats].
+func (s *Simulation) sharesInputs() bool {
+	return s.experiment != nil && !s.traits.Random && !s.traits.OpenInputs && s.stage.Replicates <= 1
+}
+
 // mayShare reports whether one of the model's runs may serve two rows.
 func (s *Simulation) mayShare(a, b models.Run) bool {
-	e := s.experiment
-	return e != nil && !s.traits.Random && a.Trial == b.Trial && e.timetable.course[a.Row] == e.timetable.course[b.Row]
+	return s.sharesInputs() && a.Trial == b.Trial && s.experiment.timetable.course[a.Row] == s.experiment.timetable.course[b.Row]
 }
 
 // refuseInvalid takes the runs with an input that is not finite out of the batch.
@@ -141,10 +156,18 @@ func (w *Worker) refuseInvalid() {
 		return
 	}
 	names, kept := w.plan.names, models.Batch{Inputs: w.batch.Inputs[:0], Runs: w.batch.Runs[:0]}
+	var failure error
+	rest := w.batch.Inputs
 	for place, run := range w.batch.Runs {
-		inputs := w.batch.Inputs[place*len(names):][:len(names)]
+		var inputs []float64
+		if !run.Repeats {
+			inputs, rest, failure = rest[:len(names)], rest[len(names):], nil
+		}
 		if bad := arrays.IndexNotFinite(inputs); bad >= 0 {
-			w.refused[place] = models.Fail(names[bad], fmt.Sprint("the input was set to ", inputs[bad]))
+			failure = models.Fail(names[bad], fmt.Sprint("the input was set to ", inputs[bad]))
+		}
+		if failure != nil {
+			w.refused[place] = failure
 		} else {
 			kept.Inputs, kept.Runs = append(kept.Inputs, inputs...), append(kept.Runs, run)
 		}

@@ -105,13 +105,18 @@ func (w *Worker) findSuccess(ctx context.Context, runs *Runs, trials []int) erro
 // out evenly and to bound a worker's memory.
 func (s *Simulation) batchSize(runs, workers int) int {
 	const batchBytes, fullLanes, mostRuns = 8 << 20, 512, 4096
+	const mostInputBytes = 64 << 20 // even if lanes are then idle
 	rowsPerRun := 1
 	if s.experiment != nil {
 		rowsPerRun = s.table.Len() / len(s.experiment.timetable.schedules)
 	}
 	evenShare := runs / (16 * workers * rowsPerRun)
-	inputBytes := 8 * max(len(s.first.names), 1) * rowsPerRun
+	inputBytes := 8 * max(len(s.first.names), 1)
+	if !s.sharesInputs() || s.first.interpreted {
+		inputBytes *= rowsPerRun
+	}
 	size := cmp.Or(s.traits.BatchSize, rowsPerRun*max(min(evenShare, batchBytes/inputBytes, mostRuns), fullLanes))
+	size = min(size, int(mostInputBytes/float64(inputBytes)*float64(rowsPerRun)))
 	return max(1, min(size, (runs+workers-1)/workers, batchBytes/RunBytes(s.Shape())))
 }
 

@@ -112,10 +112,14 @@ func (r *sharingRunner) Run(ctx context.Context, rows models.Batch, results []mo
 func (r *sharingRunner) gather(rows models.Batch) {
 	r.batch.Inputs, r.batch.Runs, r.firsts = r.batch.Inputs[:0], r.batch.Runs[:0], r.firsts[:0]
 	width, courses := r.width*len(r.conditions), r.timetable.course
+	var inputs []float64
 	for i, run := range rows.Runs {
-		inputs := rows.Inputs[i*width:][:width]
-		shared := !r.random && i > 0 && run.Trial == rows.Runs[i-1].Trial && courses[run.Row] == courses[rows.Runs[i-1].Row] &&
-			slices.Equal(inputs, rows.Inputs[(i-1)*width:][:width])
+		shared, earlier := run.Repeats, inputs
+		if !shared {
+			inputs, rows.Inputs = rows.Inputs[:width], rows.Inputs[width:]
+			shared = !r.random && i > 0 && run.Trial == rows.Runs[i-1].Trial && courses[run.Row] == courses[rows.Runs[i-1].Row] &&
+				slices.Equal(inputs, earlier)
+		}
 		if !shared {
 			r.batch.Inputs = append(r.batch.Inputs, inputs...)
 			for _, schedules := range r.schedules {
