@@ -284,3 +284,19 @@ func TestASeries(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsThatShareARunShareItsRefusal(t *testing.T) {
+	loaded := mustLoad(t, fmt.Sprintf(turnover, `at: "hour", predict: "x", set: { k: "0.5 / scale" }`))
+	simulation, err := loaded.Compile(loaded.Sim1, tableOf("hour,scale", "1,1", "2,1", "1,0", "2,0", "1,2", "2,2"), study.Settings{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	all, err := simulation.Run(t.Context(), study.Span{Trial: 1, Rows: []int{0, 1, 2, 3, 4, 5}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if failed := all[0].FailedRuns(); !slices.Equal(failed, []bool{false, false, true, true, false, false}) {
+		t.Errorf("the runs that failed are %v", failed)
+	}
+	expect(t, "the others", all[0].Outcomes, []float64{8 * math.Exp(-0.5), 8 * math.Exp(-1), 0, 0, 8 * math.Exp(-0.25), 8 * math.Exp(-0.5)})
+}
