@@ -3,6 +3,7 @@ package study
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/simkern/simkern/models"
@@ -26,13 +27,50 @@ type readout struct {
 	fields     []models.Field
 	asked      []asked
 
-	entities        []string
-	predict, curves *graph.Evaluator // nil where there is none
+	entities []string
+	curves   rowFormulas // with no evaluator where there is none
+	// predicts has the formula for anyRow, or none. If that reads entity(column), it has one for each of the
+	// column's codes, so that a row does not go through thousands of other readouts.
+	predicts map[float64]rowFormulas
+	chooser  *frame.Column
 	// repeatsPrediction makes the last entity the row's prediction at every time, so that it weighs as much as a curve.
 	repeatsPrediction bool
 	// features has the values of each variable of the sample bank that those read.
 	features map[int][]float64
 	columns  []string
+}
+
+// rowFormulas are worked out for a row, from some of what was asked.
+type rowFormulas struct {
+	*graph.Evaluator
+	asked []int
+}
+
+func newRowFormulas(g *graph.Graph, roots ...graph.Node) rowFormulas {
+	formulas := rowFormulas{Evaluator: g.Evaluator(roots...)}
+	for _, variable := range g.Variables(roots...) {
+		if bank, index, _ := g.Variable(variable); bank == askedBank {
+			formulas.asked = append(formulas.asked, index)
+		}
+	}
+	return formulas
+}
+
+func (f rowFormulas) clone() rowFormulas {
+	if f.Evaluator != nil {
+		f.Evaluator = f.Clone()
+	}
+	return f
+}
+
+const anyRow = -1
+
+// choiceOf is a row's key in predicts.
+func (r *readout) choiceOf(row int) float64 {
+	if r.chooser == nil || math.IsNaN(r.chooser.Values[row]) {
+		return anyRow
+	}
+	return r.chooser.Values[row]
 }
 
 // asked is one of the readout's quantities, or of its fields, under one condition.
@@ -84,10 +122,19 @@ func (r *readout) compile(features *features, roots []graph.Node) {
 		r.features[position] = features.reads[position].values
 	}
 	if r.entities != nil {
-		r.curves = features.g.Evaluator(roots[:len(r.entities)]...)
+		r.curves = newRowFormulas(features.g, roots[:len(r.entities)]...)
 	}
-	if len(roots) > len(r.entities) {
-		r.predict = features.g.Evaluator(roots[len(r.entities)])
+	g, prediction := features.g, roots[len(r.entities):]
+	if len(prediction) == 0 {
+		return
+	}
+	r.predicts = map[float64]rowFormulas{anyRow: newRowFormulas(g, prediction...)}
+	if r.chooser == nil {
+		return
+	}
+	for _, code := range r.chooser.Distinct() {
+		known := map[graph.Node]graph.Node{features.coded(r.chooser): g.Const(code)}
+		r.predicts[code] = newRowFormulas(g, g.Substitute(prediction, known)...)
 	}
 }
 

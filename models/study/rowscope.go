@@ -120,6 +120,7 @@ func (s *rowScope) entity(condition, columnName string) (graph.Node, error) {
 		}
 		condition += "."
 	}
+	s.readout.chooser = column
 	chosen, index := graph.Zero, frame.NewIndex(s.names)
 	for _, code := range column.Distinct() {
 		at, ok := index.Find(column.Levels[int(code)])

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/simkern/simkern/models"
-	"github.com/simkern/simkern/solvers/graph"
 	"github.com/simkern/simkern/solvers/schedule"
 )
 
@@ -73,20 +72,19 @@ func (s *sharing) NewRunner() models.Runner {
 	if r.positions != nil {
 		r.banks[sampleBank] = make([]float64, slices.Max(r.positions)+1)
 	}
-	if s.readout.predict != nil {
-		r.predict = s.readout.predict.Clone()
-	}
-	if s.readout.curves != nil {
-		r.curves = s.readout.curves.Clone()
+	r.curves, r.predicts = s.readout.curves.clone(), map[float64]rowFormulas{}
+	for choice, formulas := range s.readout.predicts {
+		r.predicts[choice] = formulas.clone()
 	}
 	return r
 }
 
 type sharingRunner struct {
 	*sharing
-	runner          models.Runner
-	predict, curves *graph.Evaluator
-	banks           [askedBank + 1][]float64
+	runner   models.Runner
+	predicts map[float64]rowFormulas
+	curves   rowFormulas
+	banks    [askedBank + 1][]float64
 	// positions are those in the sample bank of the values in columns.
 	positions []int
 	columns   [][]float64
@@ -145,8 +143,8 @@ func (r *sharingRunner) read(result *models.Result, row int, runs []models.Resul
 		r.banks[sampleBank][position] = r.columns[i][row]
 	}
 	readings, times, entities := r.timetable.readingsOf(row), len(r.timetable.times), len(r.readout.entities)
-	if r.predict != nil {
-		r.evaluate(r.predict, r.values[:1], runs, readings[0])
+	if predict, ok := r.predicts[r.readout.choiceOf(row)]; ok {
+		r.evaluate(predict, r.values[:1], runs, readings[0])
 		result.Outcome = r.values[0]
 	}
 	result.Curves = slices.Grow(result.Curves, entities*times)[:entities*times]
@@ -161,8 +159,9 @@ func (r *sharingRunner) read(result *models.Result, row int, runs []models.Resul
 	}
 }
 
-func (r *sharingRunner) evaluate(formulas *graph.Evaluator, values []float64, runs []models.Result, reading int32) {
-	for i, wanted := range r.readout.asked {
+func (r *sharingRunner) evaluate(formulas rowFormulas, values []float64, runs []models.Result, reading int32) {
+	for _, i := range formulas.asked {
+		wanted := r.readout.asked[i]
 		run := &runs[wanted.condition]
 		switch {
 		case wanted.isField:
