@@ -187,7 +187,7 @@ func TestLargeSystems(t *testing.T) {
 			want = append(want, 2+wave/math.E)
 		}
 		s := newSketch(t, 1, states...)
-		solver, results := s.compile(Outputs{Finals: s.allStates()}, Options{}), make([]Result, 1)
+		solver, results := s.compile(Outputs{Finals: s.allStates()}, Options{Method: Rodas5P}), make([]Result, 1)
 		if err := solver.NewRunner().Run(t.Context(), nil, results); err != nil || results[0].Failure != nil {
 			t.Fatal(err, results[0].Failure)
 		}
