@@ -9,18 +9,22 @@ import (
 )
 
 func init() {
-	suites["heyoka"] = func(b *bench) { b.raceHeyoka("default settings") }
-	suites["heyoka-tight"] = func(b *bench) { b.raceHeyoka("`--rtol 1e-9`", "--rtol", "1e-9") }
+	suites["heyoka"] = func(b *bench) { b.raceHeyoka(everydayModels, "default settings") }
+	suites["heyoka-tuned"] = func(b *bench) { b.raceHeyoka(tunedModels, "default settings") }
+	suites["heyoka-tight"] = func(b *bench) { b.raceHeyoka(everydayModels, "`--rtol 1e-7`, for errors near 1e-9,", "--rtol", "1e-7") }
 }
 
-// everydayModels are not stiff, and have 2 to 30 states.
-const everydayModels = "glycolysis neuron epidemic drug repressilator cascade patches ages tissue"
+// everydayModels are not stiff, and have 2 to 30 states. The solver was tuned on none of them.
+const everydayModels = "toggle foodchain glucose ferment virus marrow microbes fibre"
+
+// tunedModels set the order of the series and the width of its programs.
+const tunedModels = "glycolysis neuron epidemic drug repressilator cascade patches ages tissue"
 
 // raceHeyoka times the whole of sim1 against heyoka's solves alone, at the loosest tolerance
 // at which heyoka's median error is no more than ours.
-func (b *bench) raceHeyoka(settings string, options ...string) {
+func (b *bench) raceHeyoka(names, settings string, options ...string) {
 	var ratios []float64
-	for name := range strings.FieldsSeq(everydayModels) {
+	for name := range strings.FieldsSeq(names) {
 		m, responses := b.drawRows(name, b.modelFile(name), odeRows), b.path("responses.npy")
 		b.freshSim1(append(append(b.asUserStudy(m, 0), options...), "--trials", "1")...)
 		b.simkern("export", b.path("fresh.run"), "responses", "--out", responses)

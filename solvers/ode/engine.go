@@ -99,23 +99,27 @@ func (e *engine) eachBusy(visit func(*lane)) {
 func (l *lane) get(s slot) float64        { return l.column[s.index*l.width] }
 func (l *lane) set(s slot, value float64) { l.column[s.index*l.width] = value }
 
+// These loops hold the column themselves, as each store would make them fetch it again.
+
 func (l *lane) getAll(to []float64, from []slot) []float64 {
-	to = resized(to, len(from))
+	to, column, width := resized(to, len(from)), l.column, l.width
 	for i, s := range from {
-		to[i] = l.get(s)
+		to[i] = column[s.index*width]
 	}
 	return to
 }
 
 func (l *lane) setAll(to []slot, from []float64) {
+	column, width := l.column, l.width
 	for i, s := range to {
-		l.set(s, from[i])
+		column[s.index*width] = from[i]
 	}
 }
 
 func (l *lane) fill(slots []slot, value float64) {
+	column, width := l.column, l.width
 	for _, s := range slots {
-		l.set(s, value)
+		column[s.index*width] = value
 	}
 }
 
