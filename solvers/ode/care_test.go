@@ -3,6 +3,7 @@ package ode
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 )
 
@@ -86,4 +87,28 @@ func TestAnOscillationGrowsFromNearAnUnstableRest(t *testing.T) {
 	s := newSketch(t, 100, "r = 0.4", "x = 1 + r : (0.2 - (x-1)*(x-1) - (y-1)*(y-1))*(x-1) - 5*(y-1)", "y = 1 : (0.2 - (x-1)*(x-1) - (y-1)*(y-1))*(y-1) + 5*(x-1)")
 	radius := math.Sqrt(0.2 / (1 + 0.2/1e-14*math.Exp(-40)))
 	expectClose(t, "x", s.run(Outputs{Finals: s.nodes("x")}, Options{}, []float64{1e-7}).Finals, []float64{1 + radius*math.Cos(500)}, 3e-3)
+}
+
+// Two kinds of cell fall by thirty powers of ten under a drug, and then grow slowly together.
+func TestASlowRegrowthFarDownIsFollowed(t *testing.T) {
+	s := newSketch(t, 68, "a = 272 : (-0.03 - when(t < 31, 3.6, 0))*a + 1.18*b", "b = 0 : (-0.94 - when(t < 31, 3.6, 0))*b + 0.27*a")
+	outputs := Outputs{Curves: s.nodes("b"), Times: evenTimes(68, 10)}
+	var want []float64
+	for _, time := range outputs.Times {
+		half := math.Sqrt(0.455*0.455 + 1.18*0.27) // of the gap between the eigenvalues
+		want = append(want, 272*0.27*math.Sinh(half*time)/half*math.Exp(-0.485*time-3.6*min(time, 31)))
+	}
+	for _, method := range everyMethod {
+		expectClose(t, method, s.run(outputs, Options{Method: method}).Curves, want, 1e-2)
+	}
+}
+
+func TestADecayIsRightFarDownAndNeverNegative(t *testing.T) {
+	s := newSketch(t, 1.08, "a = 4800 : -321*a", "b = 0 : 321*a - 290*b", "c = 0 : 290*b - 30*c")
+	want := 4800 * 321.0 / 31 * (math.Exp(-290*1.08) - math.Exp(-321*1.08))
+	expectClose(t, "b", s.run(Outputs{Finals: s.nodes("b")}, Options{}).Finals, []float64{want}, 1e-2)
+	s = newSketch(t, 66, "a = 1e4 : -43*a", "b = 0 : 43*a - 0.38*b")
+	if least := slices.Min(s.run(Outputs{Curves: s.nodes("a"), Times: evenTimes(66, 500)}, Options{Precise: true}).Curves); least < 0 {
+		t.Errorf("a falls to %g", least)
+	}
 }

@@ -23,7 +23,7 @@ func (o Options) forSeries(chosen bool) Options {
 
 // orderFor returns the order at which a series does about the least work.
 func orderFor(relTol float64) int {
-	return max(driftOrder+1, int(math.Round(3.5-float64(graph.Log(relTol)/2))))
+	return max(driftOrder+1, int(math.Round(4.5-float64(graph.Log(relTol)/2))))
 }
 
 // suitsSeries tells if the series of a system's rates can be written, and are worth compiling.

@@ -132,8 +132,8 @@ func (c *compiler) writeReadings(w *writer, quantities []graph.Node, estimates [
 		}
 		kept := w.keep([]graph.Node{e.value, e.error})
 		r.values, r.errors = append(r.values, kept[0]), append(r.errors, kept[1])
-		size := g.Greater(g.Sub(g.Const(-nothing), e.value), e.value)
-		sure = append(sure, g.Le(g.FMA(g.Const(-c.doubtfulShare), size, e.error), graph.Zero))
+		size := g.Greater(g.Sub(g.Const(-nothing), e.value), e.value) // below zero if the value must be set to 0
+		sure = append(sure, g.Ge(g.FMA(g.Const(-1/c.doubtfulShare), e.error, size), graph.Zero))
 	}
 	if len(quantities) > 0 {
 		r.allSure = c.slot()

@@ -151,7 +151,7 @@ func (c *compiler) errorRatio(errors []stepError, allowances []allowance) graph.
 	g := c.g
 	ratios := make([]graph.Node, len(errors))
 	for i, e := range errors {
-		ratios[i] = g.Div(e.size(g), allowances[i].tolerance)
+		ratios[i] = g.Div(e.size(g), allowances[i].aim)
 	}
 	return reduce(ratios, g.Greater)
 }

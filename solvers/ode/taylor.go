@@ -16,8 +16,9 @@ import (
 // to be stiff, is made again by Rodas5P.
 
 const (
-	// driftOrder is that of the series that carries the drift.
-	driftOrder = 5
+	// driftOrder is that of the series that carries the drift. At this order a step that is long
+	// overstates both a decay and an oscillation. An odd one could wipe the drift out.
+	driftOrder = 6
 	// firstSeriesStep is the share of the span that the first step may take.
 	firstSeriesStep = 1.0 / 32
 )
@@ -97,12 +98,14 @@ func (c *compiler) writeSeriesStep() routine {
 	}
 	sizes, falling := make([]graph.Node, len(c.y)), make([]graph.Node, len(c.y))
 	for i, y := range trial.y {
-		sizes[i], falling[i] = g.Abs(y), g.Lt(g.Mul(g.Apply(graph.OpBitOr, g.Apply(graph.OpBitAnd, y, g.Const(math.Copysign(0, -1))), graph.One), e.y[1][i]), graph.Zero)
+		// The product of a tiny state and its slope would underflow.
+		sign := g.Apply(graph.OpBitOr, g.Apply(graph.OpBitAnd, y, g.Const(math.Copysign(0, -1))), graph.One)
+		sizes[i], falling[i] = g.Abs(y), g.Lt(g.Mul(sign, e.y[1][i]), graph.Zero)
 	}
 	allowances := c.writeAllowances(w, trial, sizes, falling)
 
 	step := trial
-	share := c.reachableShare(e, allowances, falling)
+	share := c.reachableShare(e, allowances)
 	step.to = g.Select(g.Lt(share, g.Const(1/stretch)), g.FMA(share, trial.length, trial.from), trial.to)
 	step.length = g.Sub(step.to, step.from)
 	share = g.Select(trial.length, g.Div(step.length, trial.length), graph.Zero)
@@ -136,22 +139,19 @@ func (c *compiler) writeSeriesStep() routine {
 }
 
 // reachableShare returns the share of the trial step at which the last terms are small enough.
-func (c *compiler) reachableShare(e expansion, allowances []allowance, falling []graph.Node) graph.Node {
+func (c *compiler) reachableShare(e expansion, allowances []allowance) graph.Node {
 	const (
-		// fadingShare of its own size keeps a state falling below its floor, where a longer step would be unstable.
-		fadingShare = 0.01
 		// Where nothing moves by a hundredth of itself, errors are judged against the movement, which may be about to grow.
 		perMovement, leastAim = 100, 1e-7
-		// The drift's last term may be a fifth of its first. Up to there, its series neither damps nor feeds an oscillation.
-		lastDriftLog2 = -2.3
+		// The drift's last term may be a tenth of its first. Up to there, its series hardly feeds an oscillation.
+		lastDriftLog2 = -3.3
 		// A trial that is too long by more than this may have overflowed, and is left to be rejected.
 		leastLog2 = -20
 	)
 	g := c.g
 	var firsts, lasts, firstDrifts, lastDrifts []graph.Node
 	for i, a := range allowances {
-		fading := g.Lesser(g.FMA(g.Const(fadingShare), a.size, c.noise[i].Node), a.tolerance)
-		weight := g.RoughInverse(g.Select(falling[i], fading, a.tolerance))
+		weight := g.RoughInverse(a.aim)
 		firsts = append(firsts, g.Mul(g.Abs(e.y[1][i]), weight))
 		lasts = append(lasts, g.Mul(g.Abs(e.y[c.order][i]), weight))
 		weight = g.RoughInverse(a.tolerance)

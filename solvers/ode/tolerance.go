@@ -26,10 +26,14 @@ type allowance struct {
 	size      graph.Node // the larger of the state's sizes at the ends of the step, or for a series at its start
 	floor     graph.Node
 	tolerance graph.Node
+	// aim is less for a falling state in an explicit step. Below its floor it would otherwise
+	// come to rest at the edge of the step's stability, and hide a slow growth there.
+	aim graph.Node
 }
 
 // writeAllowances also raises the states' largest sizes.
 func (c *compiler) writeAllowances(w *writer, step interval, sizes, falling []graph.Node) []allowance {
+	const fallingShare = 0.01
 	g := c.g
 	allowances := make([]allowance, len(c.y))
 	leverages := c.at(step.from, step.y, c.leverages)
@@ -42,7 +46,12 @@ func (c *compiler) writeAllowances(w *writer, step interval, sizes, falling []gr
 			floor = g.Select(falling[i], g.Lesser(felt, floor), floor)
 		}
 		deep := g.Lesser(g.Mul(c.deepRelTol.Node, size), coarse)
-		allowances[i] = allowance{size, floor, g.Greater(g.FMA(c.relTol.Node, size, floor), deep)}
+		tolerance := g.Greater(g.FMA(c.relTol.Node, size, floor), deep)
+		aim := tolerance
+		if c.method.explicit() {
+			aim = g.Select(falling[i], g.Lesser(g.FMA(g.Const(fallingShare), size, c.noise[i].Node), tolerance), tolerance)
+		}
+		allowances[i] = allowance{size, floor, tolerance, aim}
 		w.put(c.largest[i], largest)
 	}
 	return allowances
