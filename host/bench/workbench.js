@@ -25,7 +25,7 @@
     const start = performance.now();
     const [figures, score] = [painted("kernel", start), painted("score", start)];
     const slider = document.getElementById(id);
-    slider.valueAsNumber = first + move;
+    slider.valueAsNumber = first + 19 - move; // downwards, so that the first move is one too
     slider.dispatchEvent(new Event("input"));
     waits.figures.push(await figures);
     waits.score.push(await score);
