@@ -8,6 +8,8 @@ import { sayWhenIdle, Work } from "./status";
 
 /** A round gets this many milliseconds to reach the screen, or a moving slider would show nothing until it stopped. */
 const patience = 350;
+/** Learning takes every core, so it waits while the browser paints, and while a slider is still moving. */
+const pauseBeforeLearning = 80;
 const watchEvery = 500;
 
 let round: Work | undefined;
@@ -93,6 +95,8 @@ function takeOutline(outline: Outline, settings: Settings) {
 
 async function learn(work: Work) {
   work.next("Learning");
+  await new Promise((resolve) => setTimeout(resolve, pauseBeforeLearning));
+  work.signal.throwIfAborted();
   for (const result of session.results.toReversed()) {
     result.verdict ??= await call("learn", result.id, work);
   }
