@@ -29,7 +29,7 @@ func orderFor(relTol float64) int {
 // suitsSeries tells if the series of a system's rates can be written, and are worth compiling.
 // If they would need many steps, it asks how many Rodas5P needs.
 func (s System) suitsSeries(order int, rodas func() (*family, error)) bool {
-	const mostWork = 60_000 // operations of a step, which grow as the square of the order
+	const mostWork = 600_000 // operations of a step, which grow as the square of the order
 	if slices.ContainsFunc(s.States, func(s State) bool { return s.Algebraic }) || s.seriesWork(order) > mostWork {
 		return false
 	}
