@@ -41,26 +41,6 @@ func (s System) suitsSeries(order int, rodas func() (*family, error)) bool {
 	return err == nil && least < float64(sure.steps)
 }
 
-// explicitRival returns Tsit5's family if that is quicker than this one of Rodas5P, and else nil.
-// It can be where the LU fills in, as on a grid or in a dense web, and the system is not stiff.
-func (f *family) explicitRival(system System, outputs Outputs, options Options) *family {
-	const worthwhile, stages, solves, explicitStages, spareSteps = 2, 8, 11, 14, 20
-	rates, lu := system.rates(), f.plan.pattern
-	stage := len(system.Graph.Reachable(rates...)) + 8*len(rates)
-	// A step of Rodas5P costs as much as so many explicit ones. An entry of the LU is a load and a product.
-	dearer := float64(stages*stage+2*(solves*lu.filled+lu.work)) / float64(explicitStages*max(stage, 1))
-	evenSteps := dearer * float64(f.steps)
-	if dearer < worthwhile || f.mostlyFails || system.leastSeriesSteps() > evenSteps {
-		return nil
-	}
-	options.Method = Explicit
-	rival, err := newFamily(system, outputs, options, int(spareSteps*evenSteps))
-	if err != nil || rival.mostlyFails || float64(rival.steps) > evenSteps {
-		return nil // an error is that of algebraic states
-	}
-	return rival
-}
-
 // fewSteps are not worth a change of method.
 const fewSteps = 200
 

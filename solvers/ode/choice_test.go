@@ -1,6 +1,7 @@
 package ode
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -59,4 +60,21 @@ func TestASeriesSeesBeyondItsTerms(t *testing.T) {
 	} {
 		newSketch(t, 2, "y = 0 : "+rate, "c = 0 : 1").expectFinals([]Method{Auto}, 1e-5, want)
 	}
+}
+
+// Each state mixes with four others, so an LU would fill in. Their sum only decays.
+func TestALargeWebIsSteppedBySeries(t *testing.T) {
+	const states = 300
+	statements, sum := []string{"k = 1"}, "0"
+	for i := range states {
+		others := fmt.Sprintf("x%d + x%d + x%d + x%d", (i+1)%states, (7*i+3)%states, (11*i+5)%states, (13*i+8)%states)
+		statements = append(statements, fmt.Sprintf("x%d = %d : k*(%s - 4*x%[1]d) - x%[1]d + 1e-30*sin(x%[1]d)", i, 1+i%3, others))
+		sum += fmt.Sprint(" + x", i)
+	}
+	s := newSketch(t, 2, statements...)
+	runner, results := s.compile(Outputs{Finals: s.nodes(sum)}, Options{}).NewRunner(), make([]Result, 1)
+	if err := runner.Run(t.Context(), s.Nominal, results); err != nil || runner.first.plan.order == 0 || runner.second.family != nil {
+		t.Fatalf("the series did not make the run: %v", err)
+	}
+	expectClose(t, "the sum", results[0].Finals, []float64{2 * states * math.Exp(-2)}, 1e-6)
 }

@@ -2,7 +2,6 @@ package ode
 
 import (
 	"context"
-	"slices"
 	"sync"
 )
 
@@ -15,8 +14,6 @@ type family struct {
 	steps   int // of the nominal run
 	// mostlyFails says that the nominal run failed, or most of those near it.
 	mostlyFails bool
-	// patience, if not 0, is the steps after which a run is left to another family, as is any that fails.
-	patience int
 }
 
 // A run that fails passes to a later variant of the plan. A series has only the first.
@@ -26,8 +23,8 @@ const (
 	variants = 4
 )
 
-func newFamily(system System, outputs Outputs, options Options, patience int) (*family, error) {
-	f := &family{patience: patience}
+func newFamily(system System, outputs Outputs, options Options) (*family, error) {
+	f := &family{}
 	for variant := range f.plans {
 		options := options
 		if variant&pivoting != 0 {
@@ -45,7 +42,7 @@ func newFamily(system System, outputs Outputs, options Options, patience int) (*
 	if err := pilots.findSizes(system.Nominal); err != nil {
 		return nil, err
 	}
-	if options.Precise || (options.Method == Auto || patience > 0) && f.mostlyFails {
+	if options.Precise || options.Method == Auto && f.mostlyFails {
 		return f, nil
 	}
 	return f, pilots.findRung(system.Nominal)
@@ -58,12 +55,6 @@ type crew struct {
 }
 
 func (c *crew) integrate(ctx context.Context, jobs []job) error {
-	if c.patience > 0 {
-		jobs = slices.Clone(jobs)
-		for i := range jobs {
-			jobs[i].mostSteps = min(jobs[i].mostSteps, c.patience)
-		}
-	}
 	queues := [variants][]job{jobs}
 	for variant := range queues {
 		if len(queues[variant]) == 0 {
@@ -77,7 +68,7 @@ func (c *crew) integrate(ctx context.Context, jobs []job) error {
 			return err
 		}
 		for _, j := range queues[variant] {
-			if j.result.Failure == nil || e.plan.order > 0 || c.patience > 0 {
+			if j.result.Failure == nil || e.plan.order > 0 {
 				continue
 			}
 			if next, ok := takeOver(variant, e.plan, &j); ok {

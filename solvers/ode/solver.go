@@ -39,7 +39,7 @@ const (
 
 // Solver is a compiled system. It is safe for concurrent use.
 type Solver struct {
-	// first makes every run. If it is only the quicker method, second makes those that it gives up.
+	// first makes every run. If it is the series, second makes those that it gives up.
 	first  *family
 	second func() (*family, error)
 }
@@ -56,20 +56,15 @@ func Compile(system System, outputs Outputs, options Options) (*Solver, error) {
 	}
 	sure := options
 	sure.Method = cmp.Or(sure.Method, Rodas5P)
-	second := sync.OnceValues(func() (*family, error) { return newFamily(system, outputs, sure, 0) })
+	second := sync.OnceValues(func() (*family, error) { return newFamily(system, outputs, sure) })
 	// A lone run would not repay the time that a series takes to compile.
 	if options.Method == Auto && !options.Precise && system.suitsSeries(orderFor(resolved.forSeries(options.RelTol != 0).RelTol), second) {
-		series, err := newFamily(system, outputs, options, 0)
+		series, err := newFamily(system, outputs, options)
 		if err != nil || !series.mostlyFails {
 			return &Solver{series, second}, err
 		}
 	}
 	first, err := second()
-	if err == nil && options.Method == Auto && !options.Precise && options.RelTol == 0 {
-		if explicit := first.explicitRival(system, outputs, options); explicit != nil {
-			return &Solver{explicit, second}, nil
-		}
-	}
 	return &Solver{first: first}, err
 }
 
