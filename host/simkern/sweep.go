@@ -96,7 +96,8 @@ func (s *sweeper) run(ctx context.Context, variants []SimulateRequest) error {
 	for i, variant := range variants {
 		for seed := s.Seed; seed < s.Seed+s.Seeds; seed++ {
 			variant.Seed = seed
-			if err := s.score(ctx, variant, s.Values[i]); ctx.Err() != nil {
+			err := s.score(ctx, variant, s.Values[i])
+			if ctx.Err() != nil {
 				return fmt.Errorf("stopped after %d of %d scores: %w", len(s.result.Points), len(variants)*s.Seeds, context.Cause(ctx))
 			} else if err != nil {
 				return fmt.Errorf("at %s=%s and seed %d: %w", s.Key, s.Values[i], seed, err)

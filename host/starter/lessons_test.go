@@ -28,7 +28,8 @@ func lessonRequest(t *testing.T, name string) (scripts.Guide, simkern.SimulateRe
 	}
 	guide := guides[slices.IndexFunc(guides, func(guide scripts.Guide) bool { return guide.Name == name })]
 	request := simkern.SimulateRequest{Study: guide.Study, Seed: 1}
-	if request.Data.Tables = guide.Data; guide.Outcome != "" {
+	request.Data.Tables = guide.Data
+	if guide.Outcome != "" {
 		request.Data.Outcomes = []string{guide.Outcome}
 	}
 	return guide, request

@@ -68,7 +68,8 @@ func (p *prober) links(to int, rules []graph.Node) (links []models.Link) {
 	for state := range probes {
 		for i, link := range links {
 			count := p.nodes[link.From].Max + 1
-			if levels[i], state = state%count, state/count; states > probes {
+			levels[i], state = state%count, state/count
+			if states > probes {
 				levels[i] = chance.IntN(count)
 			}
 			p.set(link.From, levels[i])

@@ -104,7 +104,8 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 		for i, formula := range model.Formulas {
-			if g := graph.New(); formula != nil {
+			g := graph.New()
+			if formula != nil {
 				got := g.Eval(formula(g, func(variable int) graph.Node { return g.Var(0, variable) }), model.Values)
 				if got != model.Values[i] && !math.IsNaN(got) {
 					t.Errorf("$%s is %g, but its formula gives %g", model.Variables[i], model.Values[i], got)

@@ -191,7 +191,8 @@ func (m *machine) spellCall(function value, method string, args []value) (call s
 	}
 	_, _ = catch[*Refusal](func() { // which leaves it empty
 		s := &speller{machine: m}
-		if list := s.list(args); !s.failed {
+		list := s.list(args)
+		if !s.failed {
 			call = s.result(s.spell(function) + method + "(" + list + ")")
 		}
 	})

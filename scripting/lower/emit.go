@@ -71,7 +71,8 @@ func (e *emitter) block(steps []step) {
 		}
 		p := s.place.resolve()
 		start, isNeeded := e.starts[p.buffer]
-		switch flat := e.flat(p); {
+		flat := e.flat(p)
+		switch {
 		case s.store && isNeeded:
 			e.Builder.Store(e.Target.Scratch, e.index(flat.add(start)), e.image(s.node))
 		case s.store || !e.computes(s.node):

@@ -71,7 +71,10 @@ func (f *flow) trace(steps []step, loops []*loop) {
 				f.lineages[l.final[k]] = lineage{loops: loops, varies: all, sources: []graph.Node{carried}}
 			}
 			f.trace(l.steps, inner)
-		} else if p := s.place.resolve(); s.store {
+			continue
+		}
+		p := s.place.resolve()
+		if s.store {
 			f.stored[p.buffer] = append(f.stored[p.buffer], s.node)
 			for _, l := range loops {
 				f.writes[write{l, p.buffer}] = true

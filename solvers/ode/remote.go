@@ -43,7 +43,8 @@ func (c *compiler) depthsOf(rates, curves []graph.Node) map[graph.Node]int {
 	for _, n := range g.Reachable(slices.Concat(rates, curves)...) {
 		for _, arg := range g.Args(n) {
 			users[arg] = append(users[arg], n)
-			if state := onlyState[arg]; onlyState[n] == graph.Zero {
+			state := onlyState[arg]
+			if onlyState[n] == graph.Zero {
 				onlyState[n] = state
 			} else if state != graph.Zero && state != onlyState[n] {
 				onlyState[n] = several

@@ -159,7 +159,8 @@ func depthsOf(arcs []arc, supplies []float64) []int {
 		return depths
 	}
 	for i, supply := range supplies {
-		if depths[i] = len(depths); supply > 0 || i == 0 && slices.Max(supplies) <= 0 {
+		depths[i] = len(depths)
+		if supply > 0 || i == 0 && slices.Max(supplies) <= 0 {
 			depths[i] = 0
 		}
 	}

@@ -140,7 +140,8 @@ func (n *network) drawLabels(c draw.Canvas, curves []curve) {
 		}
 		label := node{reach: vg.Point{X: style.Width(e.label)/2 + 2, Y: 5}}
 		for _, t := range []vg.Length{0.5, 0.35, 0.65, 0.2, 0.8, 0.5} {
-			if label.at = curves[i].at(t); !slices.ContainsFunc(taken, label.overlaps) {
+			label.at = curves[i].at(t)
+			if !slices.ContainsFunc(taken, label.overlaps) {
 				break
 			}
 		}
