@@ -112,3 +112,16 @@ func TestADecayIsRightFarDownAndNeverNegative(t *testing.T) {
 		t.Errorf("a falls to %g", least)
 	}
 }
+
+// A drug kills all but 1e-62 of a population, which has only just begun to grow again at the end.
+func TestACurveThatIsAboutToReturnHasNotDiedAway(t *testing.T) {
+	s := newSketch(t, 7, "drug = 1 : -0.5*drug", "x = 1 : 3*x - 85*drug*x")
+	outputs := Outputs{Curves: s.nodes("x"), Times: evenTimes(7, 10)}
+	var want []float64
+	for _, time := range outputs.Times {
+		want = append(want, math.Exp(3*time-170*(1-math.Exp(-time/2))))
+	}
+	for _, method := range everyMethod {
+		expectClose(t, method, s.run(outputs, Options{Method: method}).Curves, want, 1e-2)
+	}
+}

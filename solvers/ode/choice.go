@@ -69,16 +69,12 @@ func (s System) seriesWork(order int) int {
 func (s System) leastSeriesSteps() float64 {
 	const lifetimesInAStep = 2
 	g, n, nominal := graph.New(), len(s.States), s.nominalWithSeries()
-	start, states, slopes := make([]float64, n), make([]graph.Node, n), make([]graph.Node, n)
+	start, states := make([]float64, n), make([]graph.Node, n)
 	for i, state := range s.States {
 		start[i], states[i] = s.Graph.Eval(state.Initial, nominal), g.Var(States, i)
 	}
-	for i, row := range g.Jacobian(g.Copy(s.Graph, s.rates(), g.Var), states) {
-		if own := slices.IndexFunc(row, func(p graph.Partial) bool { return p.Column == i }); own >= 0 {
-			slopes[i] = g.Select(g.IsFinite(row[own].Node), g.Neg(row[own].Node), graph.Zero)
-		}
-	}
-	fastest := g.Eval(reduce(slopes, g.Greater), nominal, start, []float64{s.Start})
+	slopes := ownSlopes(g, g.Copy(s.Graph, s.rates(), g.Var), states)
+	fastest := -g.Eval(reduce(slopes, g.Lesser), nominal, start, []float64{s.Start})
 	return fastest * (s.End - s.Start) / lifetimesInAStep
 }
 

@@ -271,6 +271,7 @@ func (c *compiler) writeRecording(system System, outputs Outputs) {
 	c.initialise = w.done()
 
 	c.curves = c.writeCurves(c.hoist(c.forgiveRoots(outputs.Curves)...))
+	c.regrowth = c.writeRegrowth()
 	c.endings = c.writeEndings(c.forgiveRoots(outputs.Finals), c.forgiveRoots(outputs.Peaks))
 	c.writeScheduledReadings(system.Scheduling)
 }

@@ -23,12 +23,14 @@ type fading struct {
 	// largest is its largest size, since the start or since it was first excused.
 	largest slot
 	start   slot // its value at the start of the step
+	// growth is above zero if one of its states multiplies by itself.
+	growth slot
 }
 
 func (c *compiler) layOutFadings(curves []graph.Node) {
 	for i, curve := range curves {
 		if c.of(curve) == onState && c.isPlain(curve) {
-			c.fadings = append(c.fadings, fading{i, curve, c.slot(), c.slot(), c.slot()})
+			c.fadings = append(c.fadings, fading{i, curve, c.slot(), c.slot(), c.slot(), c.slot()})
 		}
 	}
 }
@@ -56,6 +58,26 @@ func (c *compiler) writeCurves(curves []graph.Node) readings {
 	return r
 }
 
+// writeRegrowth asks the rates, as the values of a curve that has died away may be all error.
+func (c *compiler) writeRegrowth() routine {
+	if len(c.fadings) == 0 {
+		return nil
+	}
+	g, w := c.g, c.write()
+	slopes := ownSlopes(g, c.rates, valuesOf(c.y))
+	for _, f := range c.fadings {
+		var growths []graph.Node
+		for _, variable := range g.Variables(f.quantity) {
+			_, index, _ := g.Variable(variable)
+			if i := c.movingIndex(slot{index: index}); i >= 0 && !c.moving[i].Algebraic {
+				growths = append(growths, g.Select(variable, slopes[i], graph.Zero))
+			}
+		}
+		w.put(f.growth, reduce(growths, g.Greater))
+	}
+	return w.done()
+}
+
 // hasDiedAway excuses a value of a curve, if it can. One that is sure may come back.
 func (l *lane) hasDiedAway(f *fading, value, err float64, sure bool) bool {
 	const followedRungs = 4 // by a lone run, which can afford them
@@ -81,15 +103,20 @@ func (l *lane) hasDiedAway(f *fading, value, err float64, sure bool) bool {
 	return true
 }
 
-// closeFadings takes the excuse back from a curve that has returned.
+// closeFadings takes the excuse back from a curve that has returned, or is about to.
 func (l *lane) closeFadings() {
+	asked := false
 	for _, f := range l.plan.fadings {
 		level := l.get(f.level)
 		if level == 0 {
 			continue
 		}
+		if !asked {
+			l.run(l.plan.regrowth)
+			asked = true
+		}
 		last := l.result.Curves[(f.curve+1)*len(l.plan.times)-1]
-		if max(l.get(f.largest), math.Abs(last)) > level {
+		if max(l.get(f.largest), math.Abs(last)) > level || l.get(f.growth) > 0 {
 			l.returned = append(l.returned, f.curve)
 			l.lost = cmp.Or(l.lost, Failure{Reason: Unsettled, Time: l.end})
 		}

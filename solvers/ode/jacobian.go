@@ -12,6 +12,9 @@ import (
 // population. It would make the Jacobian dense. So the linear systems have its change
 // as one more unknown, after the states, with an equation of its own.
 
+// many states, and many rates, make a hub.
+const many = 16
+
 // linearise finds the matrix of a step's linear systems, less the shift of its diagonal.
 func (c *compiler) linearise(rates []graph.Node) error {
 	g := c.g
@@ -41,7 +44,6 @@ func (c *compiler) linearise(rates []graph.Node) error {
 
 // hubsOf returns the hubs in ascending order.
 func (c *compiler) hubsOf(rates []graph.Node) (hubs []graph.Node) {
-	const many = 16
 	g, nodes := c.g, c.g.Reachable(rates...)
 	reads, readers, uses := countReads(g, nodes, valuesOf(c.y)), countReaders(g, nodes, rates), make([]int32, g.Len())
 	for _, n := range nodes {
@@ -55,6 +57,28 @@ func (c *compiler) hubsOf(rates []graph.Node) (hubs []graph.Node) {
 		}
 	}
 	return hubs
+}
+
+// ownSlopes returns the slope of each rate by its own state, but for what passes through a hub.
+func ownSlopes(g *graph.Graph, rates, states []graph.Node) []graph.Node {
+	const standIns = -1 // a bank
+	nodes := g.Reachable(rates...)
+	reads, readers := countReads(g, nodes, states), countReaders(g, nodes, rates)
+	originals := map[graph.Node]graph.Node{}
+	rates = g.Rewrite(g, rates, func(n graph.Node, _ []graph.Node) (graph.Node, bool) {
+		if reads[n] < many || readers[n] < many {
+			return 0, false
+		}
+		originals[g.Var(standIns, int(n))] = n
+		return g.Var(standIns, int(n)), true
+	})
+	slopes := make([]graph.Node, len(rates))
+	for i, row := range g.Jacobian(rates, states) {
+		if own := slices.IndexFunc(row, func(p graph.Partial) bool { return p.Column == i }); own >= 0 {
+			slopes[i] = g.Select(g.IsFinite(row[own].Node), row[own].Node, graph.Zero)
+		}
+	}
+	return g.Substitute(slopes, originals)
 }
 
 // countReads returns, for each of the nodes, how many of the variables it depends on.

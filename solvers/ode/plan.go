@@ -72,7 +72,8 @@ type plan struct {
 	peaks, peakErrors []slot
 	curves, endings   readings // the endings are the finals and then the peaks
 	fadings           []fading
-	remote            []int // curves; see findRemote
+	regrowth          routine // works out their growth
+	remote            []int   // curves; see findRemote
 	presentRates      []slot
 	constraints       *constraints
 	course            *courseSlots // nil unless the system has a Scheduling
