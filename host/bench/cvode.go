@@ -65,6 +65,9 @@ func (b *bench) runEnsemble(simulator models.Simulator, rows, reference [][]floa
 			gaps[i] = peerError(result.Curves, reference[i])
 		}
 	}
+	if len(gaps) == 0 {
+		return ensembleRun{cpu: cost.cpu}
+	}
 	slices.Sort(gaps)
 	return ensembleRun{cost.cpu, gaps[len(gaps)/2], slices.Max(gaps)}
 }

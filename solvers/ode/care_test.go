@@ -125,3 +125,13 @@ func TestACurveThatIsAboutToReturnHasNotDiedAway(t *testing.T) {
 		expectClose(t, method, s.run(outputs, Options{Method: method}).Curves, want, 1e-2)
 	}
 }
+
+// One step spans many powers of ten, so its start looks like a zero, or like rounding, beside its end.
+func TestTheFarTailOfAPulseIsRight(t *testing.T) {
+	s := newSketch(t, 50, "c = 12.3", "w = 0.14", "x = 0 : exp(-((t - c)/w)*((t - c)/w))")
+	outputs := Outputs{Curves: s.nodes("x"), Times: evenTimes(50, 10)}
+	for centre := 11.0; centre < 13; centre += 0.02 {
+		want := 0.14 * math.SqrtPi / 2 * math.Erfc((centre-10)/0.14)
+		expectClose(t, centre, s.run(outputs, Options{}, []float64{centre, 0.14}).Curves[2:], []float64{want}, 1e-2)
+	}
+}

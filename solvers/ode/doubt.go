@@ -153,18 +153,22 @@ func (c *compiler) yardsticksOf(quantities []graph.Node) []graph.Node {
 	const nearby, movedShare, dominantShare = 0.25, 0.4, 1e-4
 	g, x := c.g, c.x.Node
 	state := c.interpolant(x)
-	noise := make([]graph.Node, len(c.y))
+	// The stand-ins keep the states in the noise from being moved to the share x.
+	noise, standIns, originals := make([]graph.Node, len(c.y)), valuesOf(c.slots(len(c.y))), map[graph.Node]graph.Node{}
 	for i := range noise {
 		// Rounding is measured at the end of the step, and says nothing of a state that is far above it there.
 		dominates := g.Gt(c.rounding[i].Node, g.Scale(dominantShare, g.Abs(c.y[i].Node)))
 		rounding := g.Select(dominates, c.rounding[i].Node, graph.Zero)
 		noise[i] = g.FMA(c.lastResort.Node, c.largest[i].Node, g.Add(rounding, g.Const(nothing)))
+		originals[standIns[i]] = noise[i]
 	}
 	withoutNoise := c.atEach(c.when.Node, func(i int) graph.Node {
 		return g.Select(g.Lt(g.Abs(state(i)), noise[i]), graph.Zero, state(i))
 	}, quantities)
-	yardsticks := c.atEach(c.when.Node, state, c.roundingOf(quantities, noise))
-	earlier, later := c.within(g.Sub(x, g.Const(nearby)), quantities), c.within(g.Add(x, g.Const(nearby)), quantities)
+	yardsticks := g.Substitute(c.atEach(c.when.Node, state, c.roundingOf(quantities, standIns)), originals)
+	// Before its start, the polynomial of a steep rise turns and rises again, as if from zero.
+	earlier := c.within(g.Greater(g.Sub(x, g.Const(nearby)), graph.Zero), quantities)
+	later := c.within(g.Add(x, g.Const(nearby)), quantities)
 	for i, value := range c.atEach(c.when.Node, state, quantities) {
 		// A logarithm or a ratio of rounding errors is not excused as one of them.
 		rounding := g.Select(g.IsFinite(g.Add(withoutNoise[i], yardsticks[i])), yardsticks[i], graph.Zero)
