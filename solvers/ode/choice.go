@@ -69,10 +69,11 @@ func (s System) seriesWork(order int) int {
 func (s System) leastSeriesSteps() float64 {
 	const lifetimesInAStep = 2
 	g, n, nominal := graph.New(), len(s.States), s.nominalWithSeries()
-	start, states := make([]float64, n), make([]graph.Node, n)
+	start, initials, states := make([]float64, n), make([]graph.Node, n), make([]graph.Node, n)
 	for i, state := range s.States {
-		start[i], states[i] = s.Graph.Eval(state.Initial, nominal), g.Var(States, i)
+		initials[i], states[i] = state.Initial, g.Var(States, i)
 	}
+	s.Graph.Evaluator(initials...).Eval(start, nominal)
 	slopes := ownSlopes(g, g.Copy(s.Graph, s.rates(), g.Var), states)
 	fastest := -g.Eval(reduce(slopes, g.Lesser), nominal, start, []float64{s.Start})
 	return fastest * (s.End - s.Start) / lifetimesInAStep

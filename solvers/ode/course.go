@@ -243,7 +243,7 @@ func (l *lane) aimAtReading() bool {
 	if when < now {
 		return l.aimWithinStep(when)
 	}
-	if p.jumps || p.reacts() || l.get(p.cut) != 0 || len(l.series) > 0 || l.nextDosing() <= now+instant(now) {
+	if l.mayChangeAtStop() || len(l.series) > 0 || l.nextDosing() <= now+instant(now) {
 		return false
 	}
 	l.set(p.x, 1)

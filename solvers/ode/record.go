@@ -32,12 +32,17 @@ func (e *engine) recordWithinSteps() {
 func (l *lane) aimAtOutput() bool {
 	p := l.plan
 	when := l.get(p.output)
-	if when == l.end && when == l.get(p.t) && p.course == nil && !p.jumps && !p.reacts() && l.get(p.cut) == 0 {
+	if when == l.end && when == l.get(p.t) && p.course == nil && !l.mayChangeAtStop() {
 		l.set(p.x, 1)
 		l.set(p.when, when)
 		return true
 	}
 	return l.aimWithinStep(when)
+}
+
+// mayChangeAtStop tells if anything but a schedule could act at the end of the last step.
+func (l *lane) mayChangeAtStop() bool {
+	return l.plan.jumps || l.plan.reacts() || l.get(l.plan.cut) != 0
 }
 
 // aimWithinStep prepares to observe at a time, if the last step was accepted and has passed it.
