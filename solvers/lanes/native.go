@@ -63,13 +63,18 @@ func (n *native) newFrame() []float64 {
 
 func (n *native) run(frame []float64, banks []unsafe.Pointer) {
 	for pass := range n.passes {
-		for _, r := range n.roots {
-			*(*uintptr)(unsafe.Pointer(&frame[r.cell])) = uintptr(banks[r.bank]) + uintptr(pass)*uintptr(r.stride)
-		}
+		n.point(frame, banks, pass)
 		enter(n.entry, &frame[0])
 	}
 	runtime.KeepAlive(n)
 	runtime.KeepAlive(banks)
+}
+
+// point fills in the roots for a pass. The code never changes them.
+func (n *native) point(frame []float64, banks []unsafe.Pointer, pass int) {
+	for _, r := range n.roots {
+		*(*uintptr)(unsafe.Pointer(&frame[r.cell])) = uintptr(banks[r.bank]) + uintptr(pass)*uintptr(r.stride)
+	}
 }
 
 // constantBytes is the room that a constant takes: one number, if operands can spread it.

@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"fmt"
+	"runtime"
 	"unsafe"
 
 	"github.com/simkern/simkern/solvers/graph"
@@ -99,6 +100,25 @@ const cacheLine = 8
 // Run runs the program once. It panics if a bank is shorter than [Program.Len].
 // Banks from [NewBank] are the fastest.
 func (m *Machine) Run(banks ...[]float64) {
+	m.point(banks)
+	m.run()
+}
+
+// Bind returns a function that runs the program on the same banks each time, and starts sooner than [Machine.Run].
+func (p *Program) Bind(banks ...[]float64) func() {
+	m := p.NewMachine()
+	m.point(banks)
+	if m.native == nil || m.native.passes > 1 {
+		return m.run
+	}
+	m.native.point(m.frame, m.banks, 0)
+	return func() {
+		enter(m.native.entry, &m.frame[0])
+		runtime.KeepAlive(m)
+	}
+}
+
+func (m *Machine) point(banks [][]float64) {
 	for i, length := range m.lengths {
 		if length == 0 {
 			continue
@@ -108,6 +128,9 @@ func (m *Machine) Run(banks ...[]float64) {
 		}
 		m.banks[i] = unsafe.Pointer(&banks[i][0])
 	}
+}
+
+func (m *Machine) run() {
 	if m.native != nil {
 		m.native.run(m.frame, m.banks)
 	} else {

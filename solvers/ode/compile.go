@@ -85,6 +85,7 @@ func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan
 		return nil, err
 	}
 	c.writeRecording(system, outputs)
+	c.layOutReset()
 
 	refresh := c.write()
 	refresh.stores = c.hoisted

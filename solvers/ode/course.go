@@ -191,7 +191,9 @@ func (l *lane) readNow() *Failure {
 
 func (l *lane) keepReadings() {
 	readings := &l.plan.course.readings
-	l.weigh(readings, func(quantity int) (valueKind, int) { return readingValue, len(l.result.Readings) + quantity })
+	if l.mayDoubt(readings) {
+		l.weigh(readings, func(quantity int) (valueKind, int) { return readingValue, len(l.result.Readings) + quantity })
+	}
 	for _, reading := range readings.values {
 		l.result.Readings = append(l.result.Readings, l.get(reading))
 	}
@@ -206,49 +208,32 @@ func (l *lane) nextReading() float64 {
 }
 
 // readWithinSteps makes the readings that the last steps have reached, for all lanes at once.
-func (e *engine) readWithinSteps() {
-	reading := e.reading[:0]
-	for _, l := range e.calling {
+func (e *engine) readWithinSteps(calling laneSet) {
+	p, times := e.plan, e.row(e.plan.when)
+	calling &= e.marked(p.accepted)
+	for left := calling; left != 0; left = left.rest() {
+		l := &e.lanes[left.first()]
 		if l.awaitsOpening {
 			l.noteOpening()
 		}
-		if l.aimAtReading() {
-			reading = append(reading, l)
-		}
+		l.set(p.when, l.nextReading())
 	}
-	e.reading = reading
-	for len(reading) > 0 {
-		e.run(e.plan.course.readings.read)
-		again := reading[:0]
-		for _, l := range reading {
+	for due := e.aim(calling, times, (*lane).mayEndWithReading); due != 0; due = e.aim(due, times, (*lane).mayEndWithReading) {
+		e.run(p.course.readings.read)
+		for left := due; left != 0; left = left.rest() {
+			l := &e.lanes[left.first()]
 			l.keepReadings()
 			l.entries, l.untilChange = l.entries[1:], l.untilChange-1
 			l.setWake()
-			if l.aimAtReading() {
-				again = append(again, l)
-			}
+			l.set(p.when, l.nextReading())
 		}
-		reading = again
 	}
 }
 
-// aimAtReading prepares for the next reading, if the last step has reached it. One at the very
-// end of the step waits for the stop, if anything else could happen there first.
-func (l *lane) aimAtReading() bool {
-	p, when := l.plan, l.nextReading()
-	now := l.get(p.t)
-	if when > now || l.get(p.accepted) == 0 {
-		return false
-	}
-	if when < now {
-		return l.aimWithinStep(when)
-	}
-	if l.mayChangeAtStop() || len(l.series) > 0 || l.nextDosing() <= now+instant(now) {
-		return false
-	}
-	l.set(p.x, 1)
-	l.set(p.when, now)
-	return true
+// mayEndWithReading tells if a reading at the very end of a step need not wait for the stop.
+func (l *lane) mayEndWithReading() bool {
+	now := l.get(l.plan.t)
+	return len(l.series) == 0 && l.nextDosing() > now+instant(now)
 }
 
 // nextChange is the time of the next entry that does more than read, or else the end.

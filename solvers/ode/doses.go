@@ -164,12 +164,9 @@ func (l *lane) give(d *delivery, now float64) {
 	l.awaitsOpening = true
 }
 
-// noteOpening follows the first step after a dose. One that a stop cut short shows nothing.
+// noteOpening follows the first accepted step after a dose. One that a stop cut short shows nothing.
 func (l *lane) noteOpening() {
 	p := l.plan
-	if l.get(p.accepted) == 0 {
-		return
-	}
 	l.awaitsOpening, l.openingStep = false, 0
 	if l.get(p.t) < l.get(p.stop) && l.get(p.cut) == 0 {
 		l.openingStep = l.get(p.nextStep)

@@ -48,6 +48,7 @@ func (r *Result) value(d doubt) float64 {
 type readings struct {
 	read           routine
 	values, errors []slot
+	first          int  // the index of the first value, which the others follow, and then the errors
 	allSure        slot // as nearly always
 	// measure works out the sizes, beside their own, that they may be judged against.
 	measure    routine
@@ -124,19 +125,20 @@ func (c *compiler) leastErrors(quantities []graph.Node, estimates []estimate) []
 // writeReadings finishes the routine that w has begun.
 func (c *compiler) writeReadings(w *writer, quantities []graph.Node, estimates []estimate) (r readings) {
 	g := c.g
+	r.allSure = c.slot()
+	r.first, r.values, r.errors = r.allSure.index+1, c.slots(len(quantities)), c.slots(len(quantities))
 	sure := []graph.Node{graph.One}
 	for i, least := range c.leastErrors(quantities, estimates) {
 		e := estimates[i]
 		if least != graph.Zero {
 			e.error = g.Greater(least, e.error)
 		}
-		kept := w.keep([]graph.Node{e.value, e.error})
-		r.values, r.errors = append(r.values, kept[0]), append(r.errors, kept[1])
+		w.put(r.values[i], e.value)
+		w.put(r.errors[i], e.error)
 		size := g.Greater(g.Sub(g.Const(-nothing), e.value), e.value) // below zero if the value must be set to 0
 		sure = append(sure, g.Ge(g.FMA(g.Const(-1/c.doubtfulShare), e.error, size), graph.Zero))
 	}
 	if len(quantities) > 0 {
-		r.allSure = c.slot()
 		w.put(r.allSure, reduce(sure, g.And))
 	}
 	r.read = w.done()
@@ -192,21 +194,15 @@ func (c *compiler) writeEndings(finals, peaked []graph.Node) readings {
 	return c.writeReadings(c.write(), quantities, estimates)
 }
 
+// mayDoubt tells if the values just read must be weighed.
+func (l *lane) mayDoubt(r *readings) bool { return (l.get(r.allSure) == 0 || l.doubtAll) && !l.once }
+
 // weigh lists the values in doubt among those just read. name says which value each is.
 func (l *lane) weigh(r *readings, name func(quantity int) (valueKind, int)) {
-	if len(r.values) > 0 && !l.once && (l.doubtAll || l.get(r.allSure) == 0) {
-		l.weighEach(r, name)
-	}
-}
-
-func (l *lane) weighEach(r *readings, name func(quantity int) (valueKind, int)) {
 	share, doubtAll, measured := l.plan.doubtfulShare, l.doubtAll, false
-	column, width, errors := l.column, l.width, r.errors[:len(r.values)]
-	for i, s := range r.values {
-		value, err := column[s.index*width], column[errors[i].index*width]
-		if err < share*value && !doubtAll {
-			continue
-		}
+	for i := l.nextToWeigh(r, 0); i < len(r.values); i = l.nextToWeigh(r, i+1) {
+		s := r.values[i]
+		value, err := l.get(s), l.get(r.errors[i])
 		if value < 0 && value > -nothing {
 			l.set(s, 0)
 		}
@@ -232,6 +228,19 @@ func (l *lane) weighEach(r *readings, name func(quantity int) (valueKind, int)) 
 		}
 		l.doubtIfLarge(err, d)
 	}
+}
+
+// nextToWeigh passes over the values that are plainly sure, from the i-th on.
+func (l *lane) nextToWeigh(r *readings, i int) int {
+	if l.doubtAll {
+		return i
+	}
+	share, width, count := l.plan.doubtfulShare, l.width, len(r.values)
+	values, errors := l.column[r.first*width:], l.column[(r.first+count)*width:]
+	for i < count && errors[i*width] < share*values[i*width] {
+		i++
+	}
+	return i
 }
 
 func (l *lane) doubtIfLarge(err float64, d doubt) {

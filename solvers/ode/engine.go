@@ -17,14 +17,12 @@ type engine struct {
 	frame    []float64
 	actions  []func()
 	lanes    []lane
-	calling  []*lane
-	reading  []*lane // those of them that have reached a reading of their schedule
 	nominal  *nominal
 	scouting bool // some job has a scout
 
 	ctx     context.Context
 	waiting []job
-	busy    uint64 // a bit for each lane
+	busy    laneSet
 }
 
 // job is one run.
@@ -41,10 +39,11 @@ type job struct {
 // lane is one column of the frame, and the Go side of the run in it.
 type lane struct {
 	*engine
+	plan           *plan     // the engine's, one step nearer
 	job                      // its result is nil if the lane is idle
 	column         []float64 // slot i is column[i*width]
 	width          int
-	bit            uint64
+	bit            laneSet
 	start, end     float64
 	stale          bool // something has changed on which the hoisted terms depend
 	recorded       int  // output times
@@ -66,18 +65,16 @@ type lane struct {
 }
 
 func newEngine(p *plan, nominal *nominal) *engine {
-	e := &engine{plan: p, nominal: nominal, frame: lanes.NewBank(p.height * p.width), lanes: make([]lane, p.width)}
-	banks := [][]float64{frameBank: e.frame}
+	e := &engine{plan: p, nominal: nominal, frame: lanes.NewBank(p.height*p.width + mostLanes), lanes: make([]lane, p.width)}
 	for _, a := range p.actions {
 		if a.direct != nil {
 			e.actions = append(e.actions, func() { a.direct(e) })
 		} else {
-			machine := a.program.NewMachine()
-			e.actions = append(e.actions, func() { machine.Run(banks...) })
+			e.actions = append(e.actions, a.program.Bind(e.frame))
 		}
 	}
 	for i := range e.lanes {
-		e.lanes[i] = lane{engine: e, column: e.frame[i:], width: p.width, bit: 1 << i}
+		e.lanes[i] = lane{engine: e, plan: p, column: e.frame[i:], width: p.width, bit: 1 << i}
 	}
 	return e
 }
@@ -154,10 +151,9 @@ func (e *engine) advance() {
 	p := e.plan
 	e.run(p.step)
 	e.run(p.watch)
-	calling, anyCut := e.calling[:0], false
-	for left := e.marked(p.calls); left != 0; left &= left - 1 {
-		l := &e.lanes[bits.TrailingZeros64(left)]
-		calling = append(calling, l)
+	calling, anyCut := e.marked(p.calls), false
+	for left := calling; left != 0; left = left.rest() {
+		l := &e.lanes[left.first()]
 		if l.get(p.lostNow) != 0 {
 			l.noteLoss()
 		}
@@ -166,15 +162,15 @@ func (e *engine) advance() {
 			l.locate()
 		}
 	}
-	e.calling = calling
 	e.run(p.follow)
 	e.recordWithinSteps()
-	if p.course != nil {
-		e.readWithinSteps()
+	if p.course != nil && calling != 0 {
+		e.readWithinSteps(calling)
 	}
 	if anyCut {
 		e.run(p.rewind)
-		for _, l := range calling {
+		for left := calling; left != 0; left = left.rest() {
+			l := &e.lanes[left.first()]
 			l.shiftDrift(l.lag)
 		}
 	}
@@ -182,8 +178,8 @@ func (e *engine) advance() {
 	if e.scouting {
 		e.eachBusy((*lane).report)
 	}
-	for _, l := range calling {
-		if l.tend() {
+	for left := calling; left != 0; left = left.rest() {
+		if l := &e.lanes[left.first()]; l.tend() {
 			l.refill()
 		}
 	}
@@ -195,13 +191,33 @@ func (l *lane) report() {
 	}
 }
 
-// marked returns the busy lanes in which a condition holds, as bits. It does not branch, as no
+// mostLanes is the greatest width of a plan.
+const mostLanes = 2 * lanes.Vector
+
+// row is one slot of every lane.
+type row [mostLanes]float64
+
+func (e *engine) row(s slot) *row { return (*row)(e.frame[s.index*e.plan.width:]) }
+
+// laneSet has a bit for each lane.
+type laneSet uint64
+
+func (s laneSet) first() int    { return bits.TrailingZeros64(uint64(s)) % mostLanes }
+func (s laneSet) rest() laneSet { return s & (s - 1) }
+
+// marked returns the busy lanes in which a condition holds. It does not branch on them, as no
 // processor can foresee them.
-func (e *engine) marked(condition slot) (marks uint64) {
-	const bitOfOne = 61
-	row := e.frame[condition.index*e.plan.width:][:e.plan.width]
-	for i := len(row) - 1; i >= 0; i-- {
-		marks = marks<<1 | math.Float64bits(row[i])>>bitOfOne&1
+func (e *engine) marked(condition slot) laneSet {
+	values := e.row(condition)
+	marks := marksOf((*[lanes.Vector]float64)(values[:]))
+	if e.plan.width > lanes.Vector {
+		marks |= marksOf((*[lanes.Vector]float64)(values[lanes.Vector:])) << lanes.Vector
 	}
 	return marks & e.busy
+}
+
+func marksOf(values *[lanes.Vector]float64) laneSet {
+	const bitOfOne = 61 // and the top one that is set
+	mark := func(i int) laneSet { return laneSet(math.Float64bits(values[i]) >> bitOfOne << i) }
+	return mark(0) | mark(1) | mark(2) | mark(3) | mark(4) | mark(5) | mark(6) | mark(7)
 }

@@ -36,6 +36,7 @@ type plan struct {
 	parameters []slot
 	homes      []slot // of every state, moving or held
 	initials   []slot
+	reset      []setting
 	// The last try at a step went from before to t, and from yBefore to y, by the stages k.
 	before, t, accepted slot
 	yBefore, y          []slot

@@ -1,43 +1,49 @@
 package ode
 
-import (
-	"math"
-	"math/bits"
-)
+import "math"
 
 // recordWithinSteps records the output times that the last steps have passed.
 func (e *engine) recordWithinSteps() {
-	for due := e.marked(e.plan.passedOutput); due != 0; {
-		for left := due; left != 0; left &= left - 1 {
-			if l := &e.lanes[bits.TrailingZeros64(left)]; !l.aimAtOutput() {
-				due &^= l.bit
-			}
-		}
-		if due == 0 {
+	p := e.plan
+	output, now := e.row(p.output), e.row(p.t)
+	for due := e.marked(p.passedOutput); due != 0; {
+		if due = e.aim(due, output, (*lane).mayEndWithOutput); due == 0 {
 			return
 		}
-		e.run(e.plan.curves.read)
-		for left := due; left != 0; left &= left - 1 {
-			l := &e.lanes[bits.TrailingZeros64(left)]
-			l.record()
-			if l.get(l.plan.output) > l.get(l.plan.t) {
-				due &^= l.bit
+		e.run(p.curves.read)
+		again := laneSet(0)
+		for ; due != 0; due = due.rest() {
+			i := due.first()
+			e.lanes[i].record()
+			if output[i] <= now[i] {
+				again |= 1 << i
 			}
 		}
+		due = again
 	}
 }
 
-// aimAtOutput prepares to observe at the next output time, if the last step has reached it.
-// One at the very end of the step waits for the stop, if anything else could happen there first.
-func (l *lane) aimAtOutput() bool {
-	p := l.plan
-	when := l.get(p.output)
-	if when == l.end && when == l.get(p.t) && p.course == nil && !l.mayChangeAtStop() {
-		l.set(p.x, 1)
-		l.set(p.when, when)
-		return true
+// mayEndWithOutput tells if an output at the very end of a step need not wait for the stop.
+func (l *lane) mayEndWithOutput() bool { return l.get(l.plan.t) == l.end && l.plan.course == nil }
+
+// aim prepares some lanes, whose last steps were accepted, to observe at their times. It returns those
+// that have passed them. A time at the very end of a step waits for the stop, if anything could happen there first.
+func (e *engine) aim(lanes laneSet, times *row, mayEnd func(*lane) bool) laneSet {
+	p := e.plan
+	before, now, reach, x, when := e.row(p.before), e.row(p.t), e.row(p.reach), e.row(p.x), e.row(p.when)
+	for left := lanes; left != 0; left = left.rest() {
+		i := left.first()
+		passed, length := times[i]-before[i], now[i]-before[i]
+		x[i], when[i] = passed/length, times[i]
+		if passed+instant(times[i]) < float64(reach[i]*length) {
+			continue
+		}
+		if l := &e.lanes[i]; times[i] != now[i] || l.mayChangeAtStop() || !mayEnd(l) {
+			lanes &^= l.bit
+		}
+		x[i] = 1
 	}
-	return l.aimWithinStep(when)
+	return lanes
 }
 
 // mayChangeAtStop tells if anything but a schedule could act at the end of the last step.
@@ -45,29 +51,19 @@ func (l *lane) mayChangeAtStop() bool {
 	return l.plan.jumps || l.plan.reacts() || l.get(l.plan.cut) != 0
 }
 
-// aimWithinStep prepares to observe at a time, if the last step was accepted and has passed it.
-func (l *lane) aimWithinStep(when float64) bool {
-	p := l.plan
-	before := l.get(p.before)
-	length := l.get(p.t) - before
-	if when-before+instant(when) >= float64(l.get(p.reach)*length) || l.get(p.accepted) == 0 {
-		return false
-	}
-	l.set(p.x, (when-before)/length)
-	l.set(p.when, when)
-	return true
-}
-
 // record copies out the curves that were just observed, for the next output time.
 func (l *lane) record() {
 	p := l.plan
-	at, stride := l.recorded, len(p.times)
-	l.dropTraces()
-	l.weigh(&p.curves, func(curve int) (valueKind, int) { return curveValue, curve*stride + l.recorded })
+	if len(p.remote) > 0 {
+		l.dropTraces()
+	}
+	stride := len(p.times)
+	if l.mayDoubt(&p.curves) {
+		l.weigh(&p.curves, func(curve int) (valueKind, int) { return curveValue, curve*stride + l.recorded })
+	}
 	curves, column, width := l.result.Curves, l.column, l.width
-	for _, s := range p.curves.values {
-		curves[at] = column[s.index*width]
-		at += stride
+	for at, from := l.recorded, p.curves.first*width; at < len(curves); at, from = at+stride, from+width {
+		curves[at] = column[from]
 	}
 	l.recorded++
 	l.set(p.output, l.nextOutput())

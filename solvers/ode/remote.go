@@ -76,9 +76,6 @@ func (c *compiler) depthsOf(rates, curves []graph.Node) map[graph.Node]int {
 // dropTraces is called when the curves have just been read.
 func (l *lane) dropTraces() {
 	p, largest := l.plan, 0.0
-	if len(p.remote) == 0 {
-		return
-	}
 	for _, s := range p.curves.values {
 		if size := math.Abs(l.get(s)); size > largest && finite(size) {
 			largest = size

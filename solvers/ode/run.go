@@ -1,6 +1,9 @@
 package ode
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // refill gives the lane the next run that gets past its start, or leaves it idle.
 func (l *lane) refill() {
@@ -37,7 +40,7 @@ func (l *lane) launch() *Failure {
 		l.start, l.end = l.schedule.Start, l.schedule.End
 	}
 	l.setAll(p.parameters, l.parameters)
-	l.resetStepping()
+	l.reset()
 	if failure := l.openCourse(); failure != nil {
 		return failure
 	}
@@ -45,9 +48,6 @@ func (l *lane) launch() *Failure {
 	for i, home := range p.homes {
 		l.set(home, l.get(p.initials[i]))
 	}
-	l.resetErrors()
-	l.fill(p.crossed, 0)
-	l.fill(p.peaks, math.Inf(-1))
 	if failure := l.checkStates(BadStart); failure != nil {
 		return failure
 	}
@@ -67,14 +67,36 @@ func (l *lane) launch() *Failure {
 	return failure
 }
 
-func (l *lane) resetStepping() {
-	p := l.plan
-	l.set(p.accepted, 1)
-	l.set(p.reach, 1)
-	l.fill([]slot{p.stalled, p.spoilt, p.cut, p.tries}, 0)
-	l.fill(p.sliding, 0)
-	l.fill(p.touches, 0)
+// layOutReset lists what every attempt begins with.
+func (c *compiler) layOutReset() {
+	set := func(value float64, groups ...[]slot) {
+		for _, s := range slices.Concat(groups...) {
+			c.reset = append(c.reset, setting{s.index * c.width, value})
+		}
+	}
+	set(1, []slot{c.accepted, c.reach, c.losing})
+	set(0, []slot{c.stalled, c.spoilt, c.cut, c.tries}, c.sliding, c.touches, c.crossed, c.peakErrors)
+	set(0, c.largest, c.drift, c.driftBefore, c.bulge)
+	for _, f := range c.fadings {
+		set(0, []slot{f.level, f.largest})
+	}
+	set(math.Inf(-1), c.peaks)
+	set(leastFloor, c.noise)
+}
+
+// setting is a value for a place in a lane's column.
+type setting struct {
+	place int
+	value float64
+}
+
+func (l *lane) reset() {
+	column := l.column
+	for _, s := range l.plan.reset {
+		column[s.place] = s.value
+	}
 	l.stalls, l.slides, l.worth, l.reviews = 0, 0, 0, 0
+	l.valuesInDoubt, l.lost, l.underflowed, l.lag = l.valuesInDoubt[:0], Failure{}, false, 0
 	l.startClock(l.start, l.wholeSpan())
 	l.planReview()
 }
@@ -100,21 +122,6 @@ func (l *lane) startClock(now, span float64) {
 	l.set(p.passes, 0)
 	l.lifts, l.liftedAt = 0, now
 	l.pace = pace{now, l.get(p.tries)}
-}
-
-func (l *lane) resetErrors() {
-	p := l.plan
-	l.fill(p.largest, 0)
-	l.fill(p.drift, 0)
-	l.fill(p.driftBefore, 0)
-	l.fill(p.bulge, 0)
-	l.fill(p.peakErrors, 0)
-	for _, f := range p.fadings {
-		l.set(f.level, 0)
-		l.set(f.largest, 0)
-	}
-	l.set(p.losing, 1)
-	l.valuesInDoubt, l.lost, l.underflowed, l.lag = l.valuesInDoubt[:0], Failure{}, false, 0
 }
 
 func (l *lane) checkStates(reason Reason) *Failure {
@@ -264,16 +271,22 @@ func (l *lane) settle() *Failure {
 func (l *lane) conclude() {
 	p, result := l.plan, l.result
 	l.closeFadings()
+	if len(p.endings.values) == 0 {
+		result.Finals, result.Peaks = result.Finals[:0], result.Peaks[:0]
+		return
+	}
 	l.set(p.x, 1)
 	l.set(p.when, l.get(p.t))
 	l.run(p.endings.read)
 	finals := len(p.endings.values) - len(p.peaks)
-	l.weigh(&p.endings, func(i int) (valueKind, int) {
-		if i < finals {
-			return finalValue, i
-		}
-		return peakValue, i - finals
-	})
+	if l.mayDoubt(&p.endings) {
+		l.weigh(&p.endings, func(i int) (valueKind, int) {
+			if i < finals {
+				return finalValue, i
+			}
+			return peakValue, i - finals
+		})
+	}
 	result.Finals = l.getAll(result.Finals, p.endings.values[:finals])
 	result.Peaks = l.getAll(result.Peaks, p.endings.values[finals:])
 }

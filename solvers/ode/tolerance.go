@@ -112,9 +112,9 @@ func (l *lane) floor(i int) float64 {
 }
 
 func (l *lane) setTolerances() {
-	p, rung := l.plan, l.plan.ladder[l.rung]
+	p, rung := l.plan, &l.plan.ladder[l.rung]
 	if l.once {
-		rung = p.exploring
+		rung = &p.exploring
 	}
 	l.set(p.relTol, rung.relTol)
 	l.set(p.absTol, rung.absTol)
@@ -132,7 +132,6 @@ func (l *lane) setTolerances() {
 	for i, guess := range l.guesses {
 		l.set(p.leeway[i], max(rung.absTol*guess, leastFloor))
 	}
-	l.fill(p.noise, leastFloor)
 }
 
 // guessSizes is called at the start of a run's first attempt.
