@@ -86,13 +86,31 @@ func isKink(op graph.Op) bool {
 	return op == graph.OpMin || op == graph.OpMax || op == graph.OpLesser || op == graph.OpGreater || op == graph.OpAbs
 }
 
-func (c *compiler) passesKink(step interval, ends []graph.Node) graph.Node {
-	g, passes := c.g, graph.Zero
-	after := c.at(step.to, ends, c.kinks)
+// firstKink returns about the share of the step at which it first passes a kink, or 2.
+func (c *compiler) firstKink(step interval, ends []graph.Node) graph.Node {
+	g := c.g
+	first, after := g.Const(2), c.at(step.to, ends, c.kinks)
 	for i, before := range c.at(step.from, step.y, c.kinks) {
-		passes = g.Or(passes, g.Lt(g.Mul(before, after[i]), graph.Zero))
+		share := g.Div(before, g.Sub(before, after[i]))
+		first = g.Select(g.Lt(g.Mul(before, after[i]), graph.Zero), g.Lesser(share, first), first)
 	}
-	return passes
+	return first
+}
+
+// aimPastKink revises the next step. A kink costs a step least at its very end, so one that was
+// rejected is tried again to just past the kink. The steps then go on at half their earlier length.
+func (c *compiler) aimPastKink(w *writer, step interval, accepted, next graph.Node) graph.Node {
+	const overshoot, leastShare, mostShare = 1.002, 0.02, 0.98
+	if len(c.kinks) == 0 || c.order > 0 {
+		return next
+	}
+	g := c.g
+	tooFar := g.And(g.Not(accepted), g.Lt(step.kink, g.Const(mostShare)))
+	passed := g.And(accepted, g.Le(step.kink, graph.One))
+	earlier := g.Select(tooFar, g.Greater(step.length, c.beforeKink.Node), c.beforeKink.Node)
+	w.put(c.beforeKink, g.Select(passed, graph.Zero, earlier))
+	again := g.Mul(step.length, g.Greater(g.Scale(overshoot, step.kink), g.Const(leastShare)))
+	return g.Select(tooFar, again, g.Select(passed, g.Greater(g.Scale(0.5, earlier), next), next))
 }
 
 // An implicit step damps whatever changes much faster than itself, even growth. Its error

@@ -53,6 +53,7 @@ type plan struct {
 	losing, lostNow                   slot   // whether a loss is still to be reported, and whether there is one
 
 	nextStep, idealBefore slot
+	beforeKink            slot // the length of the steps until one was cut short for a kink, or 0
 	span                  slot // of the run, or of its present leg on the way to a steady state
 	longestShare          slot // of the span, that a step may take
 	stop, wake            slot // the next stop, and the next reading of the schedule

@@ -28,6 +28,7 @@ const (
 type interval struct {
 	from, to, length graph.Node
 	y, drift         []graph.Node
+	kink             graph.Node // see firstKink
 }
 
 // beginStep moves on if the last try was accepted, and returns the step to try next.
@@ -76,7 +77,8 @@ func (c *compiler) writeStep(staged, pivoting bool) routine {
 	if !c.method.explicit() {
 		outruns = c.outrunsGrowth(f, allowances)
 	}
-	ratio := g.Mul(c.errorRatio(errors, allowances), g.Select(c.passesKink(step, ends), g.Const(kinkDistrust), graph.One))
+	step.kink = c.firstKink(step, ends)
+	ratio := g.Mul(c.errorRatio(errors, allowances), g.Select(g.Le(step.kink, graph.One), g.Const(kinkDistrust), graph.One))
 	ratio = g.Greater(c.hazardRatio(step, ends, [2][]graph.Node{c.risesAt(0, k), c.risesAt(1, k)}, outruns), ratio)
 	ratio = withNaNOf(g, ratio, ends)
 	lost := c.writeDrift(w, carried, errors, allowances)
@@ -104,7 +106,9 @@ func (c *compiler) writeStages(w *writer, step interval, rates vectorFunction, f
 				next[i] = g.FMA(g.Scale(m.d[stage], h), f.byTime[i], next[i])
 			}
 			if stage > 0 && !c.moving[i].Algebraic {
-				next[i] = g.FMA(perH, combine(g, graph.Zero, m.C[stage], k, i), next[i])
+				for j, weight := range m.C[stage] {
+					next[i] = g.FMA(g.Scale(weight, perH), k[j][i], next[i])
+				}
 			}
 		}
 		if !m.explicit() {
@@ -218,6 +222,7 @@ func (c *compiler) writeControl(w *writer, step interval, ratio, foreseen, lost 
 	// A step that a stop cut short says little about the next.
 	landed := g.And(accepted, g.Eq(step.to, c.stop.Node))
 	next := g.Greater(g.Mul(h, growth), g.Select(g.And(landed, g.Gt(ideal, number(2))), c.nextStep.Node, graph.Zero))
+	next = c.aimPastKink(w, step, accepted, next)
 	next = g.Lesser(next, g.Mul(c.longestShare.Node, c.span.Node))
 	stuck := g.Lt(next, g.FMA(number(finestStep), now, g.Scale(shortestStep, c.span.Node)))
 	tries := g.Add(c.tries.Node, graph.One)

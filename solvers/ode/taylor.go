@@ -71,9 +71,13 @@ func (c *compiler) expand(trial interval) expansion {
 		return graph.Zero
 	})
 	integrate := func(rates []graph.Node, order int) []graph.Node {
-		factor, terms := g.Scale(1/float64(order+1), trial.length), make([]graph.Node, len(rates))
+		// The second factor takes in a sign, which would cost each term an operation.
+		factor, opposite := g.Scale(1/float64(order+1), trial.length), g.Scale(-1/float64(order+1), trial.length)
+		terms := make([]graph.Node, len(rates))
 		for i, rate := range rates {
-			if term := series.Coefficient(rate, order); term != graph.Zero {
+			if term := series.Coefficient(rate, order); g.Op(term) == graph.OpNeg {
+				terms[i] = g.Mul(opposite, g.Neg(term))
+			} else if term != graph.Zero {
 				terms[i] = g.Mul(factor, term)
 			}
 		}
