@@ -24,13 +24,16 @@ type warningSigns struct {
 func extremes(responses *Responses) (lowest, highest []float64) {
 	entities, times := len(responses.Shape.Entities), len(responses.Shape.Times)
 	lowest, highest = make([]float64, entities), make([]float64, entities)
-	for at, e := 0, 0; at < len(responses.Curves); at, e = at+times, (e+1)%entities {
-		for _, level := range responses.Curves[at : at+times] {
-			if level > highest[e] {
-				highest[e] = level
-			} else if level < lowest[e] {
-				lowest[e] = level
+	for run := range responses.Len() {
+		curves := responses.CurvesOf(run)
+		for e := range entities {
+			low, high := lowest[e], highest[e]
+			for _, level := range curves[e*times:][:times] {
+				if level > high || level < low {
+					low, high = min(low, level), max(high, level)
+				}
 			}
+			lowest[e], highest[e] = low, high
 		}
 	}
 	return lowest, highest

@@ -13,31 +13,29 @@ import (
 // Expand returns the roots written with only the operations that a processor has.
 // Their values stay the same, to the bit.
 func (g *Graph) Expand(roots []Node) []Node {
-	if !slices.ContainsFunc(g.terms, func(t term) bool { return t.op >= OpMin }) {
-		return roots
+	return g.Rewrite(g, roots, func(n Node, args []Node) (Node, bool) { return g.ExpandOne(g.Op(n), args) })
+}
+
+// ExpandOne writes op of the operands in those operations, unless it is one of them.
+func (g *Graph) ExpandOne(op Op, args []Node) (_ Node, expanded bool) {
+	if op < OpMin {
+		return 0, false
 	}
-	expand := func(n Node, args []Node) (Node, bool) {
-		op := g.Op(n)
-		if op < OpMin {
-			return n, slices.Equal(args, g.Args(n))
-		}
-		if op == OpMin || op == OpMax {
-			return g.extremum(op, args[0], args[1]), true
-		}
-		// A recipe may call other functions. Those are expanded in a graph of their
-		// own, so that the work does not grow with what lies below the operands.
-		small := New()
-		var operands [2]Node
-		for k, arg := range args {
-			operands[k] = small.Var(0, k)
-			if g.Op(arg) == OpConst {
-				operands[k] = small.intern(g.terms[arg])
-			}
-		}
-		recipe := small.Expand([]Node{small.recipe(op, operands[0], operands[1])})
-		return g.Copy(small, recipe, func(_, k int) Node { return args[k] })[0], true
+	if op == OpMin || op == OpMax {
+		return g.extremum(op, args[0], args[1]), true
 	}
-	return g.Rewrite(g, roots, expand)
+	// A recipe may call other functions. Those are expanded in a graph of their
+	// own, so that the work does not grow with what lies below the operands.
+	small := New()
+	var operands [2]Node
+	for k, arg := range args {
+		operands[k] = small.Var(0, k)
+		if g.Op(arg) == OpConst {
+			operands[k] = small.intern(g.terms[arg])
+		}
+	}
+	recipe := small.Expand([]Node{small.recipe(op, operands[0], operands[1])})
+	return g.Copy(small, recipe, func(_, k int) Node { return args[k] })[0], true
 }
 
 // recipe writes one function in terms of simpler ones.

@@ -92,8 +92,11 @@ func (g *Graph) pow(x, y Node) Node {
 	r, low = g.exactSum(r, g.FMA(k, g.Const(-ln2Low), low))
 	high, rest = g.exactSum(One, r)
 	small := g.FMA(g.Mul(r, r), g.polynomial(r, expSeries[:]...), g.FMA(low, high, rest))
-	size := g.timesPowerOfTwo(g.Add(high, small), shifted)
+	return g.signedPower(x, y, g.timesPowerOfTwo(g.Add(high, small), shifted))
+}
 
+// signedPower returns x to the power y, given that of its size.
+func (g *Graph) signedPower(x, y, size Node) Node {
 	half := g.Scale(0.5, y)
 	odd := g.Eq(g.Sub(half, g.Floor(half)), g.Const(0.5))
 	imaginary := g.And(g.And(g.Lt(x, Zero), g.IsFinite(x)), g.Ne(y, g.Floor(y)))

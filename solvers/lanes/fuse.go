@@ -2,7 +2,7 @@ package lanes
 
 import "github.com/simkern/simkern/solvers/graph"
 
-// fuser merges products into the sums that use them. It works on the graph, before
+// fuser merges products into the sums that use them, and takes the quick forms of powers. It works on the graph, before
 // any back end is chosen, so that all of them round alike.
 type fuser struct {
 	from, to *graph.Graph
@@ -24,14 +24,21 @@ func newFuser(from, to *graph.Graph, roots []graph.Node) *fuser {
 
 // rewrite is a rule for Graph.Rewrite.
 func (f *fuser) rewrite(n graph.Node, args []graph.Node) (graph.Node, bool) {
-	op, g := f.from.Op(n), f.to
-	if op != graph.OpAdd && op != graph.OpSub {
-		return 0, false
+	switch g := f.to; f.from.Op(n) {
+	case graph.OpExp:
+		return g.QuickExp(args[0]), true
+	case graph.OpPow:
+		return g.QuickPow(args[0], args[1]), true
+	case graph.OpAdd:
+		return f.sum(n, args[0], args[1])
+	case graph.OpSub:
+		return f.sum(n, args[0], g.Neg(args[1]))
 	}
-	a, b := args[0], args[1]
-	if op == graph.OpSub {
-		b = g.Neg(b)
-	}
+	return 0, false
+}
+
+func (f *fuser) sum(n, a, b graph.Node) (graph.Node, bool) {
+	g := f.to
 	if a == graph.Zero || b == graph.Zero {
 		return g.Sum(a, b), true
 	}

@@ -60,9 +60,9 @@ func (l *lowering) translate() (atStart []statement) {
 		bank, index, isVar := b.g.Variable(n)
 		at, isLoad := b.loads[n]
 		switch {
-		case !isVar && l.Fuse:
-			return fuse.rewrite(n, args)
-		case isVar && bank != placeholder:
+		case !isVar:
+			return l.rewrite(fuse, n, args)
+		case bank != placeholder:
 			at = b.item(bank, At(index))
 			if b.written[bank] {
 				atStart = append(atStart, statement{at: at, node: l.g.Var(placeholder-1, int(n))})
@@ -75,13 +75,23 @@ func (l *lowering) translate() (atStart []statement) {
 		l.items[item] = at
 		return item, true
 	})
-	if l.native {
-		images = l.g.Expand(images)
-	}
 	for i, n := range roots {
 		l.images[n] = images[i]
 	}
 	return atStart
+}
+
+// rewrite expands a function in its place, so that the order of writing is kept.
+func (l *lowering) rewrite(fuse *fuser, n graph.Node, args []graph.Node) (graph.Node, bool) {
+	if l.Fuse {
+		if image, ok := fuse.rewrite(n, args); ok {
+			return image, true
+		}
+	}
+	if !l.native {
+		return 0, false
+	}
+	return l.g.ExpandOne(l.b.g.Op(n), args)
 }
 
 // nodes appends every node that the block's statements mention.

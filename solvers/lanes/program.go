@@ -18,8 +18,8 @@ type Options struct {
 	Lanes int
 	// Uniform lists the banks that hold one value for all lanes.
 	Uniform []int
-	// Fuse lets a product and a sum be rounded once, and x+0 be x. Results then differ
-	// from the graph's own in the last bits, but still not between back ends.
+	// Fuse lets a product and a sum be rounded once, x+0 be x, and powers take their quick
+	// forms. Results then differ from the graph's own in the last bits, but still not between back ends.
 	Fuse bool
 }
 

@@ -26,7 +26,7 @@ func (c *code) schedule(t *target, parts int) {
 			if d.pressure(order)*parts > t.registers*5/4 {
 				order = d.order(true)
 			}
-			for i, task := range d.overlap(order, parts, t.registers/4-2) {
+			for i, task := range d.overlap(order, parts, (t.registers-12)*5/8) {
 				stretch[i] = d[task].value
 			}
 		}

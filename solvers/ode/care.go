@@ -70,6 +70,7 @@ type climb struct {
 	// valuesInDoubt are those of the present attempt, in the order of time.
 	valuesInDoubt []doubt
 	doubtAll      bool
+	excused       bool  // some curve seems to have died away
 	returned      []int // the curves that seemed to have died away, and had not
 	// lost says when a state first had an error near its own size. Its Reason is 0 if none had.
 	lost Failure

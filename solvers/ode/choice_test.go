@@ -78,3 +78,17 @@ func TestALargeWebIsSteppedBySeries(t *testing.T) {
 	}
 	expectClose(t, "the sum", results[0].Finals, []float64{2 * states * math.Exp(-2)}, 1e-6)
 }
+
+// The two rates differ only in the sign of every other half wave.
+func TestAKinkCostsAFewSteps(t *testing.T) {
+	const kinks = 20
+	run := func(rate string) Result {
+		s := newSketch(t, (kinks+0.5)*math.Pi, "y = 1 : "+rate, "u = 0 : v", "v = 1 : -u")
+		return s.run(Outputs{Finals: s.nodes("y")}, Options{Method: Rodas5P, RelTol: 1e-6})
+	}
+	smooth, kinked := run("u"), run("abs(u)")
+	expectClose(t, "the area", kinked.Finals, []float64{1 + 2*kinks + 1}, 1e-5)
+	if extra := kinked.Steps - smooth.Steps; extra > 7*kinks {
+		t.Errorf("%d kinks took %d more steps", kinks, extra)
+	}
+}

@@ -111,8 +111,11 @@ func (c *compiler) layOut(system System, outputs Outputs) {
 		}
 	}
 	n := len(c.moving)
-	for _, s := range []*[]slot{&c.y, &c.yBefore, &c.largest, &c.leeway, &c.noise, &c.rounding, &c.drift, &c.driftBefore, &c.bulge} {
+	for _, s := range []*[]slot{&c.y, &c.yBefore, &c.largest, &c.leeway, &c.noise, &c.rounding, &c.drift, &c.driftBefore} {
 		*s = c.slots(n)
+	}
+	if c.method.quartic != nil {
+		c.bulge = c.slots(n)
 	}
 	for range c.method.c {
 		c.k = append(c.k, c.slots(n))

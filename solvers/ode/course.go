@@ -150,9 +150,7 @@ func (l *lane) carryOut(entry *schedule.Entry) *Failure {
 func (l *lane) startAfresh() *Failure {
 	p := l.plan
 	l.run(p.initialise)
-	for i, home := range p.homes {
-		l.set(home, l.get(p.initials[i]))
-	}
+	l.copyAll(p.homes, p.initials)
 	l.fill(p.drift, 0)
 	l.fill(p.largest, 0)
 	l.stopDosing()

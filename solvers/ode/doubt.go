@@ -106,7 +106,9 @@ func (c *compiler) leastErrors(quantities []graph.Node, estimates []estimate) []
 	usual, bulges := make([]graph.Node, len(c.y)), make([]graph.Node, len(c.y))
 	for i, y := range c.y {
 		usual[i] = g.Mul(g.Scale(usualShare, c.relTol.Node), g.Abs(y.Node))
-		bulges[i] = g.Scale(bulgeShare, g.Abs(c.bulge[i].Node))
+	}
+	for i, bulge := range c.bulge {
+		bulges[i] = g.Scale(bulgeShare, g.Abs(bulge.Node))
 	}
 	at := func(roots []graph.Node) []graph.Node { return c.atEach(c.when.Node, c.interpolant(c.x.Node), roots) }
 	least := at(c.roundingOf(quantities, bulges))
@@ -127,7 +129,7 @@ func (c *compiler) writeReadings(w *writer, quantities []graph.Node, estimates [
 	g := c.g
 	r.allSure = c.slot()
 	r.first, r.values, r.errors = r.allSure.index+1, c.slots(len(quantities)), c.slots(len(quantities))
-	sure := []graph.Node{graph.One}
+	var shortfalls []graph.Node
 	for i, least := range c.leastErrors(quantities, estimates) {
 		e := estimates[i]
 		if least != graph.Zero {
@@ -136,10 +138,10 @@ func (c *compiler) writeReadings(w *writer, quantities []graph.Node, estimates [
 		w.put(r.values[i], e.value)
 		w.put(r.errors[i], e.error)
 		size := g.Greater(g.Sub(g.Const(-nothing), e.value), e.value) // below zero if the value must be set to 0
-		sure = append(sure, g.Ge(g.FMA(g.Const(-1/c.doubtfulShare), e.error, size), graph.Zero))
+		shortfalls = append(shortfalls, g.Lesser(graph.Zero, g.FMA(g.Const(-1/c.doubtfulShare), e.error, size)))
 	}
 	if len(quantities) > 0 {
-		w.put(r.allSure, reduce(sure, g.And))
+		w.put(r.allSure, g.Ge(reduce(shortfalls, g.Add), graph.Zero))
 	}
 	r.read = w.done()
 

@@ -68,7 +68,9 @@ func (c *compiler) writeDrift(w *writer, carried []graph.Node, errors []stepErro
 		}
 		drift := g.Add(carried[i], e.atEnd)
 		w.put(c.drift[i], drift)
-		w.put(c.bulge[i], e.within)
+		if c.bulge != nil {
+			w.put(c.bulge[i], e.within)
+		}
 		if c.losable[i] {
 			bearable := g.FMA(g.Const(lostFloors/graveShare), allowances[i].floor, allowances[i].size)
 			excesses = append(excesses, g.FMA(g.Const(-graveShare), bearable, g.Abs(drift)))
@@ -120,7 +122,11 @@ func (c *compiler) driftAt(x graph.Node) func(state int) graph.Node {
 		if x == graph.One {
 			return c.drift[i].Node
 		}
-		return g.FMA(hump, c.bulge[i].Node, g.FMA(rest, c.driftBefore[i].Node, g.Mul(x, c.drift[i].Node)))
+		straight := g.FMA(rest, c.driftBefore[i].Node, g.Mul(x, c.drift[i].Node))
+		if c.bulge == nil {
+			return straight
+		}
+		return g.FMA(hump, c.bulge[i].Node, straight)
 	}
 }
 
@@ -169,7 +175,9 @@ func (l *lane) assignDrift(state int, drift float64) {
 	p, home := l.plan, l.plan.homes[state]
 	if i := p.movingIndex(home); i >= 0 {
 		l.set(p.drift[i], drift)
-		l.set(p.bulge[i], 0)
+		if p.bulge != nil {
+			l.set(p.bulge[i], 0)
+		}
 	} else if math.Abs(drift) > p.doubtfulShare*math.Abs(l.get(home)) && l.lost.Reason == 0 {
 		l.lost = Failure{Reason: Unsettled, Time: l.get(p.t)}
 	}

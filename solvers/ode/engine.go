@@ -113,6 +113,13 @@ func (l *lane) setAll(to []slot, from []float64) {
 	}
 }
 
+func (l *lane) copyAll(to, from []slot) {
+	column, width := l.column, l.width
+	for i, s := range to {
+		column[s.index*width] = column[from[i].index*width]
+	}
+}
+
 func (l *lane) fill(slots []slot, value float64) {
 	column, width := l.column, l.width
 	for _, s := range slots {

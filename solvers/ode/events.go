@@ -144,6 +144,9 @@ func (l *lane) react(after float64) *Failure {
 			l.run(p.refresh)
 			l.stale = false
 		}
+		if !p.reacts() {
+			return nil
+		}
 		if failure := l.satisfyConstraints(); failure != nil {
 			return failure
 		}

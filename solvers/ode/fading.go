@@ -30,7 +30,7 @@ type fading struct {
 func (c *compiler) layOutFadings(curves []graph.Node) {
 	for i, curve := range curves {
 		if c.of(curve) == onState && c.isPlain(curve) {
-			c.fadings = append(c.fadings, fading{i, curve, c.slot(), c.slot(), c.slot(), c.slot()})
+			c.fadings = append(c.fadings, fading{curve: i, quantity: curve, level: c.slot(), largest: c.slot(), growth: c.slot()})
 		}
 	}
 }
@@ -51,7 +51,7 @@ func (c *compiler) writeCurves(curves []graph.Node) readings {
 	w, starts, fadings := c.write(), c.within(graph.Zero, curves), make([]*fading, len(curves))
 	for i, f := range c.fadings {
 		fadings[f.curve] = &c.fadings[i]
-		w.put(f.start, starts[f.curve])
+		c.fadings[i].start = w.slotOf(starts[f.curve])
 	}
 	r := c.writeReadings(w, curves, c.estimatesOf(c.when.Node, c.x.Node, curves))
 	r.fadings = fadings
@@ -99,21 +99,22 @@ func (l *lane) hasDiedAway(f *fading, value, err float64, sure bool) bool {
 	if l.get(f.level) == 0 {
 		l.set(f.level, level)
 		l.set(f.largest, 0)
+		l.excused = true
 	}
 	return true
 }
 
 // closeFadings takes the excuse back from a curve that has returned, or is about to.
 func (l *lane) closeFadings() {
-	asked := false
-	for _, f := range l.plan.fadings {
+	if !l.excused {
+		return
+	}
+	l.run(l.plan.regrowth)
+	for i := range l.plan.fadings {
+		f := &l.plan.fadings[i]
 		level := l.get(f.level)
 		if level == 0 {
 			continue
-		}
-		if !asked {
-			l.run(l.plan.regrowth)
-			asked = true
 		}
 		last := l.result.Curves[(f.curve+1)*len(l.plan.times)-1]
 		if max(l.get(f.largest), math.Abs(last)) > level || l.get(f.growth) > 0 {

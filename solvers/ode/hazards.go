@@ -136,17 +136,17 @@ func (c *compiler) outrunsGrowth(f factored, allowances []allowance) graph.Node 
 	const unresolved = 100 // floors
 	g := c.g
 	half := g.Scale(0.5, f.shift)
-	anyHidden, outruns := graph.Zero, g.Gt(c.steadyGrowth, half)
+	// Each of these is above zero where its condition holds, which takes fewer operations than logic.
+	var hidden, outruns []graph.Node
 	for i, a := range allowances {
 		if c.moving[i].Algebraic || c.growsSteadily[i] {
 			continue
 		}
-		hidden := g.And(g.Gt(a.size, graph.Zero), g.Lt(a.size, g.Scale(unresolved, a.floor)))
-		anyHidden = g.Or(anyHidden, hidden)
-		outruns = g.Or(outruns, g.And(hidden, g.Lt(f.pivots[i], half)))
+		depth := g.Lesser(g.FMA(g.Const(unresolved), a.floor, g.Neg(a.size)), a.size)
+		hidden, outruns = append(hidden, depth), append(outruns, g.Lesser(g.Sub(half, f.pivots[i]), depth))
 	}
 	for _, hub := range f.pivots[len(c.y):] {
-		outruns = g.Or(outruns, g.And(anyHidden, g.Lt(hub, graph.Zero)))
+		outruns = append(outruns, g.Lesser(g.Neg(hub), reduce(hidden, g.Greater)))
 	}
-	return outruns
+	return g.Or(g.Gt(c.steadyGrowth, half), g.Gt(reduce(outruns, g.Greater), graph.Zero))
 }

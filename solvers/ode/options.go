@@ -78,3 +78,11 @@ func (o Options) Resolved() (Options, error) {
 }
 
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+// greater is several times quicker than max, which must mind NaN and the sign of zero.
+func greater(a, b float64) float64 {
+	if a > b {
+		return a
+	}
+	return b
+}

@@ -49,7 +49,7 @@ type plan struct {
 	largest, leeway                   []slot // leeway is absTol times the state's guessed size
 	noise, rounding                   []slot // the lowest floor, and what it would be if measured now
 	driftBefore, drift                []slot
-	bulge                             []slot // the error of the dense output in the middle of the step
+	bulge                             []slot // the error of the dense output in the middle of the step, if the method gauges it
 	losing, lostNow                   slot   // whether a loss is still to be reported, and whether there is one
 
 	nextStep, idealBefore slot

@@ -131,6 +131,14 @@ func (w *writer) keep(values []graph.Node) []slot {
 	return slots
 }
 
+// slotOf returns the slot that a value is read from, or else keeps it in a new one.
+func (w *writer) slotOf(value graph.Node) slot {
+	if _, index, isSlot := w.g.Variable(value); isSlot {
+		return slot{value, index}
+	}
+	return w.keep([]graph.Node{value})[0]
+}
+
 // hold stores values, and returns them in a form that lasts to the end of the routine.
 func (w *writer) hold(slots []slot, values []graph.Node) []graph.Node {
 	w.putAll(slots, values)

@@ -45,9 +45,7 @@ func (l *lane) launch() *Failure {
 		return failure
 	}
 	l.run(p.initialise)
-	for i, home := range p.homes {
-		l.set(home, l.get(p.initials[i]))
-	}
+	l.copyAll(p.homes, p.initials)
 	if failure := l.checkStates(BadStart); failure != nil {
 		return failure
 	}
@@ -96,7 +94,7 @@ func (l *lane) reset() {
 		column[s.place] = s.value
 	}
 	l.stalls, l.slides, l.worth, l.reviews = 0, 0, 0, 0
-	l.valuesInDoubt, l.lost, l.underflowed, l.lag = l.valuesInDoubt[:0], Failure{}, false, 0
+	l.valuesInDoubt, l.lost, l.underflowed, l.excused, l.lag = l.valuesInDoubt[:0], Failure{}, false, false, 0
 	l.startClock(l.start, l.wholeSpan())
 	l.planReview()
 }

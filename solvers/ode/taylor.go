@@ -103,8 +103,8 @@ func (c *compiler) writeSeriesStep() routine {
 	sizes, falling := make([]graph.Node, len(c.y)), make([]graph.Node, len(c.y))
 	for i, y := range trial.y {
 		// The product of a tiny state and its slope would underflow.
-		sign := g.Apply(graph.OpBitOr, g.Apply(graph.OpBitAnd, y, g.Const(math.Copysign(0, -1))), graph.One)
-		sizes[i], falling[i] = g.Abs(y), g.Lt(g.Mul(sign, e.y[1][i]), graph.Zero)
+		sign := g.Apply(graph.OpBitAnd, y, g.Const(math.Copysign(0, -1)))
+		sizes[i], falling[i] = g.Abs(y), g.Lt(g.Apply(graph.OpBitXor, sign, e.y[1][i]), graph.Zero)
 	}
 	allowances := c.writeAllowances(w, trial, sizes, falling)
 

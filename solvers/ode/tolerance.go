@@ -129,28 +129,30 @@ func (l *lane) setTolerances() {
 	if l.rung == topRung {
 		l.set(p.lastResort, lastResortShare)
 	}
+	column, width := l.column, l.width
 	for i, guess := range l.guesses {
-		l.set(p.leeway[i], max(rung.absTol*guess, leastFloor))
+		column[p.leeway[i].index*width] = greater(rung.absTol*guess, leastFloor)
 	}
 }
 
 // guessSizes is called at the start of a run's first attempt.
 func (l *lane) guessSizes() {
-	l.guesses = l.getAll(l.guesses, l.plan.y)
-	typical := l.nominal.typical
+	guesses, n := l.getAll(l.guesses, l.plan.y), l.nominal
+	typical := n.typical
 	if typical == 0 {
-		typical = typicalSize(l.guesses)
+		typical = typicalSize(guesses)
 	}
-	for i, initial := range l.guesses {
-		switch nominal := l.nominal.largest[i]; {
+	for i, initial := range guesses {
+		switch {
 		case initial != 0 && !l.plan.moving[i].Algebraic:
-			l.guesses[i] = math.Abs(initial)
-		case nominal != 0:
-			l.guesses[i] = max(nominal, l.nominal.faintest)
+			guesses[i] = math.Abs(initial)
+		case n.largest[i] != 0:
+			guesses[i] = greater(n.largest[i], n.faintest)
 		default:
-			l.guesses[i] = typical * unknownShare
+			guesses[i] = typical * unknownShare
 		}
 	}
+	l.guesses = guesses
 }
 
 // shrinkGuesses lets the next attempt use the sizes that this one found.
