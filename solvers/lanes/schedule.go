@@ -22,8 +22,9 @@ func (c *code) schedule(t *target, parts int) {
 				d[i].outlives, local[v] = int(last[v]) >= end, none
 			}
 			// An order that about fits the registers is left alone, as it may share what it loads.
+			// So is a short one, which loses more by waiting than by spilling.
 			order := d.order(false)
-			if d.pressure(order)*parts > t.registers*5/4 {
+			if len(stretch) > fewInstructions && d.pressure(order)*parts > t.registers*5/4 {
 				order = d.order(true)
 			}
 			for i, task := range d.overlap(order, parts, (t.registers-12)*5/8) {
