@@ -27,8 +27,8 @@ const topRung = len(depths) - 1
 // ladder only deepens if the caller chose the relative tolerance, and otherwise tightens too.
 func ladder(o Options, chosen bool) (rungs [topRung + 1]care) {
 	const (
-		loosestDeep, deepPerRelTol = 4e-4, 1e3
-		floorPerRelTol             = 1e-3 // which resolves a curve until it has died away
+		loosestDeep, deepPerRelTol = 3e-4, 1e3
+		floorPerRelTol             = 1e-4 // which keeps a curve out of doubt until it has died away
 		tightest                   = 2e-13
 	)
 	rung := care{relTol: o.RelTol, absTol: o.AbsTol, deepRelTol: max(o.RelTol, min(loosestDeep, deepPerRelTol*o.RelTol))}
@@ -105,7 +105,7 @@ func (l *lane) judge(ending *Failure) (failure *Failure, again bool) {
 		return nil, false
 	}
 	open, gap := l.firstDisagreement()
-	// An error near the size of a value may hide the same mistake in both attempts.
+	// A large error may hide the same mistake in both attempts.
 	grave := tooLong || l.lost.Reason != 0 || slices.ContainsFunc(l.valuesInDoubt, func(d doubt) bool { return d.grave })
 	if l.hasEarlier && open == nil && (!grave || l.rung == topRung && !l.underflowed) {
 		l.result.verdict = verdict{l.earlier.verdict.rung, l.earlier.verdict.effort, gap}

@@ -135,3 +135,16 @@ func TestTheFarTailOfAPulseIsRight(t *testing.T) {
 		expectClose(t, centre, s.run(outputs, Options{}, []float64{centre, 0.14}).Curves[2:], []float64{want}, 1e-2)
 	}
 }
+
+// The first two attempts are both 4% off, and agree.
+func TestAttemptsThatAgreeByChanceAreNotBelieved(t *testing.T) {
+	const x0, r, k, c, end = 6.0972995305767324, 0.097870980408341329, 14.234562586942898, 0.094230867721412384, 257.2963615624092
+	s := newSketch(t, end, fmt.Sprintf("drug = 1 : -%v*drug", c), fmt.Sprintf("x = %v : %v*x - %v*drug*x", x0, r, k))
+	times := evenTimes(end, 10)
+	got := s.run(Outputs{Curves: s.nodes("x"), Times: times}, Options{Precise: true}).Curves
+	for i, time := range times {
+		if want := x0 * math.Exp(r*time+k*math.Expm1(-c*time)/c); math.Abs(got[i]/want-1) > 1e-3 {
+			t.Errorf("x is %g at %g, want %g", got[i], time, want)
+		}
+	}
+}

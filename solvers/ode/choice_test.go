@@ -79,8 +79,21 @@ func TestALargeWebIsSteppedBySeries(t *testing.T) {
 	expectClose(t, "the sum", results[0].Finals, []float64{2 * states * math.Exp(-2)}, 1e-6)
 }
 
-// The two rates differ only in the sign of every other half wave.
-func TestAKinkCostsAFewSteps(t *testing.T) {
+// The state is above its threshold for a seventieth of each period, which is far less than a step.
+func TestABriefPassOverAKinkIsSeen(t *testing.T) {
+	const periods, level = 10, 0.999
+	half := math.Acos(level)
+	area := 2 * periods * (math.Sin(half) - level*half)
+	for _, excess := range []string{
+		"max(0, u - level)", "max(u, level) - level", "level - min(level, 2*level - u)", "(abs(u - level) + u - level)/2",
+		"max(0, u*(u*u + v*v) - level)", "min(1, max(u - level, 0))",
+	} {
+		s := newSketch(t, 2*periods*math.Pi, fmt.Sprint("level = ", level), "y = 0 : "+excess, "u = 0 : v", "v = 1 : -u")
+		s.expectFinals([]Method{Auto, Rodas5P, Explicit}, 2e-3, area)
+	}
+}
+
+func TestAKinkCostsAStepOrTwo(t *testing.T) {
 	const kinks = 20
 	run := func(rate string) Result {
 		s := newSketch(t, (kinks+0.5)*math.Pi, "y = 1 : "+rate, "u = 0 : v", "v = 1 : -u")
@@ -88,7 +101,7 @@ func TestAKinkCostsAFewSteps(t *testing.T) {
 	}
 	smooth, kinked := run("u"), run("abs(u)")
 	expectClose(t, "the area", kinked.Finals, []float64{1 + 2*kinks + 1}, 1e-5)
-	if extra := kinked.Steps - smooth.Steps; extra > 7*kinks {
+	if extra := kinked.Steps - smooth.Steps; extra > 2*kinks {
 		t.Errorf("%d kinks took %d more steps", kinks, extra)
 	}
 }

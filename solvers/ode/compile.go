@@ -18,7 +18,6 @@ type compiler struct {
 	rates                  []graph.Node
 	slopes                 []graph.Node // by entry of the pattern
 	divisors, divisorBlurs []graph.Node
-	kinks                  []graph.Node
 	branches               []graph.Node // of kinks that became switches, which would drop a NaN in them
 	byTime                 []graph.Node
 	leverages              []graph.Node
@@ -70,11 +69,7 @@ func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan
 	c.writeDosing(system)
 	never := g.Const(math.Inf(1))
 	jumps := &timeJumps{g: g, traits: c.traits, since: c.since.Node, after: c.after.Node, next: never, lines: map[graph.Node]*linear{}}
-	rates := jumps.freeze(c.ratesOf(system))
-	if c.order > 0 {
-		rates = c.kinksAsSwitches(rates)
-	}
-	guards := c.guardsOf(rates, c.stalled.Node)
+	rates, guards := c.guardRates(jumps.freeze(c.ratesOf(system)))
 	if blend {
 		rates = c.blendSwitches(rates, guards)
 	}
@@ -97,7 +92,7 @@ func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan
 }
 
 func (c *compiler) layOut(system System, outputs Outputs) {
-	for _, s := range []*slot{&c.before, &c.t, &c.accepted, &c.nextStep, &c.idealBefore, &c.beforeKink, &c.stop, &c.wake, &c.tries, &c.review, &c.passes,
+	for _, s := range []*slot{&c.before, &c.t, &c.accepted, &c.nextStep, &c.idealBefore, &c.stop, &c.wake, &c.tries, &c.review, &c.passes,
 		&c.stuck, &c.calls, &c.cut, &c.stalled, &c.spoilt, &c.reach, &c.x, &c.when, &c.jump, &c.span, &c.longestShare,
 		&c.relTol, &c.absTol, &c.deepRelTol, &c.depth, &c.lastResort, &c.losing, &c.lostNow, &c.share, &c.output, &c.passedOutput} {
 		*s = c.slot()
@@ -241,9 +236,9 @@ func (c *compiler) writeStepping(rates, watched, read []graph.Node) error {
 	}
 	c.rates, c.divisors = c.forgiveRoots(rates), c.divisorsOf(rates)
 	c.divisorBlurs = c.uncertainties(c.divisors, poleBlur)
-	c.divisors, c.kinks = c.forgiveRoots(c.divisors), c.forgiveRoots(c.kinksOf(rates))
+	c.divisors, c.branches = c.forgiveRoots(c.divisors), c.forgiveRoots(c.branches)
 	c.measure = c.writeRounding(rates)
-	c.hoistTogether(c.rates, c.slopes, c.byTime, c.divisors, c.divisorBlurs, c.kinks, c.leverages, c.steepParts)
+	c.hoistTogether(c.rates, c.slopes, c.byTime, c.divisors, c.divisorBlurs, c.branches, c.leverages, c.steepParts)
 	if len(c.guards) > 0 {
 		w := c.write()
 		c.presentRates = w.keep(c.rates)

@@ -13,6 +13,8 @@ import (
 const (
 	// graveShare of its size is an error that leaves nothing known of a value.
 	graveShare = 0.1
+	// promisedShare is the most error that a value may have. Two attempts that are thought to have more may agree by chance.
+	promisedShare = 0.01
 	// lastResortShare of its largest size is how closely the top rung can tell a state
 	// that is the difference of larger terms.
 	lastResortShare = 1e-9
@@ -27,7 +29,7 @@ type doubt struct {
 	time      float64
 	yardstick float64 // the size that it is judged against
 	routine   bool    // it is listed only because all are
-	grave     bool
+	grave     bool    // its error may be above promisedShare
 }
 
 type valueKind uint8
@@ -247,7 +249,7 @@ func (l *lane) nextToWeigh(r *readings, i int) int {
 
 func (l *lane) doubtIfLarge(err float64, d doubt) {
 	d.routine = err == 0 || err <= l.plan.doubtfulShare*d.yardstick
-	d.grave = !d.routine && !(err <= graveShare*d.yardstick)
+	d.grave = !d.routine && !(err <= promisedShare*d.yardstick)
 	if l.doubtAll || !d.routine {
 		l.valuesInDoubt = append(l.valuesInDoubt, d)
 	}

@@ -149,12 +149,12 @@ func (c *compiler) changesByDrift(x graph.Node, roots []graph.Node) []graph.Node
 // another time. The drift is moved onto the guard before the change, and back after it.
 
 // measureLag finds how much later the disturbed run meets the guard that changed at the
-// share x of the last step.
+// share x of the last step. That makes no difference where the rates only bend.
 func (l *lane) measureLag(x float64) {
 	const nearby = 1e-4
 	p := l.plan
 	l.lag = 0
-	at := slices.IndexFunc(l.brackets, func(b bracket) bool { return b.changed })
+	at := slices.IndexFunc(l.brackets, func(b bracket) bool { return b.changed && !b.bends })
 	if at < 0 {
 		return
 	}

@@ -157,7 +157,10 @@ func (e *engine) integrate(ctx context.Context, jobs []job) error {
 func (e *engine) advance() {
 	p := e.plan
 	e.run(p.step)
-	e.run(p.watch)
+	e.run(p.glance)
+	if p.glance == nil || e.marked(p.mayChange) != 0 {
+		e.run(p.watch)
+	}
 	calling, anyCut := e.marked(p.calls), false
 	for left := calling; left != 0; left = left.rest() {
 		l := &e.lanes[left.first()]

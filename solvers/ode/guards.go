@@ -16,11 +16,12 @@ type guard struct {
 	sliding *slot      // in a blended plan, it says that the source is blended
 	touched *slot      // for an equality, it says that the sides have just met
 	unless  graph.Node // a condition under which the guard does not count
+	bends   bool       // the rates only bend there, and do not jump
 }
 
 // guardSlots let Go code locate a change.
 type guardSlots struct {
-	closed           bool
+	closed, bends    bool
 	sliding, touched *slot
 	counts, first    slot // whether it counts, and its gap at the start
 	gap, drift       slot // at the share x
@@ -105,21 +106,50 @@ func (c *compiler) writeGuards(guards []guard) {
 	gaps = c.hoist(gaps...)
 	probed := probing.keep(c.within(c.x.Node, gaps))
 	drifts := drifting.keep(c.changesByDrift(c.x.Node, gaps))
+	sampled := c.sample(graph.One, gaps)
+	mayChange := c.writeGlance(gaps, sampled)
 	cut, reach := graph.Zero, graph.One
-	for i, values := range c.sample(graph.One, gaps) {
-		first := c.firstChange(guards[i], gaps[i], values)
-		counts := g.Not(guards[i].unless)
+	for i, gd := range guards {
+		first := c.firstChange(gd, gaps[i], sampled[i])
+		counts := g.Not(gd.unless)
 		flagged := g.And(g.Le(first, graph.One), counts)
 		cut, reach = g.Or(cut, flagged), g.Select(flagged, g.Lesser(first, reach), reach)
-		kept := w.keep([]graph.Node{counts, values[0]})
-		c.guards = append(c.guards, guardSlots{guards[i].closed, guards[i].sliding, guards[i].touched, kept[0], kept[1], probed[i], drifts[i]})
+		kept := w.keep([]graph.Node{counts, sampled[i][0]})
+		c.guards = append(c.guards, guardSlots{gd.closed, gd.bends, gd.sliding, gd.touched, kept[0], kept[1], probed[i], drifts[i]})
 	}
-	cut = g.And(c.accepted.Node, cut)
+	cut = g.And(mayChange, cut)
 	w.put(c.cut, cut)
 	w.put(c.reach, g.Select(cut, reach, graph.One))
 	w.put(c.stalled, g.And(c.stalled.Node, g.Or(cut, g.Not(c.accepted.Node))))
 	w.put(c.calls, g.Or(c.calls.Node, cut))
 	c.watch, c.probe, c.probeDrift = w.done(), probing.done(), drifting.done()
+}
+
+// writeGlance spares most steps that routine, if all gaps are linear in the states. They are then
+// as smooth as the step, and one that is far from zero beside its curvature cannot reach it.
+// It returns the condition that a guard may have changed.
+func (c *compiler) writeGlance(gaps []graph.Node, sampled []samples) graph.Node {
+	const margin = 8 // a quartic strays at most 2.3 times as far from its chord as its samples do
+	if slices.ContainsFunc(gaps, func(gap graph.Node) bool { return !c.isLinear(gap) }) {
+		return c.accepted.Node
+	}
+	g, w := c.g, c.write()
+	far := g.Not(c.stalled.Node)
+	for _, values := range sampled {
+		first, last, bow := values[0], values[quarters], graph.Zero
+		for q := 1; q < quarters; q++ {
+			chord := g.FMA(g.Const(float64(q)/quarters), g.Sub(last, first), first)
+			bow = g.Greater(bow, g.Abs(g.Sub(values[q], chord)))
+		}
+		distance := g.Greater(g.Lesser(first, last), g.Neg(g.Greater(first, last)))
+		far = g.And(far, g.Gt(distance, g.Scale(margin, bow)))
+	}
+	c.mayChange = c.slot()
+	w.put(c.mayChange, g.And(c.accepted.Node, g.Not(far)))
+	w.put(c.cut, graph.Zero)
+	w.put(c.reach, graph.One)
+	c.glance = w.done()
+	return c.mayChange.Node
 }
 
 // firstChange returns the least share of the step at which a guard is seen changed,

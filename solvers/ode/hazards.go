@@ -61,58 +61,6 @@ func (c *compiler) passesPole(step interval, ends []graph.Node) graph.Node {
 	return g.Gt(passes, graph.Zero)
 }
 
-// kinkDistrust multiplies the error estimate of a step that passes a kink, which the
-// estimate understates.
-const kinkDistrust = 10
-
-// kinksOf returns what changes sign where a minimum, maximum or absolute value of states turns.
-func (c *compiler) kinksOf(rates []graph.Node) (kinks []graph.Node) {
-	g := c.g
-	for _, n := range g.Reachable(rates...) {
-		if c.of(n)&onState == 0 {
-			continue
-		}
-		switch op, args := g.Op(n), g.Args(n); {
-		case op == graph.OpAbs:
-			kinks = append(kinks, args[0])
-		case isKink(op):
-			kinks = append(kinks, g.Sub(args[0], args[1]))
-		}
-	}
-	return kinks
-}
-
-func isKink(op graph.Op) bool {
-	return op == graph.OpMin || op == graph.OpMax || op == graph.OpLesser || op == graph.OpGreater || op == graph.OpAbs
-}
-
-// firstKink returns about the share of the step at which it first passes a kink, or 2.
-func (c *compiler) firstKink(step interval, ends []graph.Node) graph.Node {
-	g := c.g
-	first, after := g.Const(2), c.at(step.to, ends, c.kinks)
-	for i, before := range c.at(step.from, step.y, c.kinks) {
-		share := g.Div(before, g.Sub(before, after[i]))
-		first = g.Select(g.Lt(g.Mul(before, after[i]), graph.Zero), g.Lesser(share, first), first)
-	}
-	return first
-}
-
-// aimPastKink revises the next step. A kink costs a step least at its very end, so one that was
-// rejected is tried again to just past the kink. The steps then go on at half their earlier length.
-func (c *compiler) aimPastKink(w *writer, step interval, accepted, next graph.Node) graph.Node {
-	const overshoot, leastShare, mostShare = 1.002, 0.02, 0.98
-	if len(c.kinks) == 0 || c.order > 0 {
-		return next
-	}
-	g := c.g
-	tooFar := g.And(g.Not(accepted), g.Lt(step.kink, g.Const(mostShare)))
-	passed := g.And(accepted, g.Le(step.kink, graph.One))
-	earlier := g.Select(tooFar, g.Greater(step.length, c.beforeKink.Node), c.beforeKink.Node)
-	w.put(c.beforeKink, g.Select(passed, graph.Zero, earlier))
-	again := g.Mul(step.length, g.Greater(g.Scale(overshoot, step.kink), g.Const(leastShare)))
-	return g.Select(tooFar, again, g.Select(passed, g.Greater(g.Scale(0.5, earlier), next), next))
-}
-
 // An implicit step damps whatever changes much faster than itself, even growth. Its error
 // shows that, unless the state is below its floor. So there a step may not be longer than
 // about two doublings, which a small pivot reveals, also where states grow only together.

@@ -53,7 +53,6 @@ type plan struct {
 	losing, lostNow                   slot   // whether a loss is still to be reported, and whether there is one
 
 	nextStep, idealBefore slot
-	beforeKink            slot // the length of the steps until one was cut short for a kink, or 0
 	span                  slot // of the run, or of its present leg on the way to a steady state
 	longestShare          slot // of the span, that a step may take
 	stop, wake            slot // the next stop, and the next reading of the schedule
@@ -61,6 +60,7 @@ type plan struct {
 	tries, review         slot // steps so far, rejected ones included, and their number at the next review
 	passes                slot // accepted steps since the last review
 	stuck, calls          slot // calls asks for the Go code
+	mayChange             slot // a guard may have changed in the step
 	cut, reach            slot // a guard cuts the step, to this share
 	stalled, spoilt       slot // a try since the last accepted step stalled at a switch, or met a NaN
 	x, when               slot // a share of the step, and its time
@@ -83,6 +83,7 @@ type plan struct {
 	initialise        routine // works out the initial values
 	refresh           routine // works out the hoisted terms and the next jump
 	step              routine
+	glance            routine // works out mayChange, if that is quick
 	watch, probe      routine // look for a change in a guard, and at the guards within a step
 	probeDrift        routine // works out what the drift changes in the gaps
 	evaluate, measure routine // work out the present rates, and their rounding

@@ -117,7 +117,6 @@ func (l *lane) startClock(now, span float64) {
 		l.set(p.nextStep, firstSeriesStep*span)
 	}
 	l.set(p.idealBefore, 0)
-	l.set(p.beforeKink, 0)
 	l.set(p.passes, 0)
 	l.lifts, l.liftedAt = 0, now
 	l.pace = pace{now, l.get(p.tries)}

@@ -28,7 +28,6 @@ const (
 type interval struct {
 	from, to, length graph.Node
 	y, drift         []graph.Node
-	kink             graph.Node // see firstKink
 }
 
 // beginStep moves on if the last try was accepted, and returns the step to try next.
@@ -77,10 +76,9 @@ func (c *compiler) writeStep(staged, pivoting bool) routine {
 	if !c.method.explicit() {
 		outruns = c.outrunsGrowth(f, allowances)
 	}
-	step.kink = c.firstKink(step, ends)
-	ratio := g.Mul(c.errorRatio(errors, allowances), g.Select(g.Le(step.kink, graph.One), g.Const(kinkDistrust), graph.One))
-	ratio = g.Greater(c.hazardRatio(step, ends, [2][]graph.Node{c.risesAt(0, k), c.risesAt(1, k)}, outruns), ratio)
-	ratio = withNaNOf(g, ratio, ends)
+	hazard := c.hazardRatio(step, ends, [2][]graph.Node{c.risesAt(0, k), c.risesAt(1, k)}, outruns)
+	ratio := g.Greater(hazard, c.errorRatio(errors, allowances))
+	ratio = c.withNaN(ratio, step, ends)
 	lost := c.writeDrift(w, carried, errors, allowances)
 	c.writeFadings(w, step)
 	c.writeControl(w, step, ratio, ratio, lost)
@@ -181,9 +179,13 @@ func (c *compiler) hazardRatio(step interval, ends []graph.Node, rises [2][]grap
 	return g.Greater(g.Select(passes, g.Const(halving), graph.Zero), c.pulseRatio(step, ends, rises))
 }
 
-// withNaNOf returns the ratio, or NaN unless all the values are finite. Greater drops a NaN.
-func withNaNOf(g *graph.Graph, ratio graph.Node, values []graph.Node) graph.Node {
-	total := reduce(values, g.Add)
+// withNaN returns the ratio, or NaN unless the step's ends are finite. Greater drops a NaN, and so does a switch.
+func (c *compiler) withNaN(ratio graph.Node, step interval, ends []graph.Node) graph.Node {
+	g := c.g
+	total := reduce(ends, g.Add)
+	for _, branch := range c.at(step.to, ends, c.branches) {
+		total = g.Select(g.IsNaN(branch), branch, total)
+	}
 	return g.Add(ratio, g.Sub(total, total))
 }
 
@@ -207,6 +209,9 @@ func (c *compiler) writeControl(w *writer, step interval, ratio, foreseen, lost 
 	now := g.Abs(step.from)
 	relief := g.Lesser(g.Scale(1/coarseRelTol, c.relTol.Node), graph.One)
 	relief = g.Select(g.Lt(h, g.Scale(nearlyFinest, now)), relief, graph.One)
+	if len(c.switches) > 0 {
+		relief = g.Select(c.spoilt.Node, g.Scale(liveDistrust, relief), relief)
+	}
 	accepted := g.Le(g.Mul(ratio, relief), graph.One)
 
 	guide := g.Mul(g.Select(accepted, foreseen, ratio), relief)
@@ -222,7 +227,6 @@ func (c *compiler) writeControl(w *writer, step interval, ratio, foreseen, lost 
 	// A step that a stop cut short says little about the next.
 	landed := g.And(accepted, g.Eq(step.to, c.stop.Node))
 	next := g.Greater(g.Mul(h, growth), g.Select(g.And(landed, g.Gt(ideal, number(2))), c.nextStep.Node, graph.Zero))
-	next = c.aimPastKink(w, step, accepted, next)
 	next = g.Lesser(next, g.Mul(c.longestShare.Node, c.span.Node))
 	stuck := g.Lt(next, g.FMA(number(finestStep), now, g.Scale(shortestStep, c.span.Node)))
 	tries := g.Add(c.tries.Node, graph.One)

@@ -8,6 +8,9 @@ import "github.com/simkern/simkern/solvers/graph"
 // the branch that is held may be NaN beyond the change, or the steps may stall because
 // the rates on both sides lead back to it.
 
+// liveDistrust multiplies the error of a step that may pass a switch that is not held, which the estimate understates.
+const liveDistrust = 10
+
 // holdSwitches returns the rates with their switches held, and writes the routine that
 // brings those up to date.
 func (c *compiler) holdSwitches(rates []graph.Node) []graph.Node {
@@ -109,4 +112,45 @@ func (c *compiler) blendSwitches(rates []graph.Node, guards []guard) []graph.Nod
 		}
 		return g.Sub(graph.One, args[0]), true
 	})
+}
+
+// guardRates returns the guards of the rates, and the rates with each minimum, maximum and absolute
+// value written as a switch. Its other branch could otherwise come and go within a step, and leave no sign.
+func (c *compiler) guardRates(given []graph.Node) (rates []graph.Node, guards []guard) {
+	g, bends, jumps := c.g, map[graph.Node]bool{}, map[graph.Node]bool{}
+	rates = g.Rewrite(g, given, func(n graph.Node, args []graph.Node) (graph.Node, bool) {
+		op := g.Op(n)
+		if op == graph.OpLe {
+			jumps[g.Le(args[0], args[1])] = true
+		}
+		if c.of(n) == 0 || !isKink(op) {
+			return 0, false
+		}
+		condition, taken, other := c.branchesOf(op, args)
+		bends[condition] = true
+		return g.Select(condition, taken, other), true
+	})
+	guards = c.guardsOf(rates, c.stalled.Node)
+	for i, gd := range guards {
+		guards[i].bends = bends[gd.source] && !jumps[gd.source]
+	}
+	return rates, guards
+}
+
+// branchesOf takes a kink apart. Its comparison is not strict, or the graph would put it together again.
+func (c *compiler) branchesOf(op graph.Op, args []graph.Node) (condition, taken, other graph.Node) {
+	g, a := c.g, args[0]
+	if op == graph.OpAbs {
+		return g.Le(graph.Zero, a), a, g.Neg(a)
+	}
+	b := args[1]
+	c.branches = append(c.branches, a, b)
+	if op == graph.OpMin || op == graph.OpLesser {
+		return g.Le(b, a), b, a
+	}
+	return g.Le(a, b), b, a
+}
+
+func isKink(op graph.Op) bool {
+	return op == graph.OpMin || op == graph.OpMax || op == graph.OpLesser || op == graph.OpGreater || op == graph.OpAbs
 }

@@ -23,26 +23,6 @@ const (
 	firstSeriesStep = 1.0 / 32
 )
 
-// kinksAsSwitches writes each minimum, maximum and absolute value as a choice, which a guard
-// then watches. A series follows one branch, and would not see another come and go.
-func (c *compiler) kinksAsSwitches(rates []graph.Node) []graph.Node {
-	g := c.g
-	return g.Rewrite(g, rates, func(n graph.Node, args []graph.Node) (graph.Node, bool) {
-		op := g.Op(n)
-		if c.of(n) == 0 || !isKink(op) {
-			return 0, false
-		}
-		if op == graph.OpAbs {
-			return g.Select(g.Lt(args[0], graph.Zero), g.Neg(args[0]), args[0]), true
-		}
-		c.branches = append(c.branches, args...)
-		if op == graph.OpMin || op == graph.OpLesser {
-			return g.Select(g.Lt(args[0], args[1]), args[0], args[1]), true
-		}
-		return g.Select(g.Gt(args[0], args[1]), args[0], args[1]), true
-	})
-}
-
 // expansion holds the terms of the states and of their drifts, by order from 0, for a trial step.
 type expansion struct{ y, drift [][]graph.Node }
 
@@ -135,7 +115,7 @@ func (c *compiler) writeSeriesStep() routine {
 	w.putAll(c.y, ends)
 
 	hazard := c.hazardRatio(step, ends, rises, graph.Zero)
-	ratio := withNaNOf(g, g.Greater(hazard, g.Scale(0.5, reduce(ratios, g.Greater))), slices.Concat(ends, c.at(step.to, ends, c.branches)))
+	ratio := c.withNaN(g.Greater(hazard, g.Scale(0.5, reduce(ratios, g.Greater))), step, ends)
 	lost := c.writeDrift(w, carried, errors, allowances)
 	c.writeFadings(w, step)
 	c.writeControl(w, step, ratio, hazard, lost)
