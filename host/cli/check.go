@@ -54,6 +54,10 @@ func printPair(out io.Writer, found *study.PairFindings) {
 }
 
 func printFindings(out io.Writer, found *simkern.Findings) {
+	if found.Unfinished != "" {
+		fmt.Fprintln(out, "unfinished, with no fault so far:", found.Unfinished)
+		return
+	}
 	printField(out, "size", fmt.Sprintf("%d samples × %d trials", found.Samples, found.Trials))
 	printFeatures(out, found.Columns)
 	printBindings(out, found.Bindings)

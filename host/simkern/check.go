@@ -3,6 +3,9 @@ package simkern
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"time"
 
 	"github.com/simkern/simkern/models/study"
 	"github.com/simkern/simkern/solvers/frame"
@@ -17,30 +20,53 @@ import (
 type Findings struct {
 	Columns
 	*study.Findings
+	// Unfinished says which slow script ended the check early, if one did. There are then no other findings.
+	Unfinished string `json:"unfinished,omitempty"`
 }
+
+// checkTime is how long a check lets scripts run in all, unless the request sets a limit of its own.
+const checkTime = 4 * time.Second
 
 // Check validates a study on a few of its samples and trials, and estimates the whole. It leaves
 // the run folder alone. The request may name a plugin in place of a study.
-func Check(ctx context.Context, request SimulateRequest, observer Observer) (*Findings, error) {
-	j, done, err := request.jobToCheck(ctx, observer)
-	if err != nil {
-		return nil, err
+func Check(ctx context.Context, request SimulateRequest, observer Observer) (found *Findings, err error) {
+	err = request.briefly(ctx, observer, func(j *job) (err error) {
+		found, err = j.check(ctx)
+		return err
+	})
+	if overrun, ok := errors.AsType[*script.Overrun](err); ok && !overrun.MayBeEndless {
+		return &Findings{Unfinished: err.Error()}, nil
 	}
-	defer done()
-	return j.check(ctx)
+	return found, err
 }
 
 // CheckPair compares two samples, given by their ids, and shows all that a plugin prints for them.
-func CheckPair(ctx context.Context, request SimulateRequest, ids []string, observer Observer) (*study.PairFindings, error) {
+func CheckPair(ctx context.Context, request SimulateRequest, ids []string, observer Observer) (found *study.PairFindings, err error) {
 	if len(ids) != 2 {
 		return nil, badRequest("--pair takes the ids of two samples, such as --pair 1,2")
 	}
-	j, done, err := request.jobToCheck(ctx, observer)
-	if err != nil {
-		return nil, err
+	err = request.briefly(ctx, observer, func(j *job) (err error) {
+		found, err = j.sim1.TryPair(ctx, [2]string(ids), j.trials())
+		return err
+	})
+	return found, err
+}
+
+// briefly works on the request's job, until its scripts have had their time.
+func (r *SimulateRequest) briefly(ctx context.Context, observer Observer, work func(*job) error) error {
+	allowance := &script.Allowance{Time: checkTime}
+	if r.Scripts.Timeout == 0 {
+		r.Scripts.allowance = allowance
 	}
-	defer done()
-	return j.sim1.TryPair(ctx, [2]string(ids), j.trials())
+	j, done, err := r.jobToCheck(ctx, observer)
+	if err == nil {
+		defer done()
+		err = work(j)
+	}
+	if overrun := allowance.Overrun(); overrun != nil {
+		return fmt.Errorf("%w. A check gives scripts %g s in all; to wait for the end, set a limit for each call, such as --script-timeout 30", overrun, checkTime.Seconds())
+	}
+	return err
 }
 
 // jobToCheck is prepared, and has no folder. The caller must call done after the job.

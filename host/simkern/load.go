@@ -35,10 +35,12 @@ type Scripts struct {
 
 	// original runs templates as the original tool did.
 	original bool
+	// allowance limits all calls together, in a check.
+	allowance *script.Allowance
 }
 
 func (s Scripts) host() scripting.Host {
-	host := scripting.Host{Environment: script.Environment{Console: s.Console, Timeout: s.Timeout, Stuck: s.Stuck}}
+	host := scripting.Host{Environment: script.Environment{Console: s.Console, Timeout: s.Timeout, Allowance: s.allowance, Stuck: s.Stuck}}
 	if s.AllowExternal {
 		host.External = startExternal(s.original)
 	}

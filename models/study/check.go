@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/simkern/simkern/models"
@@ -60,10 +61,11 @@ func Check(ctx context.Context, sim0, sim1 *Simulation, trials Trials) (*Finding
 
 // try runs more and more samples, for as long as that is quick, and scales their time to all the trials.
 func (f *Findings) try(ctx context.Context, s *Simulation, tried []int, trials int) (runs *Runs, err error) {
-	const quick = 400 * time.Millisecond
 	counts := []int{8, 32, 128} // the last is as many as one worker can take at once
 	if s.traits.Fallible {
 		counts = []int{3} // another program is slow to run
+	} else if s.traits.OpenInputs || slices.ContainsFunc(s.Functions(), func(f Function) bool { return !f.Lowered }) {
+		counts = []int{2, 8, 32, 128} // so may a script be
 	}
 	store, keys, started, simulated := &Memory{}, s.Keys(), time.Now(), 0
 	for _, count := range counts {

@@ -19,10 +19,11 @@ const (
 	maxGrowth    = 512 << 20 // bytes that one call may add to the heap
 	// The heap cannot be told apart by owner, so what scripts keep between calls is judged by
 	// all that it has grown, with room for the host's buffers and each core's copy of a script.
-	maxKept    = 1 << 30
-	keptByEach = 32 << 20
-	tick       = 25 * time.Millisecond
-	graceTicks = 20 // for an interrupt to take effect
+	maxKept      = 1 << 30
+	keptByEach   = 32 << 20
+	tick         = 25 * time.Millisecond
+	longestLapse = 4 * tick // any longer, and the machine was suspended
+	graceTicks   = 20       // for an interrupt to take effect
 )
 
 // watchdog polls every runtime from one goroutine, so that a call costs two atomic
@@ -30,7 +31,15 @@ const (
 var watchdog struct {
 	sync.Mutex
 	watched    []*watched
+	round      round
 	collecting atomic.Bool
+}
+
+// round is one visit to all the runtimes.
+type round struct {
+	at time.Time
+	// lapse is the time since the last, which is over a tick when all cores are busy.
+	lapse time.Duration
 }
 
 type watched struct {
@@ -43,6 +52,7 @@ type watched struct {
 type watchedCall struct {
 	number   uint64
 	ticks    int // counted, not timed, so that a suspended laptop is not a slow script
+	lasted   time.Duration
 	heap     uint64
 	cause    error
 	sinceHit int
@@ -64,6 +74,7 @@ func watch(r *Runtime) {
 func checkAll() (anyAlive bool) {
 	watchdog.Lock()
 	defer watchdog.Unlock()
+	watchdog.round = round{time.Now(), min(time.Since(watchdog.round.at), longestLapse)}
 	alive := watchdog.watched[:0]
 	for _, w := range watchdog.watched {
 		if r := w.runtime.Value(); r != nil {
@@ -88,8 +99,12 @@ func (w *watched) check(r *Runtime) {
 		w.watchedCall = watchedCall{number: call, heap: heapBytes(allocated)}
 	}
 	w.ticks++
+	w.lasted += watchdog.round.lapse
 	if w.cause == nil {
 		w.cause = w.limitPassed(cmp.Or(r.environment.Timeout, DefaultTimeout) * time.Duration(max(1, r.patience.Load())))
+	}
+	if w.cause == nil {
+		w.cause = r.environment.Allowance.spend(watchdog.round, w.lasted)
 	}
 	if w.cause == nil || r.calls.Load() != call {
 		return

@@ -18,6 +18,8 @@ type Environment struct {
 	Console io.Writer
 	// Timeout limits one call. Zero means DefaultTimeout.
 	Timeout time.Duration
+	// Allowance, unless it is nil, limits all calls together.
+	Allowance *Allowance
 	// Stuck is called, on another goroutine, if a call passes a limit inside a built-in
 	// function, which cannot be interrupted. It should end the process.
 	Stuck func(error)
@@ -143,6 +145,9 @@ func (r *Runtime) explain(err error) error {
 	var stack []goja.StackFrame
 	if interrupted, ok := errors.AsType[*goja.InterruptedError](err); ok {
 		stack, err = interrupted.Stack(), interrupted.Unwrap()
+		if overrun, ok := errors.AsType[*Overrun](err); ok {
+			r.noteOverrun(*overrun, stack)
+		}
 	} else if overflow, ok := errors.AsType[*goja.StackOverflowError](err); ok {
 		stack, err = overflow.Stack(), fmt.Errorf("calls are nested over %d deep; does a function call itself without end?", maxCallDepth)
 	} else if thrown, ok := errors.AsType[*goja.Exception](err); ok {

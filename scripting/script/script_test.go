@@ -1,6 +1,7 @@
 package script
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -159,5 +160,24 @@ func TestMemoryKeptBetweenCallsIsLimited(t *testing.T) {
 	}
 	if err == nil || !strings.Contains(err.Error(), "p.js:2: the script has kept over 1024 MB") {
 		t.Fatalf("got %v", err)
+	}
+}
+
+func TestAnAllowanceTellsAnEndlessCallFromManySlowOnes(t *testing.T) {
+	writeFiles(t, map[string]string{"p.js": "function spin() {\n  for (;;);\n}\nconst setup = () => spin();\nexport default setup;"})
+	allowance := &Allowance{Time: time.Nanosecond}
+	_, err := callPlugin(OnDisk("p.js"), Environment{Allowance: allowance})
+	if overrun := allowance.Overrun(); err == nil || overrun == nil || !overrun.MayBeEndless || !strings.HasPrefix(overrun.Error(), "p.js:") {
+		t.Errorf("an endless call gave %v and %v", err, overrun)
+	}
+
+	allowance = &Allowance{Time: 4 * time.Second}
+	for second := 1; second <= 5; second++ {
+		now := round{at: time.Unix(int64(second), 0), lapse: time.Second}
+		_ = allowance.spend(now, time.Second) // another runtime, whose time is not counted twice
+		overrun, stopped := errors.AsType[*Overrun](allowance.spend(now, time.Second))
+		if stopped != (second == 5) || stopped && overrun.MayBeEndless {
+			t.Errorf("after %d calls of a second: %v", second, overrun)
+		}
 	}
 }
