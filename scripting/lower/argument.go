@@ -106,7 +106,7 @@ func (m *machine) prepared(function Value, args []Value) value {
 			result.inherits = original
 		case *object:
 			for key, field := range original.fields {
-				if m.field(result, key) == absent {
+				if m.field(result, key) == absent && m.classField(result, key) == absent {
 					result.fields[key] = field
 				}
 			}

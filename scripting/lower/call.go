@@ -178,8 +178,11 @@ func argument(args []value, i int) value {
 }
 
 func (m *machine) construct(node *ast.NewExpression, env *environment) value {
-	class, _ := m.evaluate(node.Callee, env).(builtin)
-	switch class {
+	callee := m.evaluate(node.Callee, env)
+	if own, ok := callee.(*class); ok {
+		return m.instantiate(own, m.arguments(node.ArgumentList, env))
+	}
+	switch class, _ := callee.(builtin); class {
 	case "Array", "Float64Array":
 		return m.call(class, undefined, m.arguments(node.ArgumentList, env))
 	case "Set", "Map", "RegExp":

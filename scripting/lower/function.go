@@ -76,6 +76,9 @@ func (r registrar) visit(node reflect.Value) {
 			keyed.Kind = ast.PropertyKindValue // a method becomes a function that can be wrapped
 		}
 		r.visit(node.Elem())
+		if class, ok := reflect.TypeAssert[*ast.ClassLiteral](node); ok && class != nil {
+			r.registerClass(class)
+		}
 	case reflect.Interface:
 		r.visit(node.Elem())
 		if expression, ok := node.Addr().Interface().(*ast.Expression); ok && define(*expression) != nil {
@@ -118,14 +121,16 @@ func (r registrar) wrap(function, literal ast.Expression) ast.Expression {
 	}
 }
 
-// definition is a function of either syntax.
+// definition is a function of either syntax, or else a class with its constructor, if it has one.
 type definition struct {
 	ast.Node
-	name       *ast.Identifier
-	parameters *ast.ParameterList
-	variables  []*ast.VariableDeclaration
-	body       ast.Node // a *ast.BlockStatement or *ast.ExpressionBody
-	arrow      bool
+	name        *ast.Identifier
+	parameters  *ast.ParameterList
+	variables   []*ast.VariableDeclaration
+	body        ast.Node // a *ast.BlockStatement or *ast.ExpressionBody
+	arrow       bool
+	class       *ast.ClassLiteral
+	constructor *definition
 	// source and mentions are filled in when they are first needed.
 	source   string
 	mentions []string

@@ -28,8 +28,7 @@ type Refusal struct {
 	Where     string // the user's file and line
 	Construct string
 
-	exhausted bool     // a limit was reached, so no other way is worth trying
-	lone      ast.Node // a function that could be delegated, and within which it arose
+	lone ast.Node // a function that could be delegated, and within which it arose
 }
 
 func (r *Refusal) Error() string { return r.Where + ": " + r.Construct }

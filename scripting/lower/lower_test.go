@@ -253,3 +253,21 @@ func TestASortIsNoPartOfThePair(t *testing.T) {
 		t.Errorf("a pair takes %v operations", cost)
 	}
 }
+
+func TestALongRecursionIsWrittenOut(t *testing.T) {
+	s, err := compile(`function transform(x) {
+		if (x.length === 1) return x;
+		const even = transform(x.filter((_, i) => i % 2 === 0)), odd = transform(x.filter((_, i) => i % 2 === 1));
+		return [...even.map((v, k) => v + odd[k]), ...even.map((v, k) => v - odd[k])];
+	}
+	export default (a, b) => { const y = transform(b[0]); return transform(a[0]).reduce((sum, v, k) => sum + v * y[k], 0); }`, 1, 1024)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if doubted, err := s.check(1, 4); err != nil || doubted > 0 {
+		t.Errorf("%v, with %d lanes left to goja", err, doubted)
+	}
+	if cost := s.parts[2].Cost(); cost > 10*1024 {
+		t.Errorf("a pair takes %v operations", cost)
+	}
+}

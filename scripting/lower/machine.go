@@ -20,6 +20,14 @@ const (
 	maxItems     = 1 << 24 // in one array, and turns of one loop
 )
 
+// With no loop rolled, the limits grow with each item of the inputs that is read. Work that is nearly
+// linear in them, such as a fast Fourier transform, then fits, and any other is soon given up.
+const (
+	workForItem   = 5000
+	nodesForItem  = 100
+	mostPaidItems = 1 << 15
+)
+
 // machine evaluates one call. It unwinds by panicking with a *Refusal, a thrown, an
 // exhausted, a restart or a needsMemory; [Function.run] lets none of them out.
 type machine struct {
@@ -32,6 +40,7 @@ type machine struct {
 	clock     int      // orders the births of slots and the openings of scopes
 	work      int
 	nodeLimit int
+	paid      map[inputItem]bool // that have raised the limits
 	longPicks int
 	unrolled  *Refusal // why the last long loop had to be unrolled
 
@@ -81,7 +90,7 @@ func (f *Function) run(g *graph.Graph, chosen settings, work func(*machine)) (er
 		g: g, function: f, settings: chosen, nodeLimit: g.Len() + maxNodes,
 		assumed: map[graph.Node]bool{}, adopted: map[*goja.Object]value{},
 		captures: map[string][]capture{}, madeHere: map[*goja.Object]bool{}, loaded: map[graph.Node]place{}, descriptions: map[string]int{},
-		cached: map[cacheKey]cached{}, uses: map[value]use{}, spellings: map[value]spelling{},
+		paid: map[inputItem]bool{}, cached: map[cacheKey]cached{}, uses: map[value]use{}, spellings: map[value]spelling{},
 	}
 	defer func() {
 		switch cause := recover().(type) {
@@ -93,7 +102,7 @@ func (f *Function) run(g *graph.Graph, chosen settings, work func(*machine)) (er
 		case thrown:
 			err = cause.Refusal
 		case exhausted:
-			cause.exhausted, err = true, cause.Refusal
+			err = cause.Refusal
 		case runtime.Error: // goja gives the right answer whatever went wrong here
 			err = m.refusal("a construct on which the compiler fails (" + cause.Error() + ")")
 		default:
@@ -156,6 +165,23 @@ func (m *machine) spend() {
 			panic(exhausted{&Refusal{Where: m.unrolled.Where, Construct: m.unrolled.Construct, lone: cmp.Or(m.frame.lone, m.unrolled.lone)}})
 		}
 		panic(exhausted{m.refusal("more work than can be unrolled")})
+	}
+}
+
+type inputItem struct {
+	buffer *buffer
+	offset int
+}
+
+// payFor raises the limits, if an item of an input is read for the first time.
+func (m *machine) payFor(from place) {
+	item := inputItem{buffer: from.buffer}
+	for i, index := range from.path {
+		item.offset = item.offset*from.buffer.sizes[i] + index.offset
+	}
+	if !m.rolls && !m.paid[item] && len(m.paid) < mostPaidItems {
+		m.paid[item] = true
+		m.work, m.nodeLimit = m.work-workForItem, m.nodeLimit+nodesForItem
 	}
 }
 

@@ -219,6 +219,7 @@ func (m *machine) read(from place, item shape, owner *array) value {
 	m.steps = append(m.steps, step{place: from, node: node})
 	if from.buffer.isInput {
 		m.loaded[node] = from
+		m.payFor(from)
 	}
 	if item.boolean {
 		return boolean(m.g.Truth(node))

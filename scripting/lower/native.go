@@ -57,7 +57,9 @@ func (m *machine) adoptText(s string) text {
 func (m *machine) adoptObject(source *goja.Object) {
 	m.spend()
 	m.adopted[source] = opaque{source, classOf(source)}
-	if syntax, peephole := m.function.registered(source); syntax != nil {
+	if syntax, peephole := m.function.registered(source); syntax != nil && syntax.class != nil {
+		m.adopted[source] = &class{syntax, source, &environment{peephole: peephole}}
+	} else if syntax != nil {
 		c := &closure{definition: syntax, env: &environment{peephole: peephole}}
 		m.adopted[source] = c
 		if syntax.name != nil {
@@ -141,7 +143,7 @@ func (m *machine) export(v value) goja.Value {
 		m.refuse("an object of a class")
 	case *array:
 		return m.exportArray(v)
-	case *object, *closure:
+	case *object, *closure, *class:
 		m.refuse("an object or function used as text, as a key, or in a Set or Map")
 	}
 	m.refuse(variesAsText)

@@ -20,6 +20,7 @@ type object struct {
 	fields   map[string]*slot
 	keys     *slot        // a *keyList, since their order may depend on a condition
 	source   *goja.Object // of a captured object, whose fields are adopted as they are read
+	methods  *object      // its class's prototype, if it has a class
 }
 
 // keyList holds keys, the newest first.
@@ -51,6 +52,8 @@ func (m *machine) setField(o *object, key string, v value) {
 		m.thaw(o.root, o.frozen)
 	} else if key == "__proto__" {
 		m.refuse("__proto__")
+	} else if m.classField(o, key) != absent {
+		m.refuse("a field with the name of a method")
 	}
 	if o.fields[key] == nil {
 		o.fields[key] = &slot{absent, o.born}
@@ -106,6 +109,9 @@ func (m *machine) keysOf(v value) value {
 		var keys []value
 		switch v := v.(type) {
 		case *object:
+			if v.methods != nil && len(v.methods.source.Keys()) > 0 {
+				m.refuse("the keys of an object that inherits some")
+			}
 			m.noteUse(v, listed)
 			for _, key := range m.keyOrder(v) {
 				keys = append(keys, text(key))
@@ -159,7 +165,7 @@ func (m *machine) has(base, key value, inherited bool) value {
 		if m.isCacheField(base, key) {
 			return m.isPresent(m.recall(base, key))
 		}
-		if inherited && m.prototype("Object").Get(m.toText(key)) != nil {
+		if inherited && (m.prototype("Object").Get(m.toText(key)) != nil || base.methods != nil) {
 			m.refuse("a test for an inherited property")
 		}
 		found = m.field(base, m.toText(key))
@@ -225,6 +231,9 @@ func (m *machine) namedProperty(base value, name string) value {
 	case *object:
 		m.noteUse(base, byConstant)
 		return m.replace(m.field(base, name), func(v value) bool { return v == absent }, func() value {
+			if method := m.classField(base, name); method != absent {
+				return method
+			}
 			inherited := m.method("Object", "object", name)
 			if inherited == undefined && base.complete {
 				m.refuse("`%s`, which is not a field of the argument", name)
@@ -232,6 +241,8 @@ func (m *machine) namedProperty(base value, name string) value {
 			m.missField(name)
 			return inherited
 		})
+	case *class:
+		return m.staticMethod(base, name)
 	case *closure:
 		return m.method("Function", "function", name)
 	case builtin, text, opaque, number, boolean:

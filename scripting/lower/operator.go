@@ -174,7 +174,7 @@ func (m *machine) bitwise(operator token.Token, a, b value) value {
 	logical := g.Op(x.node).Logical() && g.Op(y.node).Logical()
 	switch {
 	case knownLeft && knownRight:
-		return m.adopt(m.evaluateInGoja("(a, b) => a "+operator.String()+" b", m.export(m.constant(left)), m.export(m.constant(right))))
+		return m.constant(operateOnBits(operator, left, right))
 	case logical && operator == token.AND:
 		return number{node: g.And(x.node, y.node)}
 	case logical && operator == token.OR:
@@ -188,6 +188,31 @@ func (m *machine) bitwise(operator token.Token, a, b value) value {
 	}
 	m.refuse("the operator %s on a value that varies", operator)
 	return nil
+}
+
+func operateOnBits(operator token.Token, left, right float64) float64 {
+	a, b := lowBits(left), lowBits(right)
+	switch operator {
+	case token.AND:
+		return float64(a & b)
+	case token.OR:
+		return float64(a | b)
+	case token.EXCLUSIVE_OR:
+		return float64(a ^ b)
+	case token.SHIFT_LEFT:
+		return float64(a << (b & 31))
+	case token.SHIFT_RIGHT:
+		return float64(a >> (b & 31))
+	}
+	return float64(uint32(a) >> (b & 31))
+}
+
+// lowBits is JavaScript's ToInt32.
+func lowBits(x float64) int32 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return 0
+	}
+	return int32(int64(math.Mod(x, 1<<32)))
 }
 
 func (m *machine) toInt32(n number) number {

@@ -48,8 +48,9 @@ func (f *Function) Routine(g *graph.Graph, delegate Delegate, args ...Value) (r 
 	var delegated []*Refusal
 	for needs := newRemedies(); ; {
 		refusal := f.remedied(g, settings{true, needs, delegate}, work)
-		// Moving an array to memory cannot be undone, and may have been what went wrong.
-		if refusal == nil || !refusal.exhausted && f.remedied(g, settings{false, needs, delegate}, work) == nil {
+		// Rolling forgets what does not follow a counter, such as the indexes of a fast Fourier transform,
+		// and moving an array to memory cannot be undone. Either may have been what went wrong.
+		if refusal == nil || f.remedied(g, settings{false, needs, delegate}, work) == nil {
 			r.Delegated = delegated
 			return r, nil
 		} else if refusal.lone == nil || len(delegated) == mostDelegated {

@@ -3,6 +3,7 @@ package similarity
 import (
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/simkern/simkern/scripting/lower"
 	"github.com/simkern/simkern/solvers/graph"
@@ -61,6 +62,8 @@ func (r *ranked) compile(classes []string) (*program, error) {
 	}
 	p := &program{inputs: []input{{levels, 0}, {tags, tagOutcome}, {levels, 0}, {tags, tagOutcome}}}
 	p.widths[tags], p.widths[levels] = tagLength, r.shape.Values()
+	const noticeable = 2 * time.Second
+	defer time.AfterFunc(noticeable, func() { r.notify("compiling the similarity, which is done once and takes longer for longer responses") }).Stop()
 	delegate := func(expression string) (lower.Value, error) { return r.delegate(p, expression) }
 	routine, err := l.Routine(l.g, delegate, l.arguments(l.unknown(0, classes), l.unknown(2, classes))...)
 	if err != nil {
