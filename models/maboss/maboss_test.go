@@ -67,6 +67,25 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestStartStatesMayHaveAMillionValues(t *testing.T) {
+	const nodes = 1000
+	var network strings.Builder
+	var names []string
+	for i := range nodes {
+		names = append(names, fmt.Sprint("G", i))
+		fmt.Fprintf(&network, "node G%d {}", i)
+	}
+	state := "1 [" + strings.Repeat("1,", nodes-1) + "0]"
+	million := "[" + strings.Join(names, ",") + "].istate = " + strings.Repeat(state+",", 999) + state + ";"
+	if model, err := parse(network.String(), million); err != nil || model.Start[nodes-1] != 0 {
+		t.Errorf("a million values gave %v", err)
+	}
+	_, err := parse(network.String()+"node A {}", million+"\n[A].istate = 1 [1];")
+	if want := "m.cfg:2: the start states have more than the limit of 1000000 values"; err == nil || err.Error() != want {
+		t.Errorf("one more gave %v", err)
+	}
+}
+
 func TestLogicFollowsTheRates(t *testing.T) {
 	model, err := parse("node I {} node A { logic = I; rate_up = @logic & !B ? $u : 0; } node B { logic = A; rate_down = $d; }", "$u = 2; $d = 0;")
 	if err != nil {

@@ -8,29 +8,23 @@ import (
 	"testing"
 
 	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/models/equations/equationstest"
 	"github.com/simkern/simkern/models/network"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func run(t *testing.T, m models.Model, request models.Request, rows ...[]float64) []models.Result {
-	t.Helper()
-	results := make([]models.Result, len(rows))
-	if err := must(m.Prepare(request)).NewRunner().Run(t.Context(), models.Batch{Inputs: slices.Concat(rows...)}, results); err != nil {
-		t.Fatal(err)
-	}
-	return results
-}
-
 const twoRoutes = "p min 2 3\nn 1 1\nn 2 -1\na 1 2 0 -1 1\na 1 2 0 -1 1\na 2 1 0 -1 0\n"
 
+func load(t *testing.T, exits ...int) models.Model {
+	t.Helper()
+	model, err := network.Load("two", []byte(twoRoutes), exits)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return model
+}
+
 func TestTiedExits(t *testing.T) {
-	model := must(network.Load("two", []byte(twoRoutes), []int{2, 1}))
+	model := load(t, 2, 1)
 	for _, c := range []struct {
 		costs []float64
 		want  string
@@ -42,7 +36,7 @@ func TestTiedExits(t *testing.T) {
 		{[]float64{1, 1 + 2e-9}, "exit 2, flows [0 1 0 0], tied false"},
 		{[]float64{1e-12, 2e-12}, "exit 2, flows [0 1 0 0], tied false"},
 	} {
-		r := run(t, model, models.Request{Varied: []int{0, 1}, Fields: true}, c.costs)[0]
+		r := equationstest.Run(t, model, models.Request{Fields: true}, []string{"cost.1", "cost.2"}, [][]float64{c.costs}).Results[0]
 		if got := fmt.Sprintf("exit %g, flows %v, tied %t", r.Outcome, r.Fields[0], r.Remarks == models.Tied); got != c.want {
 			t.Errorf("costs %v: %s, want %s", c.costs, got, c.want)
 		}
@@ -50,8 +44,7 @@ func TestTiedExits(t *testing.T) {
 }
 
 func TestAFailedRunSpoilsNoOther(t *testing.T) {
-	model := must(network.Load("two", []byte(twoRoutes), nil))
-	results := run(t, model, models.Request{Varied: []int{0}, Curves: true}, []float64{-1}, []float64{math.NaN()}, []float64{2})
+	results := equationstest.Run(t, load(t), models.Request{Curves: true}, []string{"cost.1"}, [][]float64{{-1}, {math.NaN()}, {2}}).Results
 	for i, want := range []string{"unbounded", "the cost of arc 1 is NaN"} {
 		if got := fmt.Sprint(results[i].Failure); !strings.Contains(got, want) {
 			t.Errorf("got %s, want %s", got, want)

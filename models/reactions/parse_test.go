@@ -21,6 +21,7 @@ var examples = map[string]string{
 	"A B -> C : 1":                          `"A B" is not a species`,
 	"2\u00a0A \u2212> B : 1":                "[{2 A}] [{1 B}]",
 	strings.Repeat("A+", 1000) + "A -> : 1": "limit of 1000",
+	strings.Repeat("A+", 999) + "A -> : 1":  "[{1000 A}]",
 	"0 A -> B : 1":                          "must be above 0",
 	"A <-> B @ k":                           "needs two constants",
 	"A -> B @ k, l":                         "takes one constant",
