@@ -40,9 +40,10 @@ func (a *assigner) add(input string, f *formula.Formula, given value, yields boo
 // addAll reads an object of formulas.
 func (a *assigner) addAll(set value, model models.Model) {
 	inputs := models.InputNames(model)
+	places := text.Places(inputs)
 	for _, input := range set.names() {
 		given := set.get(input)
-		if !models.TraitsOf(model).OpenInputs && !slices.Contains(inputs, input) {
+		if _, known := places[input]; !known && !models.TraitsOf(model).OpenInputs {
 			given.check(text.Unknown("model input", input, inputs))
 		}
 		a.add(input, given.formula(), given, false)

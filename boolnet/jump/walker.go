@@ -17,6 +17,8 @@ const (
 	fastest = 1e300
 	// closeRates is the widest ratio of rates at which passing turns is quicker than summing.
 	closeRates = 4
+	// manyGenes is the fewest for which a tree of sums is quicker than summing.
+	manyGenes = 256
 	// FlipsAtOnce is the most that one call of Advance returns.
 	FlipsAtOnce = 1024
 )
@@ -68,6 +70,10 @@ type Walker struct {
 	count      uint32
 	// sums adds up the candidates' rates, if those differ.
 	sums []float64
+	// With many genes whose rates differ, a tree holds every gene's rate instead. All rates then
+	// count as moving, so that the candidates are the genes whose rate may have changed.
+	tree     random.SumTree
+	usesTree bool
 	// stale has a bit for each condition whose cursor has moved.
 	stale []uint64
 
@@ -85,7 +91,7 @@ func (p *Process) NewWalker() *Walker {
 	return &Walker{
 		Process: p, formulas: p.rates.Clone(), moves: make([]uint8, p.rateCount), bars: make([]uint64, p.rateCount),
 		on: make([]uint8, len(p.cells)), slots: make([]slot, len(p.cells)), candidates: make([]uint32, genes+1), sums: make([]float64, genes),
-		stale: make([]uint64, (len(p.cells)-genes+63)/64), flips: make([]Flip, FlipsAtOnce),
+		stale: make([]uint64, (len(p.cells)-genes+63)/64), flips: make([]Flip, FlipsAtOnce), tree: random.NewSumTree(genes),
 	}
 }
 
@@ -147,6 +153,12 @@ func (w *Walker) setRates(parameters []float64) {
 			if rate != 0 && rate != highest {
 				w.bars[i] = uint64(int64(rate/highest*0x1p62)) << 2
 			}
+		}
+	}
+	w.usesTree = w.meanWait == 0 && len(w.genes) >= manyGenes
+	if w.usesTree {
+		for i := range w.moves {
+			w.moves[i] = 1
 		}
 	}
 }
@@ -257,15 +269,27 @@ func (w *Walker) sumRates() (total float64) {
 			}
 			rate = fastest
 		}
+		if w.usesTree {
+			w.tree.Set(int(gene), rate)
+			w.slots[gene].listed = 0
+			continue
+		}
 		total += rate
 		w.candidates[kept], w.sums[kept], w.slots[gene].listed = gene, total, moves
 		kept += moves
 	}
 	w.count = kept
+	if w.usesTree {
+		return w.tree.Total()
+	}
 	return total
 }
 
 func (w *Walker) chooseByRate() (place uint64) {
+	if w.usesTree {
+		w.candidates[0], w.count = uint32(w.tree.Choose(w.draws.Uniform()*w.tree.Total())), 1
+		return 0
+	}
 	sums := w.sums[:w.count]
 	target := math.Float64bits(w.draws.Uniform() * sums[len(sums)-1])
 	for _, sum := range sums[:len(sums)-1] {

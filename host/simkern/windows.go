@@ -120,8 +120,9 @@ func (r *CourseRequest) windowMeans(ctx context.Context, observer Observer) (*En
 	if len(r.Columns) > 0 {
 		e.names = slices.DeleteFunc(slices.Clone(r.Columns), func(name string) bool { return name == "time" && !slices.Contains(nodes, name) })
 	}
+	places := text.Places(nodes)
 	for _, name := range e.names {
-		if !slices.Contains(nodes, name) {
+		if _, known := places[name]; !known {
 			return nil, fmt.Errorf("--columns: %w", text.Unknown("node", name, nodes))
 		}
 	}
@@ -134,7 +135,7 @@ func (r *CourseRequest) windowMeans(ctx context.Context, observer Observer) (*En
 	}
 	e.Times, e.lowest = windows.Times, make([]float64, len(e.names))
 	for _, name := range e.names {
-		node := slices.Index(nodes, name)
+		node := places[name]
 		e.Curves = append(e.Curves, Curve{name + "-mean", windows.Means[node]}, Curve{name + "-sd", windows.Deviations[node]})
 	}
 	return e, nil

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/simkern/simkern/boolnet/jump"
@@ -19,6 +18,7 @@ import (
 	"github.com/simkern/simkern/models/logic"
 	"github.com/simkern/simkern/models/maboss"
 	"github.com/simkern/simkern/solvers/graph"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // DefaultEnd is the last time of a network whose file gives none.
@@ -50,6 +50,7 @@ func FromMaBoSS(files *maboss.Model) *Model {
 	m := &Model{process: files.Process, joint: files.Joint, end: files.End, tick: files.Tick, discrete: files.Discrete}
 	m.rules = func() (*logic.Model, error) { return logic.FromMaBoSS(files) }
 	names := files.Process.Genes()
+	genes := text.Places(names)
 	for gene, name := range names {
 		m.nodes, m.inputs = append(m.nodes, logic.Node{Name: name, First: gene, Max: 1}), append(m.inputs, models.Input{Name: name, Nominal: files.Start[gene], Formula: m.overInputs(files.StartFormulas[gene])})
 	}
@@ -59,7 +60,7 @@ func FromMaBoSS(files *maboss.Model) *Model {
 	for i, name := range files.Variables {
 		input := models.Input{Name: name, Nominal: files.Values[i], Formula: m.overInputs(files.Formulas[i])}
 		input.RateConstant = strings.HasPrefix(name, "u_") || strings.HasPrefix(name, "d_")
-		if slices.Contains(names, name) {
+		if _, isGene := genes[name]; isGene {
 			input.Name = "variable." + name
 		}
 		m.inputs = append(m.inputs, input)
@@ -177,7 +178,8 @@ func (s *simulator) prepareCurves() (err error) {
 }
 
 func (m *Model) evaluator(quantities []models.Quantity) (*graph.Evaluator, error) {
-	s := scope{graph.New(), m.Names()}
+	names := m.Names()
+	s := scope{graph.New(), names, text.Places(names)}
 	roots := make([]graph.Node, len(quantities))
 	for i, quantity := range quantities {
 		var err error
@@ -191,14 +193,15 @@ func (m *Model) evaluator(quantities []models.Quantity) (*graph.Evaluator, error
 func (s *simulator) Layout() models.Layout { return s.layout }
 
 type scope struct {
-	graph *graph.Graph
-	names []string
+	graph  *graph.Graph
+	names  []string
+	places map[string]int
 }
 
 func (s scope) Graph() *graph.Graph { return s.graph }
 func (s scope) Names() []string     { return s.names }
 
 func (s scope) Lookup(name string) (graph.Node, bool) {
-	place := slices.Index(s.names, name)
-	return s.graph.Var(0, max(place, 0)), place >= 0
+	place, ok := s.places[name]
+	return s.graph.Var(0, place), ok
 }

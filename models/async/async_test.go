@@ -167,6 +167,26 @@ func TestAWideRuleIsSplit(t *testing.T) {
 	checkChance(t, "Odd", got[slices.Index(model.States(), "Odd")], (1-math.Pow(1-2*p, 40))/2, runs)
 }
 
+// Many genes with unlike rates are chosen from a tree. Each A turns on at its own rate, and its B follows at the rate 1.
+func TestALargeNetworkKeepsEachRate(t *testing.T) {
+	const runs, pairs = 2000, 150
+	var network, settings strings.Builder
+	for i := range pairs {
+		fmt.Fprintf(&network, "node A%d { rate_up = %d; } node B%[1]d { logic = A%[1]d; }", i, 2+i%9)
+		fmt.Fprintf(&settings, "A%d.istate = 0; B%[1]d.istate = 0;", i)
+	}
+	model := parse(t, network.String(), settings.String())
+	got := meanCurves(t, model, models.Request{Times: []float64{0.5}}, map[string]float64{"clamp.A0": 0}, runs)
+	if got[0] != 0 || got[1] != 0 {
+		t.Errorf("a gene that is held off, and its reader, are on with the chances %v", got[:2])
+	}
+	for i := 1; i < pairs; i++ {
+		rate := float64(2 + i%9)
+		checkChance(t, model.States()[2*i], got[2*i], 1-math.Exp(-rate/2), runs)
+		checkChance(t, model.States()[2*i+1], got[2*i+1], 1-(rate*math.Exp(-0.5)-math.Exp(-rate/2))/(rate-1), runs)
+	}
+}
+
 func TestReadingARunDoesNotChangeIt(t *testing.T) {
 	model := parse(t, "node A { logic = !B; rate_up = 2 * @logic; } node B { logic = A; }", "max_time = 9;")
 	few, many := simulate(t, model, models.Request{TimeCount: 2}, nil, 50), simulate(t, model, models.Request{TimeCount: 7}, nil, 100)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // States names the genes.
@@ -24,17 +25,20 @@ func (m *Model) prepareSettling(request models.Request) (_ models.Simulator, err
 	if s.first, err = m.Prepare(models.Request{Varied: request.Varied, Fields: true}); err != nil {
 		return nil, err
 	}
+	places := text.Places(genes)
 	for _, gene := range request.Experiment.Restarted {
-		s.restarted = append(s.restarted, slices.Index(genes, gene))
+		s.restarted = append(s.restarted, places[gene])
 	}
 	var varied []int
+	asked := slices.Sorted(slices.Values(request.Varied))
 	for input := range inputs {
-		if input < len(genes) || slices.Contains(request.Varied, input) {
+		if _, isAsked := slices.BinarySearch(asked, input); isAsked || input < len(genes) {
 			varied, s.nominal = append(varied, input), append(s.nominal, inputs[input].Nominal)
 		}
 	}
 	for _, input := range request.Varied {
-		s.places = append(s.places, slices.Index(varied, input))
+		place, _ := slices.BinarySearch(varied, input)
+		s.places = append(s.places, place)
 	}
 	request.Varied, request.Experiment = varied, nil
 	s.Simulator, err = m.Prepare(request)

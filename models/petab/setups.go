@@ -135,9 +135,6 @@ func (m *Model) inputsOf(given setup) (*graph.Evaluator, error) {
 	var roots []graph.Node
 	for _, cells := range [][]string{given.during, given.before} {
 		set := map[string]graph.Node{}
-		for i, parameter := range p.Parameters {
-			set[parameter.ID] = g.Var(0, i)
-		}
 		for i, cell := range cells {
 			if cell == "" {
 				continue
@@ -155,9 +152,15 @@ func (m *Model) inputsOf(given setup) (*graph.Evaluator, error) {
 		var valueOf func(int) graph.Node
 		valueOf = func(i int) graph.Node {
 			input := declared[i]
-			if _, known := set[input.Name]; !known && input.Formula != nil {
+			_, known := set[input.Name]
+			parameter, isParameter := p.parameterIndex[input.Name]
+			switch {
+			case known:
+			case isParameter:
+				set[input.Name] = g.Var(0, parameter)
+			case input.Formula != nil:
 				set[input.Name] = input.Formula(g, valueOf)
-			} else if !known {
+			default:
 				set[input.Name] = g.Const(input.Nominal)
 			}
 			return set[input.Name]

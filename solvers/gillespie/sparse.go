@@ -3,11 +3,11 @@ package gillespie
 import (
 	"context"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/simkern/simkern/solvers/graph"
 	"github.com/simkern/simkern/solvers/ode"
+	"github.com/simkern/simkern/solvers/random"
 )
 
 // dependencies says which rates to work out again when a count changes.
@@ -46,19 +46,17 @@ func (s *Solver) findDependencies(f firing) *dependencies {
 	return d
 }
 
-// sparseEngine follows one run at a time. The rates are the leaves of a tree of sums, so
-// that choosing a reaction and changing a rate both take logarithmic time.
+// sparseEngine follows one run at a time.
 type sparseEngine struct {
 	dependencies
-	run run
-	// tree holds the total at 1, and the halves of node n at 2n and 2n+1.
-	tree []float64
+	run   run
+	rates random.SumTree
 	// negative counts the rates below zero.
 	negative int
 }
 
 func newSparseEngine(s *Solver) *sparseEngine {
-	e := &sparseEngine{dependencies: *s.sparse, tree: make([]float64, 2<<bits.Len(uint(len(s.reactions))))}
+	e := &sparseEngine{dependencies: *s.sparse, rates: random.NewSumTree(len(s.reactions))}
 	e.all.rates, e.watched, e.byState = e.all.rates.clone(), e.watched.clone(), slices.Clone(e.byState)
 	for state := range e.byState {
 		e.byState[state].rates = e.byState[state].rates.clone()
@@ -85,7 +83,7 @@ func (e *sparseEngine) advance(r *run) {
 		e.update(r, &e.all)
 	}
 	for range 1 << 14 {
-		total, counter := math.Abs(e.tree[1]), r.counter()
+		total, counter := math.Abs(e.rates.Total()), r.counter()
 		calm := !e.alarmed(r) && e.negative == 0 && total <= math.MaxFloat64
 		when := r.since - graph.Log(uniformOf(counter))/total
 		if !calm || !(when < r.stop) || r.turns > r.mostReactions {
@@ -94,7 +92,7 @@ func (e *sparseEngine) advance(r *run) {
 		}
 		r.since = when
 		r.turns++
-		changes := r.reactions[e.choose(float64(uniformOf(counter+counterStep)*total))].changes
+		changes := r.reactions[e.rates.Choose(float64(uniformOf(counter+counterStep)*total))].changes
 		for _, c := range changes {
 			r.states[c.state] += c.by
 		}
@@ -118,34 +116,15 @@ func (e *sparseEngine) alarmed(r *run) bool {
 	return len(values) > 0 && values[len(values)-1] != 0
 }
 
-// choose never takes a half whose sum is 0, whatever the rounding.
-func (e *sparseEngine) choose(pick float64) int {
-	node, leaves := 1, len(e.tree)/2
-	for node < leaves {
-		node *= 2
-		if left := e.tree[node]; pick >= left && e.tree[node+1] > 0 {
-			pick -= left
-			node++
-		}
-	}
-	return node - leaves
-}
-
-// update adds up each changed rate's branch afresh, so that no rounding error is kept.
 func (e *sparseEngine) update(r *run, changed *dependents) {
-	tree := e.tree
-	for k, sum := range changed.rates.of(r) {
-		node := len(tree)/2 + changed.reactions[k]
-		if tree[node] < 0 {
+	for k, rate := range changed.rates.of(r) {
+		reaction := changed.reactions[k]
+		if e.rates.Weight(reaction) < 0 {
 			e.negative--
 		}
-		if sum < 0 {
+		if rate < 0 {
 			e.negative++
 		}
-		for ; node > 1; node /= 2 {
-			tree[node] = sum
-			sum += tree[node^1]
-		}
-		tree[1] = sum
+		e.rates.Set(reaction, rate)
 	}
 }
