@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 )
@@ -124,7 +125,7 @@ func parseTree(source string) (ast.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, err := parser.Parse(source)
+	tree, err := parser.ParseWithConfig(source, &conf.Config{}) // which has no limit on nodes beside that on length
 	if located, ok := errors.AsType[*file.Error](err); ok {
 		return nil, errors.New(tokenStandIn.ReplaceAllString(located.Message, "$$...$$"))
 	} else if err != nil {

@@ -70,6 +70,12 @@ func TestFormulas(t *testing.T) {
 	}
 }
 
+func TestAFormulaMayFillItsLength(t *testing.T) {
+	if got, err := evaluate("1" + strings.Repeat("+1", 49_999)); err != nil || got != 50_000 {
+		t.Errorf("got %v, %.200v", got, err)
+	}
+}
+
 func TestBadFormulas(t *testing.T) {
 	for source, want := range map[string]string{
 		"dsoe * 2":       `did you mean "dose"?`,

@@ -9,12 +9,15 @@ import (
 	"github.com/simkern/simkern/scripting/lower"
 	"github.com/simkern/simkern/scripting/script"
 	"github.com/simkern/simkern/solvers/frame"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // features shows a table's cells to a script.
 type features struct {
-	table *frame.Table
-	index *frame.Index
+	table  *frame.Table
+	names  []string
+	places map[string]int // by their exact names
+	index  *frame.Index
 	// words are those that the script spells out.
 	words  []string
 	found  map[string]*frame.Column // by the script's spelling; nil if there is none
@@ -23,7 +26,7 @@ type features struct {
 
 func newFeatures(source *script.Function, table *frame.Table) *features {
 	return &features{
-		table: table, index: frame.NewIndex(table.Names()), words: source.Bundle.Words(),
+		table: table, names: table.Names(), places: text.Places(table.Names()), index: frame.NewIndex(table.Names()), words: source.Bundle.Words(),
 		found: map[string]*frame.Column{}, levels: map[*frame.Column][]string{},
 	}
 }
@@ -37,6 +40,11 @@ func (f *features) column(name string) *frame.Column {
 		f.found[name] = column
 	}
 	return column
+}
+
+func (f *features) hasExactly(name string) bool {
+	_, has := f.places[name]
+	return has
 }
 
 // spelling gives a column's categories as the script spells them, so that sample.sex === "male"

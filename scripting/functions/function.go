@@ -99,6 +99,7 @@ type view struct {
 	keys    []string // those that loops see
 	hidden  []string
 	get     func(name string) goja.Value // nil for an unknown name
+	known   map[string]int               // keys and hidden, once a script has asked
 }
 
 // probes are asked of any object by JavaScript itself, or by console.log.
@@ -106,7 +107,11 @@ var probes = []string{"length", "toJSON", "then", "toString", "valueOf", "hasOwn
 
 func (v *view) Keys() []string { return v.keys }
 func (v *view) Has(name string) bool {
-	return slices.Contains(v.keys, name) || slices.Contains(v.hidden, name)
+	if v.known == nil {
+		v.known = text.Places(slices.Concat(v.keys, v.hidden))
+	}
+	_, has := v.known[name]
+	return has
 }
 
 func (v *view) Get(name string) goja.Value {

@@ -46,23 +46,14 @@ func Model(source *script.Function, takesRandom bool) models.Model {
 }
 
 func inputsObject(r *script.Runtime, features *features, run models.Run) *goja.Object {
-	keys := slices.Concat(features.table.Names(), slices.Sorted(maps.Keys(run.Set)))
-	inputs := &view{runtime: r, keys: slices.DeleteFunc(keys, repeated()), get: func(name string) goja.Value {
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(run.Set)), features.hasExactly)
+	inputs := &view{runtime: r, keys: slices.Concat(features.names, others), get: func(name string) goja.Value {
 		if value, ok := run.Set[name]; ok {
 			return r.VM.ToValue(value)
 		}
 		return features.get(r, name, run.Row)
 	}}
 	return inputs.object()
-}
-
-func repeated() func(string) bool {
-	seen := map[string]bool{}
-	return func(name string) bool {
-		again := seen[name]
-		seen[name] = true
-		return again
-	}
 }
 
 var errCurves = errors.New("curves must be a list, or an object, of equally long lists of numbers: one for each entity")
