@@ -136,6 +136,7 @@ func (m *machine) noteUse(cache value, how use) {
 }
 
 func (m *machine) keyIn(cache, key value) cacheKey {
+	m.cacheUses++
 	if m.varies(key) {
 		m.noteUse(cache, byValue)
 	} else {

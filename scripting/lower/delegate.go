@@ -208,7 +208,7 @@ func (m *machine) isOutcome(args []value) bool {
 
 // callAlone calls a script's function, or has that done for it.
 func (m *machine) callAlone(c *closure, this value, args []value) value {
-	if c.inLibrary || m.delegate == nil {
+	if c.inLibrary {
 		return m.callClosure(c, this, args)
 	}
 	declared := args // map also passes the whole list, which may hold both sides
@@ -217,13 +217,13 @@ func (m *machine) callAlone(c *closure, this value, args []value) value {
 	}
 	call := m.spellCall(c, "", declared)
 	if call.code == "" {
-		return m.callClosure(c, this, args)
+		return m.callOrRetrace(c, this, args, declared)
 	}
 	if m.remedies.delegated[c.Node] {
 		return m.delegated(call)
 	}
 	m.frame.lone = c.Node
-	result := m.callClosure(c, this, args)
+	result := m.callOrRetrace(c, this, args, declared)
 	m.frame.lone = nil
 	m.noteResult(result, call)
 	return result

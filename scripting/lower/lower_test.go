@@ -260,14 +260,21 @@ func TestALongRecursionIsWrittenOut(t *testing.T) {
 		const even = transform(x.filter((_, i) => i % 2 === 0)), odd = transform(x.filter((_, i) => i % 2 === 1));
 		return [...even.map((v, k) => v + odd[k]), ...even.map((v, k) => v - odd[k])];
 	}
-	export default (a, b) => { const y = transform(b[0]); return transform(a[0]).reduce((sum, v, k) => sum + v * y[k], 0); }`, 1, 1024)
+	function scaled(x, factor) {
+		if (x[0] < 0) throw new Error("negative");
+		return transform(x).map((v) => v * factor);
+	}
+	export default (a, b) => {
+		const p = a.map(transform), q = [scaled(b[0], 2), scaled(b[1], 3)], spoiled = scaled(a[1], 2).fill(0);
+		return p.flat().reduce((sum, v, k) => sum + v * q[k >> 10][k % 1024], scaled(a[0], 2)[1] + spoiled[0]);
+	}`, 2, 1024)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if doubted, err := s.check(1, 4); err != nil || doubted > 0 {
+	if doubted, err := s.check(1, 6); err != nil || doubted > 0 {
 		t.Errorf("%v, with %d lanes left to goja", err, doubted)
 	}
-	if cost := s.parts[2].Cost(); cost > 10*1024 {
+	if cost := s.parts[2].Cost(); cost > 20*1024 {
 		t.Errorf("a pair takes %v operations", cost)
 	}
 }

@@ -56,6 +56,8 @@ type machine struct {
 	loaded       map[graph.Node]place // from inputs
 	descriptions map[string]int
 	cached       map[cacheKey]cached
+	cacheUses    int
+	retraceable  map[likeCalls]trace
 	uses         map[value]use
 	spellings    map[value]spelling
 
@@ -90,7 +92,7 @@ func (f *Function) run(g *graph.Graph, chosen settings, work func(*machine)) (er
 		g: g, function: f, settings: chosen, nodeLimit: g.Len() + maxNodes,
 		assumed: map[graph.Node]bool{}, adopted: map[*goja.Object]value{},
 		captures: map[string][]capture{}, madeHere: map[*goja.Object]bool{}, loaded: map[graph.Node]place{}, descriptions: map[string]int{},
-		paid: map[inputItem]bool{}, cached: map[cacheKey]cached{}, uses: map[value]use{}, spellings: map[value]spelling{},
+		paid: map[inputItem]bool{}, retraceable: map[likeCalls]trace{}, cached: map[cacheKey]cached{}, uses: map[value]use{}, spellings: map[value]spelling{},
 	}
 	defer func() {
 		switch cause := recover().(type) {

@@ -34,6 +34,10 @@ func newRemedies() *remedies {
 	return &remedies{assigned: map[string]bool{}, thawed: map[root]bool{}, delegated: map[ast.Node]bool{}}
 }
 
+func (r *remedies) areNone() bool {
+	return r != nil && len(r.assigned)+len(r.thawed)+len(r.delegated) == 0
+}
+
 // delegate forgets the other remedies, as they may have been for this function.
 func (r *remedies) delegate(function ast.Node) {
 	clear(r.assigned)
