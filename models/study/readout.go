@@ -132,9 +132,25 @@ func (r *readout) compile(features *features, roots []graph.Node) {
 	if r.chooser == nil {
 		return
 	}
-	for _, code := range r.chooser.Distinct() {
-		known := map[graph.Node]graph.Node{features.coded(r.chooser): g.Const(code)}
-		r.predicts[code] = newRowFormulas(g, g.Substitute(prediction, known)...)
+	r.specialise(g, features.coded(r.chooser), prediction, r.chooser.Distinct())
+}
+
+// specialise gives each code its own prediction. It rules out half of the codes at a time, as
+// the prediction has a term for each.
+func (r *readout) specialise(g *graph.Graph, coded graph.Node, prediction []graph.Node, codes []float64) {
+	if len(codes) <= 1 {
+		for _, code := range codes {
+			r.predicts[code] = newRowFormulas(g, g.Substitute(prediction, map[graph.Node]graph.Node{coded: g.Const(code)})...)
+		}
+		return
+	}
+	halves := [2][]float64{codes[:len(codes)/2], codes[len(codes)/2:]}
+	for i, own := range halves {
+		ruledOut := map[graph.Node]graph.Node{}
+		for _, code := range halves[1-i] {
+			ruledOut[g.Eq(coded, g.Const(code))] = graph.Zero
+		}
+		r.specialise(g, coded, g.Substitute(prediction, ruledOut), own)
 	}
 }
 

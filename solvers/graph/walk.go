@@ -15,6 +15,9 @@ type cone struct {
 
 func (g *Graph) cone(roots []Node) cone {
 	words := int(slices.Max(append([]Node{Zero}, roots...)))/64 + 1
+	if nodes, isSmall := g.smallCone(roots, min(words/8, 64)); isSmall {
+		return cone{nodes: nodes}
+	}
 	c := cone{member: make([]uint64, words), below: make([]int32, words)}
 	for _, n := range roots {
 		c.member[n/64] |= 1 << (n % 64)
@@ -37,8 +40,28 @@ func (g *Graph) cone(roots []Node) cone {
 	return c
 }
 
+// smallCone gives up beyond so many nodes. It spares a small expression a bit for each node of a large graph.
+func (g *Graph) smallCone(roots []Node, most int) (nodes []Node, isSmall bool) {
+	if len(roots) >= most {
+		return nil, false
+	}
+	for waiting := slices.Clone(roots); len(waiting) > 0; waiting = waiting[1:] {
+		if at, known := slices.BinarySearch(nodes, waiting[0]); !known {
+			nodes, waiting = slices.Insert(nodes, at, waiting[0]), append(waiting, g.Args(waiting[0])...)
+		}
+		if len(nodes) > most {
+			return nil, false
+		}
+	}
+	return nodes, true
+}
+
 // rank returns the position of n in c.nodes.
 func (c *cone) rank(n Node) int {
+	if c.member == nil {
+		at, _ := slices.BinarySearch(c.nodes, n)
+		return at
+	}
 	return int(c.below[n/64]) + bits.OnesCount64(c.member[n/64]&(1<<(n%64)-1))
 }
 
