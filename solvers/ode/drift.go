@@ -154,14 +154,14 @@ func (l *lane) measureLag(x float64) {
 	const nearby = 1e-4
 	p := l.plan
 	l.lag = 0
-	at := slices.IndexFunc(l.brackets, func(b bracket) bool { return b.changed && !b.bends })
+	at := slices.IndexFunc(l.brackets, bracket.jumped)
 	if at < 0 {
 		return
 	}
 	changed := l.brackets[at]
 	l.set(p.x, x-nearby)
 	l.run(p.probe)
-	slope := (changed.high - l.get(changed.gap)) / (nearby * (l.get(p.t) - l.get(p.before)))
+	slope := (changed.beyond - l.get(changed.gap)) / (nearby * (l.get(p.t) - l.get(p.before)))
 	l.set(p.x, x)
 	l.run(p.probeDrift)
 	if lag := -l.get(changed.drift) / slope; finite(lag) {

@@ -158,7 +158,8 @@ func (e *engine) advance() {
 	p := e.plan
 	e.run(p.step)
 	e.run(p.glance)
-	if p.glance == nil || e.marked(p.mayChange) != 0 {
+	mayChange := p.glance == nil || e.marked(p.mayChange) != 0
+	if mayChange {
 		e.run(p.watch)
 	}
 	calling, anyCut := e.marked(p.calls), false
@@ -184,7 +185,9 @@ func (e *engine) advance() {
 			l.shiftDrift(l.lag)
 		}
 	}
-	e.run(p.reswitch)
+	if mayChange {
+		e.run(p.reswitch)
+	}
 	if e.scouting {
 		e.eachBusy((*lane).report)
 	}

@@ -5,9 +5,10 @@ import (
 	"slices"
 )
 
-// locate narrows reach down to the first change of a guard, by the Illinois
-// method on whichever guard seems to change first. It ends just past the change.
+// locate narrows reach down to the first change of a guard, by the method of Anderson and
+// Björck (BIT 13, 253, 1973) on whichever guard seems to change first. It ends just past the change.
 func (l *lane) locate() {
+	const bendPerRelTol = 0.02
 	p := l.plan
 	brackets := l.brackets[:0]
 	for _, gd := range p.guards {
@@ -20,20 +21,29 @@ func (l *lane) locate() {
 	low, high := 0.0, l.get(p.reach)
 	l.probe(high)
 	finest := max(0x1p-50, instant(l.get(p.t))/(l.get(p.t)-l.get(p.before))/16)
-	for turn, lastChanged := 0, true; high-low > 2*finest; turn++ {
+	// A bend that is met late costs only the square of the delay.
+	nearEnough := max(finest, bendPerRelTol*l.get(p.relTol))
+	for turn, lastChanged := 0, true; ; turn++ {
+		margin := nearEnough
+		if slices.ContainsFunc(brackets, bracket.jumped) {
+			margin = finest
+		}
+		if high-low <= 2*margin {
+			break
+		}
 		share := 0.5
 		if turn%4 != 3 || turn < 8 { // bisections bound the work where a gap is not smooth
 			share = l.earliestRoot()
 		}
-		x := min(max(low+float64(share*(high-low)), low+finest), high-finest)
+		x := min(max(low+float64(share*(high-low)), low+margin), high-margin)
 		changed := l.probe(x)
 		if changed {
 			high = x
 		} else {
 			low = x
 		}
-		if changed == lastChanged && turn > 0 {
-			l.halveFarEnds(changed)
+		if changed == lastChanged {
+			l.shrinkFarEnds(changed)
 		}
 		lastChanged = changed
 	}
@@ -48,7 +58,7 @@ func (l *lane) markTouches() {
 	const continuous = 1e-3
 	for _, b := range l.brackets {
 		first := l.get(b.first)
-		if b.touched != nil && b.changed && math.Abs(b.high) < continuous*math.Abs(first) {
+		if b.touched != nil && b.changed && math.Abs(b.beyond) < continuous*math.Abs(first) {
 			l.set(*b.touched, 1)
 		}
 	}
@@ -58,29 +68,37 @@ func (l *lane) markTouches() {
 type bracket struct {
 	guardSlots
 	was, changed bool
-	low, high    float64
+	low, high    float64 // but for shrinkFarEnds
+	beyond       float64 // the gap at the high end itself
+	progress     float64 // the share of its gap that an end lost when it last moved
 }
+
+func (b bracket) jumped() bool { return b.changed && !b.bends }
 
 // probe reports whether any guard has changed by the share x, and moves that end there.
 func (l *lane) probe(x float64) bool {
 	l.set(l.plan.x, x)
 	l.run(l.plan.probe)
-	isChanged := func(b bracket) bool { return holds(l.get(b.gap), b.closed) != b.was }
-	changed := slices.ContainsFunc(l.brackets, isChanged)
+	isChanged := func(b *bracket) bool { return holds(l.get(b.gap), b.closed) != b.was }
+	changed := false
+	for i := range l.brackets {
+		changed = changed || isChanged(&l.brackets[i])
+	}
 	for i := range l.brackets {
 		b := &l.brackets[i]
+		end := &b.low
 		if changed {
-			b.high, b.changed = l.get(b.gap), isChanged(*b)
-		} else {
-			b.low = l.get(b.gap)
+			end, b.changed, b.beyond = &b.high, isChanged(b), l.get(b.gap)
 		}
+		*end, b.progress = l.get(b.gap), 1 - l.get(b.gap) / *end
 	}
 	return changed
 }
 
 func (l *lane) earliestRoot() float64 {
 	earliest := 2.0
-	for _, b := range l.brackets {
+	for i := range l.brackets {
+		b := &l.brackets[i]
 		if share := b.low / (b.low - b.high); b.changed && share < earliest {
 			earliest = share
 		}
@@ -91,13 +109,18 @@ func (l *lane) earliestRoot() float64 {
 	return earliest
 }
 
-func (l *lane) halveFarEnds(lowIsFar bool) {
+// shrinkFarEnds keeps the probes from creeping up on a root from one side.
+func (l *lane) shrinkFarEnds(lowIsFar bool) {
 	for i := range l.brackets {
 		b := &l.brackets[i]
+		factor := 0.5
+		if b.progress > 0.5 && b.progress < 1 {
+			factor = b.progress
+		}
 		if lowIsFar {
-			b.low /= 2
+			b.low *= factor
 		} else {
-			b.high /= 2
+			b.high *= factor
 		}
 	}
 }
