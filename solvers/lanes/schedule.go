@@ -58,6 +58,9 @@ func (p progress) finish(i int32) {
 	p.waiting[i] = none
 	for _, at := range t.before[:t.inputs] {
 		p.unread[at]--
+		if t.op == opStore {
+			p.unread[at] = 0 // it no longer needs a register
+		}
 	}
 	for _, at := range t.after {
 		p.waiting[at]--
@@ -71,7 +74,7 @@ func (p progress) growth(i int32) int {
 		growth = 0
 	}
 	for _, at := range t.before[:t.inputs] {
-		if p.unread[at] == 1 {
+		if p.unread[at] == 1 || t.op == opStore && p.unread[at] > 1 {
 			growth--
 		}
 	}
