@@ -87,8 +87,8 @@ func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan
 	refresh.put(c.jump, jumps.next)
 	c.jumps = jumps.next != never
 	c.refresh, c.height = refresh.done(), len(c.fixed)
-	c.plan.actions, err = c.link(c.width)
-	return c.plan, err
+	c.plan.actions = c.link(c.width)
+	return c.plan, nil
 }
 
 func (c *compiler) layOut(system System, outputs Outputs) {

@@ -1,6 +1,7 @@
 package ode
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/bits"
@@ -21,6 +22,7 @@ type engine struct {
 	scouting bool // some job has a scout
 
 	ctx     context.Context
+	abort   context.CancelCauseFunc
 	waiting []job
 	busy    laneSet
 }
@@ -66,17 +68,27 @@ type lane struct {
 
 func newEngine(p *plan, nominal *nominal) *engine {
 	e := &engine{plan: p, nominal: nominal, frame: lanes.NewBank(p.height*p.width + mostLanes), lanes: make([]lane, p.width)}
-	for _, a := range p.actions {
+	for i, a := range p.actions {
 		if a.direct != nil {
 			e.actions = append(e.actions, func() { a.direct(e) })
 		} else {
-			e.actions = append(e.actions, a.program.Bind(e.frame))
+			e.actions = append(e.actions, func() { e.runFirstTime(i) })
 		}
 	}
 	for i := range e.lanes {
 		e.lanes[i] = lane{engine: e, plan: p, column: e.frame[i:], width: p.width, bit: 1 << i}
 	}
 	return e
+}
+
+func (e *engine) runFirstTime(action int) {
+	program, err := e.plan.actions[action].program()
+	if err != nil {
+		e.abort(err)
+		return
+	}
+	e.actions[action] = program.Bind(e.frame)
+	e.actions[action]()
 }
 
 func (e *engine) run(r routine) {
@@ -136,21 +148,18 @@ func resized[T any](s []T, n int) []T {
 
 // integrate runs the jobs, each in whichever lane falls free.
 func (e *engine) integrate(ctx context.Context, jobs []job) error {
-	e.ctx, e.waiting, e.busy = ctx, jobs, 0
+	e.ctx, e.abort = context.WithCancelCause(ctx)
+	defer e.abort(nil)
+	e.waiting, e.busy = jobs, 0
 	e.scouting = slices.ContainsFunc(jobs, func(j job) bool { return j.scout != nil })
 	for i := range e.lanes {
 		e.lanes[i].job = job{}
 		e.lanes[i].refill()
 	}
-	for cancelled := ctx.Done(); e.busy != 0; {
-		select {
-		case <-cancelled:
-			return ctx.Err()
-		default:
-			e.advance()
-		}
+	for e.busy != 0 && e.ctx.Err() == nil {
+		e.advance()
 	}
-	return ctx.Err()
+	return cmp.Or(ctx.Err(), context.Cause(e.ctx))
 }
 
 // advance tries a step in every lane, and tends those that call.

@@ -2,6 +2,7 @@ package ode
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/simkern/simkern/solvers/graph"
 	"github.com/simkern/simkern/solvers/lanes"
@@ -31,7 +32,7 @@ type routine []int
 type action struct {
 	stores  []lanes.Store
 	fuse    bool
-	program *lanes.Program
+	program func() (*lanes.Program, error)
 	direct  func(*engine)
 }
 
@@ -85,19 +86,17 @@ func (w *planBuilder) add(a action) int {
 	return len(w.actions) - 1
 }
 
-// link compiles the programs.
-func (w *planBuilder) link(width int) ([]action, error) {
+// link has each program compiled when it is first run, as many serve only runs that are in doubt.
+func (w *planBuilder) link(width int) []action {
+	g := w.g
 	for i, a := range w.actions {
-		if a.direct != nil {
-			continue
+		if a.direct == nil {
+			w.actions[i] = action{program: sync.OnceValues(func() (*lanes.Program, error) {
+				return lanes.Compile(g, lanes.Spec{Lanes: width, Fuse: a.fuse, Stores: a.stores})
+			})}
 		}
-		program, err := lanes.Compile(w.g, lanes.Spec{Lanes: width, Fuse: a.fuse, Stores: a.stores})
-		if err != nil {
-			return nil, err
-		}
-		w.actions[i] = action{program: program}
 	}
-	return w.actions, nil
+	return w.actions
 }
 
 // writer writes one routine.
