@@ -148,3 +148,21 @@ func TestAttemptsThatAgreeByChanceAreNotBelieved(t *testing.T) {
 		}
 	}
 }
+
+// The output falls at the very start of a step, at whose end the state is larger by dozens of powers of ten.
+func TestRoundingAtTheEndOfAStepExcusesNothingFarBelowIt(t *testing.T) {
+	const end = 72.2
+	s := newSketch(t, end, "c = 7.3", "w = 0.01", "x = 0 : exp(-((t - c)/w)*((t - c)/w))")
+	var rows [][]float64
+	for _, w := range []float64{0.0115, 1e-3, 1e-4, 1e-5} {
+		for widths := 5.0; widths < 24; widths += 0.25 {
+			rows = append(rows, []float64{end/2 + widths*w, w})
+		}
+	}
+	for i, result := range s.runRows(Outputs{Curves: s.nodes("x"), Times: evenTimes(end, 10)}, Options{}, rows...) {
+		c, w := rows[i][0], rows[i][1]
+		if want := w * math.Sqrt(math.Pi) / 2 * math.Erfc((c-end/2)/w); result.Failure != nil || !(math.Abs(result.Curves[5]/want-1) < 1e-2) {
+			t.Errorf("with the width %g, got %g and %v, want %g", w, result.Curves[5], result.Failure, want)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -103,5 +104,31 @@ func TestAKinkCostsAStepOrTwo(t *testing.T) {
 	expectClose(t, "the area", kinked.Finals, []float64{1 + 2*kinks + 1}, 1e-5)
 	if extra := kinked.Steps - smooth.Steps; extra > 2*kinks {
 		t.Errorf("%d kinks took %d more steps", kinks, extra)
+	}
+}
+
+// p rises from 0 to 1 and falls again, so each of these is flat but for a moment or two.
+func TestABriefResponseToAStateIsSeen(t *testing.T) {
+	const end, points = 10.0, 400_000
+	for _, response := range responses {
+		const k, c = 700, 0.997
+		area := 0.0
+		for i := range points {
+			left := math.Exp(-(float64(i) + 0.5) * end / points)
+			area += response.at(4*left*(1-left)/c, k) * end / points
+		}
+		s := newSketch(t, end, fmt.Sprint("k = ", k), fmt.Sprint("c = ", c), fmt.Sprint("x0 = ", area),
+			"x = x0 : "+strings.ReplaceAll(response.formula, "u", "(p/c)"), "gut = 4 : -2*gut", "p = 0 : gut - p")
+		s.expectFinals([]Method{Auto, Rodas5P, Explicit}, 2e-3, 2*area)
+	}
+}
+
+// The branch that is held is a parabola, which a step of any length follows exactly, to 1e13 times the pulse's area.
+func TestAHeldBranchDoesNotDwarfWhatComesBeforeItsSwitch(t *testing.T) {
+	const width = 2e-7
+	s := newSketch(t, 1, fmt.Sprint("w = ", width), "x = w : max(0, 1 - ((age - 0.26)/w)*((age - 0.26)/w))", "age = 0 : 1")
+	for _, method := range everyMethod {
+		got := s.run(Outputs{Finals: s.nodes("x/w")}, Options{Method: method}).Finals
+		expectClose(t, method, got, []float64{1 + 4.0/3}, 1e-3)
 	}
 }

@@ -18,7 +18,8 @@ type compiler struct {
 	rates                  []graph.Node
 	slopes                 []graph.Node // by entry of the pattern
 	divisors, divisorBlurs []graph.Node
-	branches               []graph.Node // of kinks that became switches, which would drop a NaN in them
+	branches               []graph.Node        // of kinks that became switches, which would drop a NaN in them
+	bends                  map[graph.Node]bool // the conditions of those switches, unless a rate also jumps there
 	byTime                 []graph.Node
 	leverages              []graph.Node
 	steepParts             []graph.Node // of each term, its node, scale, use and slope

@@ -139,7 +139,7 @@ func (c *compiler) writeReadings(w *writer, quantities []graph.Node, estimates [
 		}
 		w.put(r.values[i], e.value)
 		w.put(r.errors[i], e.error)
-		size := g.Greater(g.Sub(g.Const(-nothing), e.value), e.value) // below zero if the value must be set to 0
+		size := g.Greater(g.Sub(g.Const(-nextToNothing), e.value), e.value) // below zero if the value must be set to 0
 		shortfalls = append(shortfalls, g.Lesser(graph.Zero, g.FMA(g.Const(-1/c.doubtfulShare), e.error, size)))
 	}
 	if len(quantities) > 0 {
@@ -207,7 +207,7 @@ func (l *lane) weigh(r *readings, name func(quantity int) (valueKind, int)) {
 	for i := l.nextToWeigh(r, 0); i < len(r.values); i = l.nextToWeigh(r, i+1) {
 		s := r.values[i]
 		value, err := l.get(s), l.get(r.errors[i])
-		if value < 0 && value > -nothing {
+		if value < 0 && value > -nextToNothing {
 			l.set(s, 0)
 		}
 		sure := err-float64(share*math.Abs(value)) <= 0 // not if both are infinite

@@ -154,7 +154,7 @@ func (l *lane) measureLag(x float64) {
 	const nearby = 1e-4
 	p := l.plan
 	l.lag = 0
-	at := slices.IndexFunc(l.brackets, bracket.jumped)
+	at := slices.IndexFunc(l.brackets, func(b bracket) bool { return b.changed && !b.bends })
 	if at < 0 {
 		return
 	}

@@ -118,11 +118,31 @@ func (c *compiler) writeGuards(guards []guard) {
 		c.guards = append(c.guards, guardSlots{gd.closed, gd.bends, gd.sliding, gd.touched, kept[0], kept[1], probed[i], drifts[i]})
 	}
 	cut = g.And(mayChange, cut)
+	accepted := c.rejectOvershoot(w, g.And(cut, g.Le(reach, g.Const(1.0/quarters))))
+	cut = g.And(accepted, cut)
 	w.put(c.cut, cut)
 	w.put(c.reach, g.Select(cut, reach, graph.One))
-	w.put(c.stalled, g.And(c.stalled.Node, g.Or(cut, g.Not(c.accepted.Node))))
+	w.put(c.stalled, g.And(c.stalled.Node, g.Or(cut, g.Not(accepted))))
 	w.put(c.calls, g.Or(c.calls.Node, cut))
 	c.watch, c.probe, c.probeDrift = w.done(), probing.done(), drifting.done()
+}
+
+// rejectOvershoot tries again with a quarter of a step that is cut early, if a state went on to a size
+// that it has never had. The step's errors were small only beside that size. It returns what is still accepted.
+func (c *compiler) rejectOvershoot(w *writer, isCutEarly graph.Node) (accepted graph.Node) {
+	const mostGrowth = 10
+	g := c.g
+	excesses := make([]graph.Node, len(c.y))
+	for i, y := range c.y {
+		usual := g.FMA(c.absTol.Node, c.largest[i].Node, c.leeway[i].Node)
+		excesses[i] = g.FMA(g.Scale(1.0/mostGrowth, c.absTol.Node), g.Abs(y.Node), g.Neg(usual))
+	}
+	overshot := g.And(isCutEarly, g.Gt(reduce(excesses, g.Greater), graph.Zero))
+	w.put(c.nextStep, g.Select(overshot, g.Scale(1.0/quarters, g.Sub(c.t.Node, c.before.Node)), c.nextStep.Node))
+	for _, s := range []slot{c.accepted, c.passedOutput, c.lostNow} {
+		w.put(s, g.And(s.Node, g.Not(overshot)))
+	}
+	return g.And(c.accepted.Node, g.Not(overshot))
 }
 
 // writeGlance spares most steps that routine, if all gaps are linear in the states. They are then
@@ -130,6 +150,7 @@ func (c *compiler) writeGuards(guards []guard) {
 // It returns the condition that a guard may have changed.
 func (c *compiler) writeGlance(gaps []graph.Node, sampled []samples) graph.Node {
 	const margin = 8 // a quartic strays at most 2.3 times as far from its chord as its samples do
+	const edgeShare = 1e-3 // tells a gap that leaves zero from one that stays there
 	if slices.ContainsFunc(gaps, func(gap graph.Node) bool { return !c.isLinear(gap) }) {
 		return c.accepted.Node
 	}
@@ -142,7 +163,7 @@ func (c *compiler) writeGlance(gaps []graph.Node, sampled []samples) graph.Node 
 			bow = g.Greater(bow, g.Abs(g.Sub(values[q], chord)))
 		}
 		distance := g.Greater(g.Lesser(first, last), g.Neg(g.Greater(first, last)))
-		far = g.And(far, g.Gt(distance, g.Scale(margin, bow)))
+		far = g.And(far, g.Ge(distance, g.FMA(g.Const(margin), bow, g.Scale(edgeShare, g.Abs(g.Sub(last, first))))))
 	}
 	c.mayChange = c.slot()
 	w.put(c.mayChange, g.And(c.accepted.Node, g.Not(far)))

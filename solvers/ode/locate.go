@@ -1,14 +1,10 @@
 package ode
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // locate narrows reach down to the first change of a guard, by the method of Anderson and
 // Björck (BIT 13, 253, 1973) on whichever guard seems to change first. It ends just past the change.
 func (l *lane) locate() {
-	const bendPerRelTol = 0.02
 	p := l.plan
 	brackets := l.brackets[:0]
 	for _, gd := range p.guards {
@@ -21,21 +17,12 @@ func (l *lane) locate() {
 	low, high := 0.0, l.get(p.reach)
 	l.probe(high)
 	finest := max(0x1p-50, instant(l.get(p.t))/(l.get(p.t)-l.get(p.before))/16)
-	// A bend that is met late costs only the square of the delay.
-	nearEnough := max(finest, bendPerRelTol*l.get(p.relTol))
-	for turn, lastChanged := 0, true; ; turn++ {
-		margin := nearEnough
-		if slices.ContainsFunc(brackets, bracket.jumped) {
-			margin = finest
-		}
-		if high-low <= 2*margin {
-			break
-		}
+	for turn, lastChanged := 0, true; high-low > 2*finest; turn++ {
 		share := 0.5
 		if turn%4 != 3 || turn < 8 { // bisections bound the work where a gap is not smooth
 			share = l.earliestRoot()
 		}
-		x := min(max(low+float64(share*(high-low)), low+margin), high-margin)
+		x := min(max(low+float64(share*(high-low)), low+finest), high-finest)
 		changed := l.probe(x)
 		if changed {
 			high = x
@@ -72,8 +59,6 @@ type bracket struct {
 	beyond       float64 // the gap at the high end itself
 	progress     float64 // the share of its gap that an end lost when it last moved
 }
-
-func (b bracket) jumped() bool { return b.changed && !b.bends }
 
 // probe reports whether any guard has changed by the share x, and moves that end there.
 func (l *lane) probe(x float64) bool {

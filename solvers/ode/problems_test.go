@@ -43,7 +43,7 @@ var families = []struct {
 }{
 	{"growth", growth}, {"saturating growth", saturatingGrowth}, {"compartments", compartments}, {"relapse", relapse},
 	{"rebound", rebound}, {"small readings", smallReadings}, {"small thresholds", smallThresholds}, {"troughs", troughs},
-	{"pulse", singlePulse}, {"pulse train", pulseTrain}, {"spiral", spiral}, {"equality", equality},
+	{"pulse", singlePulse}, {"pulse train", pulseTrain}, {"spiral", spiral}, {"equality", equality}, {"excursion", excursion},
 }
 
 func growth(d dice) problem {
@@ -301,6 +301,50 @@ func pulseTrain(d dice) problem {
 	values := map[string]float64{"T": period, "k": k, "a": 2 * math.Pi / period}
 	return problem{end: period * intervals * float64(1+d.IntN(3)), statements: where(values, statements...), quantity: "x - T",
 		exact: func(t float64) float64 { return mean * t }}
+}
+
+// responses to a level u are flat but where it is near 0.7 or 1, or above 1. k is their steepness.
+var responses = []struct {
+	formula string
+	at      func(u, k float64) float64
+}{
+	{"max(0, u - 1)", func(u, _ float64) float64 { return max(0, u-1) }},
+	{"1 - min(1, 1/(0.5 + 0.5*u))", func(u, _ float64) float64 { return 1 - min(1, 1/(0.5+0.5*u)) }},
+	{"sqrt(max(u - 1, 0))", func(u, _ float64) float64 { return math.Sqrt(max(u-1, 0)) }},
+	{"pow(u, k)/(1 + pow(u, k))", func(u, k float64) float64 { return 1 / (1 + math.Pow(u, -k)) }},
+	{"1/(1 + pow(1/u, k))", func(u, k float64) float64 { return 1 / (1 + math.Pow(u, -k)) }},
+	{"1/(1 + pow(0.7/u, k))/(1 + pow(u/0.72, k))", band},
+	{"pow(u, k)/(pow(0.7, k) + pow(u, k))*(pow(0.72, k)/(pow(0.72, k) + pow(u, k)))", band},
+	{"max(0, min(u - 0.7, 0.71 - u))", func(u, _ float64) float64 { return max(0, min(u-0.7, 0.71-u)) }},
+	{"max(0, 0.005 - abs(u - 0.7))", func(u, _ float64) float64 { return max(0, 0.005-math.Abs(u-0.7)) }},
+	{"exp(-k*abs(u - 0.7))", func(u, k float64) float64 { return math.Exp(-k * math.Abs(u-0.7)) }},
+	{"1/(1 + k*k*(u - 0.7)*(u - 0.7))", func(u, k float64) float64 { return 1 / (1 + k*k*(u-0.7)*(u-0.7)) }},
+	{"tanh(k*(u - 0.7)) - tanh(k*(u - 0.72))", func(u, k float64) float64 { return math.Tanh(k*(u-0.7)) - math.Tanh(k*(u-0.72)) }},
+	{"1/(1 + exp(k - k*u))", func(u, k float64) float64 { return 1 / (1 + math.Exp(k-k*u)) }},
+	{"1 + tanh(k*(u - 1))", func(u, k float64) float64 { return 2 / (1 + math.Exp(2*(k-k*u))) }},
+}
+
+func band(u, k float64) float64 { return 1 / (1 + math.Pow(0.7/u, k)) / (1 + math.Pow(u/0.72, k)) }
+
+// excursion sums the response to a state that passes a threshold briefly: a drug's level, or an oscillation.
+func excursion(d dice) problem {
+	const points = 200_000
+	end, k, response := d.decades(-1, 3), d.decades(0.5, 3), responses[d.IntN(len(responses))]
+	a := d.decades(0.3, 1.3) / end
+	states, level := []string{"gut = 4 : -2*a*gut", "p = 0 : a*gut - a*p"}, func(t float64) float64 { return 4 * (math.Exp(-a*t) - math.Exp(-2*a*t)) }
+	if d.IntN(2) == 0 {
+		states, level = []string{"q = 0 : a*(0.6 - p)", "p = 0.2 : a*q"}, func(t float64) float64 { return 0.6 - 0.4*math.Cos(a*t) }
+		a *= 2
+	}
+	c := 1 - d.decades(-2.7, -1) // both peak at 1
+	sums := make([]float64, points+1)
+	for i := range points {
+		sums[i+1] = sums[i] + response.at(level((float64(i)+0.5)*end/points)/c, k)*end/points
+	}
+	x0 := sums[points] * d.decades(-1, 0)
+	statements := append(states, "x = x0 : "+strings.ReplaceAll(response.formula, "u", "(p/c)"))
+	return problem{end: end, statements: where(map[string]float64{"a": a, "c": c, "k": k, "x0": x0}, statements...), quantity: "x",
+		exact: func(t float64) float64 { return x0 + sums[int(math.Round(t/end*points))] }}
 }
 
 // spiral is an oscillation that is damped, and then driven.

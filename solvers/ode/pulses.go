@@ -1,6 +1,7 @@
 package ode
 
 import (
+	"math"
 	"slices"
 
 	"github.com/simkern/simkern/solvers/graph"
@@ -34,6 +35,9 @@ const (
 	angle
 )
 
+// mildPower is the most e-folds of a state's power, in a step, that the step's error is sure to show.
+const mildPower = 16
+
 // findSteepTerms looks through the roots.
 func (c *compiler) findSteepTerms(roots []graph.Node) (terms []steepTerm) {
 	g := c.g
@@ -61,6 +65,9 @@ func (c *compiler) findSteepTerms(roots []graph.Node) (terms []steepTerm) {
 				add(logarithm, g.Mul(args[1], g.Log(g.Abs(args[0]))), graph.One)
 				add(crest, args[0], args[1])
 				add(trough, args[0], g.Neg(args[1]))
+			} else if power, known := g.Value(args[1]); !known || math.Abs(power) > mildPower {
+				add(crest, args[0], g.Scale(1.0/mildPower, g.Abs(args[1])))
+				add(trough, args[0], g.Scale(1.0/mildPower, g.Abs(args[1])))
 			}
 		case graph.OpMul:
 			if c.isClocked(args[0]) && c.isClocked(args[1]) && c.isCurved(n) {
@@ -73,8 +80,11 @@ func (c *compiler) findSteepTerms(roots []graph.Node) (terms []steepTerm) {
 			if c.mayTurn(args[1]) {
 				add(trough, args[1], graph.One)
 			}
-			if c.isClocked(args[1]) && g.Op(args[1]) == graph.OpAdd {
+			if (c.isClocked(args[1]) || c.hasPower(args[1])) && g.Op(args[1]) == graph.OpAdd {
 				addends := slices.Clone(g.Args(args[1]))
+				if c.of(addends[0]) == 0 {
+					slices.Reverse(addends)
+				}
 				add(edge, addends[0], addends[1])
 			}
 		case graph.OpMin, graph.OpMax, graph.OpLesser, graph.OpGreater:

@@ -45,7 +45,7 @@ func (c *compiler) roundingOf(roots, errors []graph.Node) []graph.Node {
 // writeRounding works out, for each state whose rate cancels, the size that rounding alone
 // can give it: the rate's error, over the next steps or until the state forgets.
 func (c *compiler) writeRounding(rates []graph.Node) routine {
-	const cancelled, beyondItsOwn = 1e-3, 1e-10
+	const cancelled, resolved, beyondItsOwn = 1e-3, 100, 1e-10
 	const horizon = 1000 // steps
 	g, w := c.g, c.write()
 	errors := make([]graph.Node, len(c.y))
@@ -62,8 +62,14 @@ func (c *compiler) writeRounding(rates []graph.Node) routine {
 		if c.pattern != nil {
 			forgetting = g.Add(forgetting, g.Abs(c.slopes[c.pattern.diagonal[i]]))
 		}
+		// A state that is on the move soon leaves its rounding behind.
+		speed := g.Abs(rates[i])
+		if !c.moving[i].Algebraic {
+			turnover := g.Div(speed, g.Abs(c.y[i].Node))
+			forgetting = g.Add(forgetting, g.Select(g.Gt(speed, g.Scale(resolved, bound)), turnover, graph.Zero))
+		}
 		noise := g.Div(bound, forgetting)
-		cancels := g.Le(g.Scale(roundingUnit/cancelled, g.Abs(rates[i])), bound)
+		cancels := g.Le(g.Scale(roundingUnit/cancelled, speed), bound)
 		matters := g.And(g.IsFinite(noise), g.Gt(noise, g.Scale(beyondItsOwn, g.Abs(c.y[i].Node))))
 		w.put(c.rounding[i], g.Select(g.And(cancels, matters), noise, graph.Zero))
 	}

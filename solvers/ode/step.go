@@ -209,7 +209,7 @@ func (c *compiler) writeControl(w *writer, step interval, ratio, foreseen, lost 
 	now := g.Abs(step.from)
 	relief := g.Lesser(g.Scale(1/coarseRelTol, c.relTol.Node), graph.One)
 	relief = g.Select(g.Lt(h, g.Scale(nearlyFinest, now)), relief, graph.One)
-	if len(c.switches) > 0 {
+	if len(c.switches) > 0 && c.order == 0 {
 		relief = g.Select(c.spoilt.Node, g.Scale(liveDistrust, relief), relief)
 	}
 	accepted := g.Le(g.Mul(ratio, relief), graph.One)

@@ -1,6 +1,10 @@
 package ode
 
-import "github.com/simkern/simkern/solvers/graph"
+import (
+	"maps"
+
+	"github.com/simkern/simkern/solvers/graph"
+)
 
 // A switch is a comparison or a rounding in the rates that a guard watches. A step holds
 // it as it was at the start, so the stages see smooth rates, and the guard ends the
@@ -15,7 +19,10 @@ const liveDistrust = 10
 // brings those up to date.
 func (c *compiler) holdSwitches(rates []graph.Node) []graph.Node {
 	g := c.g
-	live := g.Or(c.stalled.Node, c.spoilt.Node)
+	live := c.stalled.Node
+	if c.order == 0 { // a series would not see what lies before the change, and leaves such a run to Rodas5P
+		live = g.Or(live, c.spoilt.Node)
+	}
 	c.isHeldSwitch = map[graph.Node]bool{}
 	var held []slot
 	hold := func(original, rewritten graph.Node) graph.Node {
@@ -117,7 +124,8 @@ func (c *compiler) blendSwitches(rates []graph.Node, guards []guard) []graph.Nod
 // guardRates returns the guards of the rates, and the rates with each minimum, maximum and absolute
 // value written as a switch. Its other branch could otherwise come and go within a step, and leave no sign.
 func (c *compiler) guardRates(given []graph.Node) (rates []graph.Node, guards []guard) {
-	g, bends, jumps := c.g, map[graph.Node]bool{}, map[graph.Node]bool{}
+	g, jumps := c.g, map[graph.Node]bool{}
+	c.bends = map[graph.Node]bool{}
 	rates = g.Rewrite(g, given, func(n graph.Node, args []graph.Node) (graph.Node, bool) {
 		op := g.Op(n)
 		if op == graph.OpLe {
@@ -127,12 +135,13 @@ func (c *compiler) guardRates(given []graph.Node) (rates []graph.Node, guards []
 			return 0, false
 		}
 		condition, taken, other := c.branchesOf(op, args)
-		bends[condition] = true
+		c.bends[condition] = true
 		return g.Select(condition, taken, other), true
 	})
+	maps.DeleteFunc(c.bends, func(condition graph.Node, _ bool) bool { return jumps[condition] })
 	guards = c.guardsOf(rates, c.stalled.Node)
 	for i, gd := range guards {
-		guards[i].bends = bends[gd.source] && !jumps[gd.source]
+		guards[i].bends = c.bends[gd.source]
 	}
 	return rates, guards
 }

@@ -19,6 +19,8 @@ const (
 	leastFloor = 1e-280
 	// nothing is the size below which a value counts as zero.
 	nothing = 1e-270
+	// nextToNothing is how far below zero an error of that size may take a value.
+	nextToNothing = 10 * nothing
 )
 
 // allowance is what a step may get wrong in one state.
@@ -87,7 +89,7 @@ func (c *compiler) leveragesOf(roots, read []graph.Node) []graph.Node {
 		case graph.OpTruth, graph.OpLog, graph.OpLog2, graph.OpLog10:
 			feel(args[0], args[0])
 		case graph.OpLt, graph.OpLe, graph.OpEq, graph.OpNe, graph.OpMin, graph.OpMax, graph.OpLesser, graph.OpGreater:
-			if op.Logical() || !slices.Contains(args, graph.Zero) {
+			if op.Logical() && !c.bends[n] || !slices.Contains(args, graph.Zero) {
 				feel(g.Sub(args[0], args[1]), g.Add(g.Abs(args[0]), g.Abs(args[1])))
 			}
 		}
