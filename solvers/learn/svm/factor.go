@@ -37,12 +37,24 @@ func (f *factor) forward(b []float64) {
 }
 
 // backward solves Lᵀ x = b in place.
+// The newest unknown comes last in each sum, so that two sums can be made at once.
 func (f *factor) backward(b []float64) {
-	for c, column := range slices.Backward(f.columns) {
-		if len(column) > 1 { // the newest unknown comes last, so that the rest need not wait for it
-			b[c] = b[c] - dot(column[2:], b[c+2:]) - float64(column[1]*b[c+1])
-		}
-		b[c] *= 1 / column[0]
+	c := len(f.columns) - 1
+	if c < 0 {
+		return
+	}
+	b[c] *= 1 / f.columns[c][0]
+	settle := func(c int, older float64) {
+		column := f.columns[c]
+		b[c] = (b[c] - older - float64(column[1]*b[c+1])) * (1 / column[0])
+	}
+	for c--; c > 0; c -= 2 {
+		first, second := dotTwo(f.columns[c][2:], b[c+2:], f.columns[c-1][2:], b[c+1:])
+		settle(c, first)
+		settle(c-1, second)
+	}
+	if c == 0 {
+		settle(0, dot(f.columns[0][2:], b[2:]))
 	}
 }
 
@@ -80,7 +92,11 @@ func (f *factor) remove(point int) {
 		length := math.Sqrt(float64(left[0]*left[0]) + float64(right[0]*right[0]))
 		cos, sin := left[0]/length, right[0]/length
 		left[0], right = length, right[:len(left)]
-		for r := 1; r < len(left); r++ {
+		done := inVectors(len(left) - 1)
+		if done > 0 {
+			rotateVectors(&left[0], &right[0], cos, sin, done)
+		}
+		for r := done + 1; r < len(left); r++ {
 			left[r], right[r-1] = rotate(left[r], right[r], cos, sin)
 		}
 		f.columns[c+1] = right[:len(right)-1]

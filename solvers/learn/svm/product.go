@@ -42,16 +42,43 @@ func addScaled(sums []float64, scale float64, row []float64) {
 	}
 }
 
+// inVectors returns how many of a loop's first places are worth doing in vector code.
+func inVectors(length int) int {
+	const fewest = 24
+	if !hasVectors || length < fewest {
+		return 0
+	}
+	return length &^ 3
+}
+
 func addFour(sums []float64, scales *[4]float64, rows *[4][]float64) {
 	a, b, c, d := rows[0][:len(sums)], rows[1][:len(sums)], rows[2][:len(sums)], rows[3][:len(sums)]
 	p, q, r, s := scales[0], scales[1], scales[2], scales[3]
-	for i := range sums {
+	done := inVectors(len(sums))
+	if done > 0 {
+		addFourVectors(&sums[0], scales, rows, done)
+	}
+	for i := done; i < len(sums); i++ {
 		sums[i] += (float64(p*a[i]) + float64(q*b[i])) + (float64(r*c[i]) + float64(s*d[i]))
 	}
 }
 
-func dot(a, b []float64) float64 {
-	var p, q, r, s float64
+func dot(a, b []float64) float64 { return finishDot(0, 0, 0, 0, a, b) }
+
+// dotTwo returns a·b and c·d, where c is no shorter than a. One's sums grow while the other's wait.
+func dotTwo(a, b, c, d []float64) (float64, float64) {
+	var sums [2][4]float64
+	done := inVectors(len(a))
+	if done > 0 {
+		dotTwoVectors(&sums, &a[0], &b[:done][0], &c[:done][0], &d[:done][0], done)
+	}
+	first, second := &sums[0], &sums[1]
+	return finishDot(first[0], first[1], first[2], first[3], a[done:], b[done:]),
+		finishDot(second[0], second[1], second[2], second[3], c[done:], d[done:])
+}
+
+// finishDot goes on from four sums, each of every fourth product.
+func finishDot(p, q, r, s float64, a, b []float64) float64 {
 	b = b[:len(a)]
 	i := 0
 	for ; i < len(a)-3; i += 4 {
