@@ -29,7 +29,7 @@ var algorithms = []algorithm{
 	{name: "rf", series: 9, needsFeatures: true, predict: (*run).featureForest},
 	{name: "sim-nn", series: 5, needsKernel: true, predict: (*run).nearestByKernel, blocks: 1},
 	{name: "sim-svm", series: 0, needsKernel: true, predict: (*run).kernelSVM, blocks: 3},
-	{name: "sim-rf", series: 2, needsKernel: true, predict: (*run).kernelForest, blocks: 3},
+	{name: "sim-rf", series: 2, needsKernel: true, predict: (*run).kernelForest, blocks: 4},
 	{name: "auto", series: 8, needsKernel: true, needsSpace: true, predict: auto(learn.Everything)},
 	{name: "auto-choose", series: 6, needsKernel: true, needsSpace: true, optional: true, predict: (*run).autoChoosing},
 	{name: "auto-features", series: 7, needsFeatures: true, needsSpace: true, optional: true, predict: auto(learn.FeaturesAlone)},

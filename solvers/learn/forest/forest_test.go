@@ -156,6 +156,27 @@ func TestWorkersChangeNothing(t *testing.T) {
 	}
 }
 
+func TestKeepingTheOrderChangesNothing(t *testing.T) {
+	for _, classes := range []int{0, 3} {
+		rows, outcomes := problem(6000, classes, 1)
+		table, err := NewTable(rows, categorical)
+		if err != nil {
+			t.Fatal(err)
+		}
+		options := Options{Classes: classes, Tries: 2, MinLeaf: 2}
+		options.setDefaults(len(categorical))
+		g := newGrower(table, newTarget(outcomes, classes), options)
+		if g.ordered == nil {
+			t.Fatal("the order is not kept")
+		}
+		inOrder := g.grow(0)
+		g.ordered = nil
+		if !reflect.DeepEqual(inOrder, g.grow(0)) {
+			t.Errorf("%d classes: ranking each node's rows grew another tree", classes)
+		}
+	}
+}
+
 func TestBadInputIsNamed(t *testing.T) {
 	for want, c := range map[string]struct {
 		rows     [][]float64

@@ -12,6 +12,7 @@ type grower struct {
 	options Options
 	random  stream
 	deck    deck
+	ordered *ordered // may be nil
 
 	copies      []uint64 // how often the bootstrap drew each row
 	rows, spare []int32  // the rows drawn, grouped by node
@@ -21,8 +22,9 @@ type grower struct {
 
 // branch is a node that can be split, with its rows and its best split.
 type branch struct {
-	node int32
-	rows []int32
+	node    int32
+	rows    []int32
+	entries []entry // see ordered
 	split
 }
 
@@ -32,6 +34,7 @@ func newGrower(table *Table, target *target, options Options) *grower {
 		table:    table,
 		options:  options,
 		deck:     make(deck, len(table.columns)),
+		ordered:  newOrdered(table, target, options.Tries),
 		copies:   make([]uint64, table.rows),
 		spare:    make([]int32, table.rows),
 	}
@@ -49,7 +52,11 @@ func (g *grower) grow(number int) Tree {
 	}
 	g.tree = Tree{Nodes: g.tree.Nodes[:0], Values: g.tree.Values[:0]}
 	g.next = g.next[:0]
-	g.addNode(g.rows)
+	var entries []entry
+	if g.ordered != nil {
+		entries = g.ordered.root(g.table, g.target, g.copies, len(g.rows))
+	}
+	g.addNode(g.rows, entries)
 	for room := g.options.MaxSplits; room > 0 && len(g.next) > 0; {
 		g.layer, g.next = g.next, g.layer[:0]
 		slices.SortFunc(g.layer, func(a, b branch) int { return cmp.Or(cmp.Compare(b.gain, a.gain), int(a.node-b.node)) })
@@ -63,7 +70,7 @@ func (g *grower) grow(number int) Tree {
 }
 
 // addNode adds a leaf, and queues it for the next layer if it can be split.
-func (g *grower) addNode(rows []int32) {
+func (g *grower) addNode(rows []int32, entries []entry) {
 	node := int32(len(g.tree.Nodes))
 	g.tree.Nodes = append(g.tree.Nodes, Node{})
 	g.load(rows, g.copies)
@@ -72,12 +79,17 @@ func (g *grower) addNode(rows []int32) {
 	}
 	best := split{gain: -1}
 	for dealt := 0; dealt < len(g.table.columns) && (dealt < g.options.Tries || !g.varied); dealt++ {
-		column := g.deck.deal(&g.random, dealt)
-		g.try(&g.table.columns[column], column, rows, &best)
+		number := g.deck.deal(&g.random, dealt)
+		if column := &g.table.columns[number]; entries == nil || column.categorical {
+			g.try(column, number, rows, &best)
+		} else {
+			bins := g.ordered.accumulate(entries[int(number)*len(rows):][:len(rows)], g.present, g.running)
+			g.tryCuts(number, g.present[:bins], &best)
+		}
 	}
 	if best.gain >= 0 {
 		best.gain /= float64(g.count)
-		g.next = append(g.next, branch{node, rows, best})
+		g.next = append(g.next, branch{node, rows, entries, best})
 	}
 }
 
@@ -121,8 +133,12 @@ func (g *grower) divide(b *branch) {
 		left += oneIf(goesLeft)
 	}
 	copy(b.rows[left:], g.spare)
-	g.addNode(b.rows[:left])
-	g.addNode(b.rows[left:])
+	var leftEntries, rightEntries []entry
+	if b.entries != nil {
+		leftEntries, rightEntries = g.ordered.divide(b.entries, b.rows[:left], b.rows[left:])
+	}
+	g.addNode(b.rows[:left], leftEntries)
+	g.addNode(b.rows[left:], rightEntries)
 }
 
 // oneIf compiles to no branch, which matters where the condition is a coin toss.

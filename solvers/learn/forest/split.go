@@ -29,6 +29,7 @@ type splitter struct {
 	sums    []uint64 // by bin; zero between columns
 	marks   [maxBins / 64]uint64
 	present []uint16  // the bins in use
+	running []uint64  // the tally of those bins, up to each
 	shares  []float64 // by bin
 	many    manyClasses
 }
@@ -37,7 +38,7 @@ func newSplitter(table *Table, target *target, minLeaf int) *splitter {
 	bins := min(table.rows, maxBins)
 	return &splitter{
 		target: target, minLeaf: int64(minLeaf), tallies: make([]uint64, table.rows), byClass: make([]int64, target.classes),
-		sums: make([]uint64, bins), present: make([]uint16, bins), shares: make([]float64, bins),
+		sums: make([]uint64, bins), present: make([]uint16, bins), running: make([]uint64, bins), shares: make([]float64, bins),
 		many: manyClasses{first: make([]int32, bins), left: make([]int64, target.classes)},
 	}
 }
@@ -62,19 +63,28 @@ func (s *splitter) load(rows []int32, copies []uint64) {
 // try replaces best if the column has a better split.
 func (s *splitter) try(c *column, number int32, rows []int32, best *split) {
 	present := s.sumByBin(c, rows)
-	if len(present) > 1 {
-		s.varied = true
-		if s.target.classes > fewClasses {
-			s.many.list(c.bins, rows, present)
-		}
-		if c.categorical {
-			s.trySubsets(number, present, best)
-		} else if cut, gain := s.bestCut(present, best.gain); cut > 0 {
-			*best = split{gain: gain, column: number, last: present[cut-1], first: present[cut]}
-		}
+	if s.target.classes > fewClasses {
+		s.many.list(c.bins, rows, present)
 	}
-	for _, bin := range present {
-		s.sums[bin] = 0
+	if c.categorical && len(present) > 1 {
+		s.varied = true
+		s.trySubsets(number, present, best)
+	}
+	sums, running, sum := s.sums, s.running[:len(present)], uint64(0)
+	for i, bin := range present {
+		sum += sums[bin]
+		running[i], sums[bin] = sum, 0
+	}
+	if !c.categorical {
+		s.tryCuts(number, present, best)
+	}
+}
+
+// tryCuts is [splitter.try] for a column of numbers, once s.running is filled.
+func (s *splitter) tryCuts(number int32, present []uint16, best *split) {
+	s.varied = s.varied || len(present) > 1
+	if cut, gain := s.bestCut(present, best.gain); cut > 0 {
+		*best = split{gain: gain, column: number, last: present[cut-1], first: present[cut]}
 	}
 }
 
@@ -128,6 +138,11 @@ func (s *splitter) trySubsets(number int32, present []uint16, best *split) {
 			s.shares[bin] = float64(s.sumOf(bin, class)) / float64(s.target.count(s.sums[bin]))
 		}
 		slices.SortFunc(present, func(a, b uint16) int { return cmp.Or(cmp.Compare(s.shares[a], s.shares[b]), int(a)-int(b)) })
+		sum := uint64(0)
+		for i, bin := range present {
+			sum += s.sums[bin]
+			s.running[i] = sum
+		}
 		if cut, gain := s.bestCut(present, best.gain); cut > 0 {
 			order := slices.Clone(present)
 			*best = split{gain: gain, column: number, left: order[:cut], right: order[cut:]}
@@ -156,18 +171,17 @@ func (s *splitter) bestCut(present []uint16, toBeat float64) (cut int, gain floa
 	present = present[:len(present)-1]
 	switch {
 	case s.target.classes == 0:
-		return s.bestCutOfNumbers(present, toBeat)
+		return s.bestCutOfNumbers(s.running[:len(present)], toBeat)
 	case s.target.few():
-		return s.bestCutOfFewClasses(present, toBeat)
+		return s.bestCutOfFewClasses(s.running[:len(present)], toBeat)
 	}
 	return s.bestCutOfManyClasses(present, toBeat)
 }
 
-func (s *splitter) bestCutOfNumbers(present []uint16, gain float64) (int, float64) {
-	sums, n, total := s.sums, s.count, int64(s.total>>countBits)
-	cut, running := 0, uint64(0)
-	for i, bin := range present {
-		running += sums[bin]
+func (s *splitter) bestCutOfNumbers(tallies []uint64, gain float64) (int, float64) {
+	n, total := s.count, int64(s.total>>countBits)
+	cut := 0
+	for i, running := range tallies {
 		left := int64(running & countMask)
 		excess, spread := float64(int64(running>>countBits)*n-total*left), float64(left*(n-left))
 		if excess*excess > gain*spread && min(left, n-left) >= s.minLeaf {
@@ -177,12 +191,11 @@ func (s *splitter) bestCutOfNumbers(present []uint16, gain float64) (int, float6
 	return cut, gain
 }
 
-func (s *splitter) bestCutOfFewClasses(present []uint16, gain float64) (int, float64) {
-	sums, n, total := s.sums, s.count, s.total
+func (s *splitter) bestCutOfFewClasses(tallies []uint64, gain float64) (int, float64) {
+	n, total := s.count, s.total
 	t0, t1, t2 := int64(total&countMask), int64(total>>16&countMask), int64(total>>32&countMask)
-	cut, running := 0, uint64(0)
-	for i, bin := range present {
-		running += sums[bin]
+	cut := 0
+	for i, running := range tallies {
 		left := countOfWord(running)
 		a := int64(running&countMask)*n - t0*left
 		b := int64(running>>16&countMask)*n - t1*left

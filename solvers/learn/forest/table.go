@@ -18,6 +18,7 @@ type Table struct {
 
 type column struct {
 	bins        []uint16  // each row's rank among the distinct values
+	ascending   []entry   // meaningless with more than mostEntries rows
 	low, high   []float64 // each bin's range
 	categorical bool
 }
@@ -66,7 +67,7 @@ func rank(cells []cell, categorical bool) column {
 		}
 	}
 	bins := min(distinct, maxBins)
-	c := column{make([]uint16, len(cells)), make([]float64, bins), make([]float64, bins), categorical && distinct == bins}
+	c := column{make([]uint16, len(cells)), make([]entry, len(cells)), make([]float64, bins), make([]float64, bins), categorical && distinct == bins}
 	position, bin := -1, -1
 	for i, cell := range cells {
 		if i == 0 || cell.value != cells[i-1].value {
@@ -78,6 +79,7 @@ func rank(cells []cell, categorical bool) column {
 			c.high[bin] = cell.value
 		}
 		c.bins[cell.row] = uint16(bin)
+		c.ascending[i] = entry(bin<<16 | cell.row)
 	}
 	return c
 }
