@@ -36,7 +36,7 @@ func newStudyCommand() *cobra.Command {
 			if example, found := starter.FindExample(from); found && data.Tables == nil {
 				return writeExample(command.OutOrStdout(), example, args[0])
 			}
-			path, err := starter.Study(command.Context(), args[0], from, data)
+			path, err := starter.Study(command.Context(), args[0], from, data, observe(command).Progress)
 			if err == nil {
 				next := strings.Join(append([]string{path}, data.Tables...), " --data ")
 				if starter.NeedsOutcome(data) {

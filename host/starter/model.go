@@ -20,6 +20,7 @@ import (
 	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/filekind"
 	"github.com/simkern/simkern/solvers/frame"
+	"github.com/simkern/simkern/solvers/progress"
 )
 
 // kind is how a first study treats one kind of model file.
@@ -93,14 +94,20 @@ func kindOf(path string) (kind, error) {
 
 // forModel writes a study of a model file. It tries each input in turn, to find a few that
 // matter and an entity that they change. With a table, the study makes up no samples.
-func forModel(ctx context.Context, path, studyFolder string, samples *table.Table) ([]byte, error) {
+func forModel(ctx context.Context, path, studyFolder string, samples *table.Table, begin progress.Begin) ([]byte, error) {
 	k, err := kindOf(path)
 	if err != nil {
 		return nil, err
 	}
+	advance, finish := progress.Start(begin, "trying the model", 0) // the runs needed depend on what they show
+	defer finish()
 	var found effects
 	for _, k.settings = range k.spans {
-		if found, err = k.tryModel(ctx, path); err == nil {
+		found, err = k.tryModel(ctx, path, advance)
+		if samples != nil && errors.Is(err, errFragile) { // a table's rows are not scattered
+			err = nil
+		}
+		if err == nil || ctx.Err() != nil {
 			break
 		}
 	}
@@ -126,16 +133,13 @@ func pathFrom(studyFolder, path string) (string, error) {
 	return filepath.ToSlash(path), err
 }
 
-func (k kind) tryModel(ctx context.Context, path string) (effects, error) {
+func (k kind) tryModel(ctx context.Context, path string, advance func(runs int)) (effects, error) {
 	load := fmt.Sprintf(`import { %[1]s } from "simkern"; export default { model: %[1]s(%s%s) };`, k.constructor, quote(filepath.Base(path)), k.settings)
 	loaded, err := scripting.Load(script.Generated(path, load), nil, scripting.Host{})
 	if err != nil {
 		return effects{}, err
 	}
-	found, err := probe(ctx, loaded.Sim1.Model, k.probes)
-	if err == nil && k.constructor == reactionKind.constructor {
-		found.narrowings, err = rehearse(ctx, loaded.Sim1.Model, found)
-	}
+	found, err := k.findEffects(ctx, loaded.Sim1.Model, advance)
 	found.all = loaded.Sim1.Model.Inputs()
 	if err != nil {
 		return found, fmt.Errorf("%s: %w", path, err)
@@ -143,7 +147,23 @@ func (k kind) tryModel(ctx context.Context, path string) (effects, error) {
 	return found, nil
 }
 
-const mostFeatures = 6
+func (k kind) findEffects(ctx context.Context, model models.Model, advance func(runs int)) (effects, error) {
+	varied, err := chooseInputs(model, k.probes)
+	if err != nil {
+		return effects{}, err
+	}
+	t, err := newTester(model, varied, advance)
+	if err != nil {
+		return effects{}, err
+	}
+	found, err := t.probe(ctx, k.probes)
+	if err == nil && k.constructor == reactionKind.constructor {
+		err = t.rehearse(ctx, &found)
+	}
+	return found, err
+}
+
+const mostFeatures, mostUncertain = 6, 12 // inputs, in sim0 and in sim1
 
 func (k kind) write(path string, found effects, samples *table.Table) []byte {
 	var out bytes.Buffer
@@ -185,7 +205,7 @@ export default {
 `, strings.ReplaceAll(k.outcome, "ENTITY", quote(found.entities[0])), k.task)
 	}
 	out.WriteString("  // SIM1 says what is uncertain. Each token is drawn once a trial, for all samples alike.\n  sim1: {\n    set: {\n")
-	formulas(k.noise, arrays.Head(found.inputs, 2*mostFeatures))
+	formulas(k.noise, arrays.Head(found.inputs, mostUncertain))
 	if samples != nil {
 		out.WriteString(keptFromText(samples, found.all))
 	}

@@ -49,44 +49,30 @@ func chooseInputs(model models.Model, values func(models.Input) []float64) ([]in
 	slices.SortStableFunc(chosen, func(a, b int) int { return cmp.Compare(promise[b], promise[a]) })
 	// A run costs more in a larger model, so fewer are made.
 	const mostInputs, mostWork = 200, 400_000
-	chosen = arrays.Head(chosen, min(mostInputs, max(mostWork/max(len(inputs), 1), 2*mostFeatures)))
+	chosen = arrays.Head(chosen, min(mostInputs, max(mostWork/max(len(inputs), 1), mostUncertain)))
 	slices.Sort(chosen)
 	return chosen, nil
 }
 
-func probe(ctx context.Context, model models.Model, values func(models.Input) []float64) (effects, error) {
-	inputs := model.Inputs()
-	varied, err := chooseInputs(model, values)
-	if err != nil {
-		return effects{}, err
-	}
-	simulator, err := model.Prepare(models.Request{Varied: varied, Curves: true, TimeCount: 2})
-	if err != nil {
-		return effects{}, err
-	}
-	// The first run is the nominal one, and each of the others changes one input.
-	var rows []float64
-	for _, input := range varied {
-		rows = append(rows, inputs[input].Nominal)
-	}
-	changed := []int{-1}
-	for column, input := range varied {
-		for _, value := range values(inputs[input]) {
-			rows, changed = append(rows, rows[:len(varied)]...), append(changed, input)
-			rows[len(rows)-len(varied)+column] = value
+// probe changes one input at a time.
+func (t *tester) probe(ctx context.Context, values func(models.Input) []float64) (effects, error) {
+	runs, changed := []changes{nil}, []string{""} // the first is the nominal run
+	for place, input := range t.inputs {
+		for _, value := range values(input) {
+			runs, changed = append(runs, changes{place: value}), append(changed, input.Name)
 		}
 	}
-	results := make([]models.Result, len(changed))
-	if err := simulator.NewRunner().Run(ctx, models.Batch{Inputs: rows}, results); err != nil {
+	results, err := t.run(ctx, runs)
+	if err != nil {
 		return effects{}, err
 	}
 	if results[0].Failure != nil {
 		return effects{}, fmt.Errorf("the model cannot be simulated: %w", results[0].Failure)
 	}
-	return rank(simulator.Layout(), results, func(run int) string { return inputs[changed[run]].Name })
+	return rank(t.layout, results, changed)
 }
 
-func rank(layout models.Layout, results []models.Result, inputOf func(run int) string) (effects, error) {
+func rank(layout models.Layout, results []models.Result, changed []string) (effects, error) {
 	// change is that of an entity's last value, as a share of its size.
 	change := func(run, entity int) float64 {
 		const noise = 1e-3
@@ -122,7 +108,7 @@ func rank(layout models.Layout, results []models.Result, inputOf func(run int) s
 			}
 			total += weight * change(run, e)
 		}
-		byInput[inputOf(run)] += total
+		byInput[changed[run]] += total
 	}
 	found.inputs = strongest(byInput)
 	return found, nil

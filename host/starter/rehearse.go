@@ -2,6 +2,8 @@ package starter
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/simkern/simkern/models"
@@ -13,39 +15,75 @@ import (
 // spreads are the deviations of an input's logarithm, among samples and among trials.
 var spreads = []struct{ wide, narrow float64 }{{0.3, 0.1}, {0.1, 0.03}, {0.03, 0.01}, {0.01, 0.003}}
 
+var errFragile = errors.New("the model fails if its inputs change by a few percent, so there is no study to suggest")
+
 // rehearse finds the first of the spreads at which some runs all succeed. The inputs that matter
 // most in a published model are often those that take it past what its equations can bear.
-func rehearse(ctx context.Context, model models.Model, found effects) (int, error) {
-	const runs, rounds, margin = 8, 4, 1.5 // runs that fail are slow, so few are made at a time
-	names, inputs := arrays.Head(found.inputs, 2*mostFeatures), model.Inputs()
-	request := models.Request{Fields: true, Wanted: func(field models.Field) bool { return field.Name == found.entities[0] }}
-	for _, name := range names {
-		request.Varied = append(request.Varied, slices.Index(models.InputNames(model), name))
-	}
-	simulator, err := model.Prepare(request)
-	if err != nil {
-		return 0, err
-	}
-	runner, results, stream := simulator.NewRunner(), make([]models.Result, runs), random.Key(0).Stream()
-	place := 0
-	for passed := 0; passed < rounds && place < len(spreads)-1; {
-		var rows []float64
-		for range runs {
-			for column, input := range request.Varied {
-				deviation := spreads[place].narrow
-				if column < mostFeatures {
-					deviation = spreads[place].wide
-				}
-				rows = append(rows, inputs[input].Nominal*graph.Exp(margin*deviation*stream.Normal()))
+func (t *tester) rehearse(ctx context.Context, found *effects) error {
+	stream := random.Key(0).Stream()
+	var failure error
+	for found.narrowings = range spreads {
+		var err error
+		if failure, err = t.scatter(ctx, *found, stream.Normal); failure == nil {
+			return err
+		}
+		if found.narrowings == 0 {
+			if err := t.dropFragile(ctx, found); err != nil {
+				return err
 			}
 		}
-		if err := runner.Run(ctx, models.Batch{Inputs: rows}, results); err != nil {
-			return 0, err
+	}
+	return fmt.Errorf("%w: %w", errFragile, failure)
+}
+
+// scatter returns the first failure among runs that stray further than the study's will.
+func (t *tester) scatter(ctx context.Context, found effects, normal func() float64) (failure, err error) {
+	const rounds, margin = 4, 1.5
+	runs := make([]changes, 8) // runs that fail are slow, so few are made at a time
+	for range rounds {
+		for run := range runs {
+			runs[run] = changes{}
+			for i, name := range arrays.Head(found.inputs, mostUncertain) {
+				place, deviation := t.placeOf(name), spreads[found.narrowings].narrow
+				if i < mostFeatures {
+					deviation = spreads[found.narrowings].wide
+				}
+				runs[run][place] = t.inputs[place].Nominal * graph.Exp(margin*deviation*normal())
+			}
 		}
-		passed++
-		if slices.ContainsFunc(results, func(result models.Result) bool { return result.Failure != nil }) {
-			place, passed = place+1, 0
+		results, err := t.run(ctx, runs)
+		if err != nil {
+			return nil, err
+		}
+		if first := slices.IndexFunc(results, failed); first >= 0 {
+			return results[first].Failure, nil
 		}
 	}
-	return place, nil
+	return nil, nil
 }
+
+// dropFragile leaves out the inputs that no spread would suit, such as a share that is already 1.
+// If all are so, they stay.
+func (t *tester) dropFragile(ctx context.Context, found *effects) error {
+	const nudge = 1.05
+	var runs []changes
+	tried := arrays.Head(found.inputs, 2*mostUncertain)
+	for _, name := range tried {
+		place := t.placeOf(name)
+		nominal := t.inputs[place].Nominal
+		runs = append(runs, changes{place: nominal * nudge}, changes{place: nominal / nudge})
+	}
+	results, err := t.run(ctx, runs)
+	var sturdy []string
+	for i, name := range tried {
+		if !slices.ContainsFunc(results[2*i:][:2], failed) {
+			sturdy = append(sturdy, name)
+		}
+	}
+	if sturdy != nil {
+		found.inputs = sturdy
+	}
+	return err
+}
+
+func failed(result models.Result) bool { return result.Failure != nil }

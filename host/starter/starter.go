@@ -16,6 +16,7 @@ import (
 	"github.com/simkern/simkern/models/petab"
 	"github.com/simkern/simkern/scripting/script"
 	"github.com/simkern/simkern/scripts"
+	"github.com/simkern/simkern/solvers/progress"
 	"github.com/simkern/simkern/solvers/text"
 )
 
@@ -31,7 +32,7 @@ var ErrTaken = errors.New("is already there; choose another name")
 // Study writes a study file, with the types beside it, and returns its path. from is a
 // built-in study, a model file, a PEtab problem, or "" for a small example. A model file may come
 // with a table of samples.
-func Study(ctx context.Context, name, from string, data intake.Data) (path string, err error) {
+func Study(ctx context.Context, name, from string, data intake.Data, begin progress.Begin) (path string, err error) {
 	path = name
 	if !script.IsScript(name) {
 		path += ".js"
@@ -42,7 +43,7 @@ func Study(ctx context.Context, name, from string, data intake.Data) (path strin
 	var source []byte
 	switch builtIn := scripts.Names("studies"); {
 	case data.Tables != nil:
-		source, err = forTable(ctx, from, filepath.Dir(path), data)
+		source, err = forTable(ctx, from, filepath.Dir(path), data, begin)
 	case from == "":
 		source, err = scripts.FS.ReadFile("templates/study.js")
 	case slices.Contains(builtIn, from):
@@ -52,7 +53,7 @@ func Study(ctx context.Context, name, from string, data intake.Data) (path strin
 	case petab.IsProblem(from):
 		source, err = forProblem(from, filepath.Dir(path))
 	default:
-		source, err = forModel(ctx, from, filepath.Dir(path), nil)
+		source, err = forModel(ctx, from, filepath.Dir(path), nil, begin)
 	}
 	if err != nil {
 		return "", err

@@ -32,6 +32,21 @@ func TestANewStudyScattersNoMoreThanItsModelBears(t *testing.T) {
 	}
 }
 
+// The rate has the factor 1 + √(edge − 1), which is no number if edge is any less than its own 1.
+func TestANewStudyLeavesAloneAnInputAtItsEdge(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const factor = `<apply><plus/><cn>1</cn><apply><root/><apply><minus/><ci>edge</ci><cn>1</cn></apply></apply></apply>`
+	clitest.Write(t, ".", "m.xml", strings.NewReplacer(
+		`value="0.3"`, `value="0.01"`, `id="unused" value="3"`, `id="edge" value="1"`, "<ci>A</ci>", "<ci>A</ci>"+factor).Replace(reaction))
+	clitest.OK(t, "new", "s", "--from", "m.xml")
+	if source, _ := os.ReadFile("s.js"); strings.Contains(string(source), "edge") || !strings.Contains(string(source), "in_factor") {
+		t.Errorf("%s", source)
+	}
+	if printed := clitest.OK(t, "sim1", "s.js").Stdout; strings.Contains(printed, "failed") {
+		t.Errorf("the study gives %s", printed)
+	}
+}
+
 func TestNewStudiesRunAsTheyAre(t *testing.T) {
 	t.Chdir(t.TempDir())
 	clitest.Write(t, ".", "it's.xml", reaction)

@@ -17,10 +17,11 @@ import (
 	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/models/logic"
 	"github.com/simkern/simkern/solvers/frame"
+	"github.com/simkern/simkern/solvers/progress"
 )
 
 // forTable writes the study that a model file and its table stand for.
-func forTable(ctx context.Context, path, studyFolder string, data intake.Data) ([]byte, error) {
+func forTable(ctx context.Context, path, studyFolder string, data intake.Data, begin progress.Begin) ([]byte, error) {
 	if filepath.Ext(path) == "" {
 		return nil, errors.New("--data goes with a model file in --from")
 	}
@@ -37,7 +38,7 @@ func forTable(ctx context.Context, path, studyFolder string, data intake.Data) (
 		tables = append(tables, t)
 	}
 	if k.constructor != booleanKind.constructor || !logic.IsGraph(path) && !slices.ContainsFunc(tables, midas.Is) {
-		return forModel(ctx, path, studyFolder, tables[0])
+		return forModel(ctx, path, studyFolder, tables[0], begin)
 	}
 	written, err := pathFrom(studyFolder, path)
 	if err != nil {

@@ -168,7 +168,7 @@ func (c *call) newStudy(q newQuestion) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	_, err = starter.Study(c.ctx, file, from, given)
+	_, err = starter.Study(c.ctx, file, from, given, c.observer().Progress)
 	return name, err
 }
 
