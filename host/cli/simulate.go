@@ -117,11 +117,9 @@ func (o *simulateFlags) run(command *cobra.Command, name string) error {
 // stream writes a course as it comes, so that its length takes no memory.
 func (o *simulateFlags) stream(command *cobra.Command, observer simkern.Observer) error {
 	return printOrSave(command, o.out, func(out io.Writer) error {
-		w, write := table.NewWriter(out), writeCourse
+		printer := coursePrinter{out: out, workers: o.request.Workers}
 		return simkern.StreamCourse(command.Context(), o.request, observer, func(piece *simkern.Course) error {
-			write(w, piece)
-			write = writeCourseRows
-			return w.Flush()
+			return printer.print(command.Context(), piece)
 		})
 	})
 }
@@ -207,27 +205,4 @@ func writeNominalRuns(w *table.Writer, runs *simkern.NominalRuns) {
 
 func writeEnsemble(w *table.Writer, ensemble *simkern.Ensemble) {
 	writeCourse(w, &simkern.Course{Times: ensemble.Times, Curves: ensemble.Curves})
-}
-
-func writeCourse(w *table.Writer, course *simkern.Course) {
-	w.Text("time")
-	for _, curve := range course.Curves {
-		w.Text(curve.Name)
-	}
-	w.EndRow()
-	writeCourseRows(w, course)
-}
-
-func writeCourseRows(w *table.Writer, course *simkern.Course) {
-	for k, time := range course.Times {
-		w.Number(time)
-		for _, curve := range course.Curves {
-			if value := curve.Values[k]; math.IsNaN(value) {
-				w.Text("NaN") // a result, not a missing value
-			} else {
-				w.Number(value)
-			}
-		}
-		w.EndRow()
-	}
 }
