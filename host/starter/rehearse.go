@@ -37,18 +37,22 @@ func (t *tester) rehearse(ctx context.Context, found *effects) error {
 }
 
 // scatter returns the first failure among runs that stray further than the study's will.
+// The first few take each feature in turn to either end of its range.
 func (t *tester) scatter(ctx context.Context, found effects, normal func() float64) (failure, err error) {
-	const rounds, margin = 4, 1.5
+	const rounds, margin, farthest = 4, 1.5, 3.5
 	runs := make([]changes, 8) // runs that fail are slow, so few are made at a time
-	for range rounds {
+	for round := range rounds {
 		for run := range runs {
+			number := round*len(runs) + run
 			runs[run] = changes{}
 			for i, name := range arrays.Head(found.inputs, mostUncertain) {
-				place, deviation := t.placeOf(name), spreads[found.narrowings].narrow
-				if i < mostFeatures {
-					deviation = spreads[found.narrowings].wide
+				place, spread, deviations := t.placeOf(name), spreads[found.narrowings].wide, margin*normal()
+				if i >= mostFeatures {
+					spread = spreads[found.narrowings].narrow
+				} else if i == number/2 {
+					deviations = []float64{-farthest, farthest}[number%2]
 				}
-				runs[run][place] = t.inputs[place].Nominal * graph.Exp(margin*deviation*normal())
+				runs[run][place] = t.inputs[place].Nominal * graph.Exp(spread*deviations)
 			}
 		}
 		results, err := t.run(ctx, runs)
