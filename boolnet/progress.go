@@ -4,6 +4,7 @@ package boolnet
 type Progress struct {
 	Share      float64 // of the work that is done, or 0 if that cannot be known
 	Attractors int     // found so far by SAT
+	Complete   int     // a length up to which SAT has found every cycle
 }
 
 // Watched returns the network with a function that its searches call as they go.

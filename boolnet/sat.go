@@ -27,8 +27,15 @@ func (n *Network) SAT(ctx context.Context) ([]Attractor, error) {
 		return nil, err
 	}
 	err := s.sample(ctx)
+	// Long paths may never be solved, while short cycles cost little, and those with tiny basins are among them.
+	const longPath, shortCycle = 100, 16
+	steps := s.steps
+	if err == nil && steps > longPath {
+		err = s.findCycles(ctx, shortCycle)
+	}
 	if err == nil {
-		err = s.explore(ctx, nil, s.allKnown())
+		s.steps, s.closed = steps, false
+		err = s.explore(ctx, nil, s.known())
 	}
 	return s.result(), err
 }
@@ -36,7 +43,7 @@ func (n *Network) SAT(ctx context.Context) ([]Attractor, error) {
 // Cycles returns the synchronous attractors of up to maxLength states, by SAT and
 // without basins. Those of one state are the fixed points, in any order of updates.
 func (n *Network) Cycles(ctx context.Context, maxLength int) ([]Attractor, error) {
-	// There is a search for each of half the lengths, so with many, one for all is quicker.
+	// There is a search for each length, so with many, one for all is quicker.
 	const manyLengths = 64
 	if maxLength > manyLengths {
 		all, err := n.SAT(ctx)
@@ -45,23 +52,34 @@ func (n *Network) Cycles(ctx context.Context, maxLength int) ([]Attractor, error
 		}
 	}
 	s := newSATSearch(n)
-	s.closed = true
-	// Each shorter length divides one of these.
-	for s.steps = maxLength; s.steps > maxLength/2; s.steps-- {
-		if err := s.refuseMultitude(ctx, s.steps); err != nil {
-			return s.result(), err
-		}
-		if err := s.explore(ctx, nil, s.allKnown()); err != nil {
-			return s.result(), err
-		}
+	if err := checkLength(s.network, maxLength); err != nil {
+		return nil, err
 	}
-	return s.result(), nil
+	err := s.findCycles(ctx, maxLength)
+	return s.result(), err
+}
+
+// findCycles goes from the shortest up, as each length may take far longer than the last.
+func (s *satSearch) findCycles(ctx context.Context, maxLength int) error {
+	s.closed = true
+	for s.steps = 1; s.steps <= maxLength; s.steps++ {
+		if err := s.refuseMultitude(ctx, s.steps); err != nil {
+			return err
+		}
+		if err := s.explore(ctx, nil, s.known()); err != nil {
+			return err
+		}
+		s.complete = s.steps
+		s.report()
+	}
+	return nil
 }
 
 type satSearch struct {
 	*Follower      // holds the attractors found
 	steps     int  // of the paths asked for
 	closed    bool // whether they must be cycles
+	complete  int  // as in Progress
 	end       States
 	rules     *ruleClauses
 }
@@ -85,12 +103,18 @@ func newSATSearch(n *Network) *satSearch {
 	return &satSearch{Follower: NewFollower(&decided), rules: newRuleClauses(&decided), end: NewStates(len(n.genes), 1)}
 }
 
-func (s *satSearch) allKnown() []int {
-	numbers := make([]int, len(s.attractors))
-	for i := range numbers {
-		numbers[i] = i
+// known lists the attractors found so far on which the paths asked for could end.
+func (s *satSearch) known() (numbers []int) {
+	for number, attractor := range s.attractors {
+		if !s.closed || s.steps%attractor.States.Len() == 0 {
+			numbers = append(numbers, number)
+		}
 	}
 	return numbers
+}
+
+func (s *satSearch) report() {
+	s.network.report(Progress{Attractors: len(s.attractors), Complete: s.complete})
 }
 
 func (s *satSearch) result() []Attractor {
@@ -104,7 +128,7 @@ func (s *satSearch) follow(ctx context.Context, starts States, reached, steps []
 	if err := s.followAll(ctx, starts, reached, steps, func(Progress) {}); err != nil {
 		return err
 	}
-	s.network.report(Progress{Attractors: len(s.attractors)})
+	s.report()
 	if len(s.attractors) > maxSolutions {
 		return limitf("SAT search is limited to %d attractors, and there are more", maxSolutions)
 	}

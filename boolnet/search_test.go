@@ -230,3 +230,17 @@ func TestSearchesReportProgress(t *testing.T) {
 		t.Errorf("SAT search ended at %+v, and found %d", last, len(found))
 	}
 }
+
+// A ring of 12 genes has 2, 1, 2 and 3 cycles of the lengths from 1 to 4.
+func TestAStoppedSearchKeepsTheShortCycles(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	found, err := ring(12).Watched(func(progress Progress) {
+		if progress.Complete == 4 {
+			stop()
+		}
+	}).Cycles(ctx, 12)
+	if len(found) != 8 || !errors.Is(err, context.Canceled) {
+		t.Errorf("it found %d, with the error %v", len(found), err)
+	}
+}

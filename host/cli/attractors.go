@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -56,10 +58,11 @@ With no --method, --from or --random, the search is exhaustive if it can be, and
 			if err != nil {
 				return err
 			}
+			write := foundAttractors(*found).printTable
 			if asJSON {
-				return foundAttractors(*found).printJSON(command.OutOrStdout())
+				write = foundAttractors(*found).printJSON
 			}
-			return foundAttractors(*found).printTable(command.OutOrStdout())
+			return cmp.Or(write(command.OutOrStdout()), context.Cause(command.Context()))
 		},
 	}
 	flags := command.Flags()

@@ -1,11 +1,14 @@
 package cli_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
+	"github.com/simkern/simkern/host/cli"
 	"github.com/simkern/simkern/host/cli/clitest"
 )
 
@@ -103,5 +106,15 @@ func TestGenesThatAQualFileHolds(t *testing.T) {
 		if got := clitest.OK(t, "attractors", file, "--json", option).Stdout; !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", option, got, want)
 		}
+	}
+}
+
+func TestAnInterruptedSearchPrintsItsList(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	var out strings.Builder
+	code := cli.Run(ctx, []string{"attractors", "boolean", "--method", "fixed", "--json"}, &out, io.Discard)
+	if code != 1 || !strings.Contains(out.String(), `"incomplete"`) {
+		t.Errorf("it exits with %d, and prints %s", code, out.String())
 	}
 }

@@ -24,7 +24,7 @@ type AttractorsRequest struct {
 	Method    string
 	MaxLength int // of the cycles that SAT looks for
 	// Limit, if not 0, is the most trap spaces to list. TimeLimit, if not 0, ends a search by
-	// SAT or for trap spaces. The result of either is marked as incomplete.
+	// SAT or for trap spaces, as the end of its context does. The result is then marked as incomplete.
 	Limit     int
 	TimeLimit time.Duration
 	// Rules names one of [logic.Conventions], for a signed graph.
@@ -122,8 +122,12 @@ func (r *AttractorsRequest) check() error {
 // find names its method in the result even if it fails.
 func (r *AttractorsRequest) find(ctx context.Context, nodes logic.Nodes, network *boolnet.Network, observer Observer) (found *FoundAttractors, err error) {
 	found = &FoundAttractors{Genes: nodes, Method: r.Method}
-	network, stop := watchSearch(network, observer, r.quickerWays())
-	defer stop()
+	network, stop := watchSearch(network, observer, r.quickerWays(), r.waysOut())
+	defer func() {
+		if complete := stop(); complete > 0 && found.Incomplete != "" {
+			found.Incomplete += fmt.Sprintf(", but none of up to %s", text.Count(complete, "state"))
+		}
+	}()
 	switch mostRandom := maxRandomValues / (nodes.Bits() + 64); {
 	case r.From != "":
 		var starts boolnet.States
@@ -137,7 +141,7 @@ func (r *AttractorsRequest) find(ctx context.Context, nodes logic.Nodes, network
 	case r.Random > 0:
 		found.Method = "random"
 		found.Attractors, err = network.Follow(ctx, nodes.RandomStates(r.Random, uint64(r.Seed)), nil, nil)
-	case r.Method == "fixed" || r.Method == "sat" || r.Method == "traps":
+	case r.solves():
 		err = r.solve(ctx, network, found)
 	case r.Method == "async":
 		found.Attractors, err = network.Asynchronous(ctx)
@@ -167,6 +171,10 @@ func (r *AttractorsRequest) exhaust(ctx context.Context, nodes logic.Nodes, netw
 	return network.Follow(ctx, starts, nil, nil)
 }
 
+func (r *AttractorsRequest) solves() bool {
+	return r.Method == "fixed" || r.Method == "sat" || r.Method == "traps"
+}
+
 var errOutOfTime = errors.New("the search is out of time")
 
 // solve makes one of the searches whose time cannot be foreseen.
@@ -189,6 +197,8 @@ func (r *AttractorsRequest) solve(ctx context.Context, network *boolnet.Network,
 		found.Incomplete = fmt.Sprintf("there are more than the limit of %d", len(found.Attractors))
 	case errors.Is(err, errOutOfTime), errors.Is(err, context.DeadlineExceeded) && errors.Is(context.Cause(ctx), errOutOfTime):
 		found.Incomplete = fmt.Sprintf("the search ended at its --time-limit of %g s, and there may be more", r.TimeLimit.Seconds())
+	case err != nil && ctx.Err() != nil:
+		found.Incomplete = "the search was interrupted, and there may be more"
 	default:
 		return err
 	}

@@ -1,6 +1,7 @@
 package simkern
 
 import (
+	"fmt"
 	"sync"
 	"time"
 
@@ -8,12 +9,13 @@ import (
 )
 
 // watchSearch passes on a search's progress until stop is called, and gives the advice if it is a long one.
-func watchSearch(network *boolnet.Network, observer Observer, advice string) (watched *boolnet.Network, stop func()) {
+// stop returns the length up to which every cycle was found.
+func watchSearch(network *boolnet.Network, observer Observer, advice ...string) (watched *boolnet.Network, stop func() int) {
 	const parts, patience = 1_000_000, 2 * time.Second
 	var mutex sync.Mutex
 	// A search counts what it has found, unless it turns out to know its share of the whole.
 	advance, finish := observer.Begin("attractors", 0)
-	done, knowsShare := 0, false
+	done, complete, knowsShare := 0, 0, false
 	watched = network.Watched(func(progress boolnet.Progress) {
 		mutex.Lock()
 		defer mutex.Unlock()
@@ -24,17 +26,28 @@ func watchSearch(network *boolnet.Network, observer Observer, advice string) (wa
 		}
 		now := progress.Attractors + int(progress.Share*parts)
 		advance(now - done)
-		done = now
+		done, complete = now, progress.Complete
 	})
 	adviser := time.AfterFunc(patience, func() {
-		if advice != "" {
-			observer.Note(advice)
+		for _, line := range advice {
+			if line != "" {
+				observer.Note(line)
+			}
 		}
 	})
-	return watched, func() {
+	return watched, func() int {
 		adviser.Stop()
 		finish()
+		return complete
 	}
+}
+
+// waysOut stands in for the time left, which a solver cannot foresee.
+func (r *AttractorsRequest) waysOut() string {
+	if !r.solves() || r.TimeLimit <= 0 {
+		return ""
+	}
+	return fmt.Sprintf("this search cannot tell its time left. It ends after %g s at most (--time-limit), or at Ctrl-C, and prints what it has found", r.TimeLimit.Seconds())
 }
 
 // quickerWays follows the first sign that a search is a long one.
