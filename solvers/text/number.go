@@ -8,13 +8,20 @@ import (
 	"strconv"
 )
 
-// Numbers whose first digit stands at one of these powers of ten are written with no exponent.
-const leastPlain, mostPlain = -5, 14
+// Notation says which numbers have no exponent: those whose first digit stands at one of these powers of ten.
+type Notation struct{ least, most int }
 
-// AppendNumber writes a number in the shortest form that reads back exactly. It gives what
+var (
+	// General is the format 'g' of strconv.
+	General = Notation{-4, 5}
+	// Readable spares more numbers their exponent, for people to read.
+	Readable = Notation{-5, 14}
+)
+
+// Append writes a number with the fewest digits that read back exactly. It gives what
 // strconv does, twice as fast, which decides the time of writing a large table.
 // It may overwrite out's spare capacity.
-func AppendNumber(out []byte, value float64) []byte {
+func (n Notation) Append(out []byte, value float64) []byte {
 	const fractionBits, bias, notFinite, room = 52, 1075, 0x7ff, 48
 	word := math.Float64bits(value)
 	fraction, exponent := word&(1<<fractionBits-1), int(word>>fractionBits&notFinite)
@@ -22,7 +29,7 @@ func AppendNumber(out []byte, value float64) []byte {
 		return append(out, '0')
 	}
 	if fraction == 0 || exponent == 0 || exponent == notFinite {
-		return appendByLibrary(out, value)
+		return n.appendByLibrary(out, value)
 	}
 	digits, power := shortest(fraction|1<<fractionBits, exponent-bias)
 	if digits < 1e16 {
@@ -31,11 +38,11 @@ func AppendNumber(out []byte, value float64) []byte {
 	out = slices.Grow(out, room)
 	start := len(out) + int(word>>63)
 	out = append(out, '-')
-	return out[:start+layOut((*[room - 1]byte)(out[start:start+room-1]), digits, power+16)]
+	return out[:start+n.layOut((*[room - 1]byte)(out[start:start+room-1]), digits, power+16)]
 }
 
-func appendByLibrary(out []byte, value float64) []byte {
-	if size := math.Abs(value); math.Pow10(leastPlain) <= size && size < math.Pow10(mostPlain+1) {
+func (n Notation) appendByLibrary(out []byte, value float64) []byte {
+	if size := math.Abs(value); math.Pow10(n.least) <= size && size < math.Pow10(n.most+1) {
 		return strconv.AppendFloat(out, value, 'f', -1, 64)
 	}
 	return strconv.AppendFloat(out, value, 'g', -1, 64)
@@ -43,21 +50,21 @@ func appendByLibrary(out []byte, value float64) []byte {
 
 // layOut writes 17 digits, of which the first stands at a power of ten, less the zeros at
 // their end. It returns the length of the text, and leaves scraps beyond that.
-func layOut(text *[47]byte, digits uint64, power int) (length int) {
+func (n Notation) layOut(text *[47]byte, digits uint64, power int) (length int) {
 	const zeros = 0x3030303030303030
 	first, middle, last := byte(digits/1e16)+'0', spread(digits/1e8%1e8), spread(digits%1e8)
 	count := 17 - bits.LeadingZeros64(last)/8
 	if last == 0 {
 		count = 9 - bits.LeadingZeros64(middle)/8
 	}
-	if leastPlain <= power && power < 0 {
+	if n.least <= power && power < 0 {
 		put(text[:], zeros)
 		text[1], text[1-power] = '.', first
 		put(text[2-power:], middle+zeros)
 		put(text[10-power:], last+zeros)
 		return 1 - power + count
 	}
-	plain, whole := 0 <= power && power <= mostPlain, 1
+	plain, whole := 0 <= power && power <= n.most, 1
 	text[0] = first
 	put(text[2:], middle+zeros)
 	put(text[10:], last+zeros)

@@ -3,13 +3,17 @@ package text
 import (
 	"math"
 	"math/rand/v2"
+	"strconv"
 	"testing"
 )
 
 func TestNumbersAreWrittenAsTheLibraryWritesThem(t *testing.T) {
 	check := func(value float64) {
 		for _, near := range []float64{value, -value, math.Nextafter(value, 0), math.Nextafter(value, math.Inf(1))} {
-			if got, want := string(AppendNumber([]byte("x"), near)), string(appendByLibrary([]byte("x"), near)); got != want {
+			if got, want := string(Readable.Append([]byte("x"), near)), string(Readable.appendByLibrary([]byte("x"), near)); got != want {
+				t.Fatalf("%b is written as %s, not %s", near, got, want)
+			}
+			if got, want := string(General.Append(nil, near)), strconv.FormatFloat(near, 'g', -1, 64); got != want {
 				t.Fatalf("%b is written as %s, not %s", near, got, want)
 			}
 		}
@@ -26,7 +30,7 @@ func TestNumbersAreWrittenAsTheLibraryWritesThem(t *testing.T) {
 		check(math.Ldexp(few, random.IntN(100)-50)) // which may lie half way between two decimals
 	}
 	for value, want := range map[float64]string{1.5e-5: "0.000015", 9.5e-6: "9.5e-06", 120: "120", -3e14: "-300000000000000", 1e15: "1e+15", 0.1: "0.1"} {
-		if got := string(AppendNumber(nil, value)); got != want {
+		if got := string(Readable.Append(nil, value)); got != want {
 			t.Errorf("%s is written as %s", want, got)
 		}
 	}
