@@ -149,7 +149,7 @@ func (c *compiler) rejectOvershoot(w *writer, isCutEarly graph.Node) (accepted g
 // as smooth as the step, and one that is far from zero beside its curvature cannot reach it.
 // It returns the condition that a guard may have changed.
 func (c *compiler) writeGlance(gaps []graph.Node, sampled []samples) graph.Node {
-	const margin = 8 // a quartic strays at most 2.3 times as far from its chord as its samples do
+	const margin = 8       // a quartic strays at most 2.3 times as far from its chord as its samples do
 	const edgeShare = 1e-3 // tells a gap that leaves zero from one that stays there
 	if slices.ContainsFunc(gaps, func(gap graph.Node) bool { return !c.isLinear(gap) }) {
 		return c.accepted.Node
