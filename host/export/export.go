@@ -17,7 +17,6 @@ import (
 	"github.com/simkern/simkern/host/runfolder/blocks"
 	"github.com/simkern/simkern/models/study"
 	"github.com/simkern/simkern/solvers/parallel"
-	"github.com/simkern/simkern/solvers/text"
 )
 
 // ErrFormat means that a file's name does not end in a format that the export has.
@@ -46,7 +45,7 @@ func Kernel(ctx context.Context, folder *runfolder.Contents, path string, observ
 func CSV(matrix Matrix, lineEnd string, out io.Writer) error {
 	return writeLines(matrix, out, func(line []byte, _ int, values []float64) []byte {
 		for _, value := range values {
-			line = append(text.General.Append(line, value), ',')
+			line = append(strconv.AppendFloat(line, value, 'g', -1, 64), ',')
 		}
 		return append(line[:len(line)-1], lineEnd...)
 	})

@@ -12,7 +12,6 @@ import (
 
 	"github.com/simkern/simkern/host/internal/atomicfile"
 	"github.com/simkern/simkern/host/runfolder"
-	"github.com/simkern/simkern/solvers/text"
 )
 
 // kernelLIBSVM writes a precomputed kernel for svm-train -t 4, which has no label for "unknown"
@@ -32,7 +31,7 @@ func kernelLIBSVM(folder *runfolder.Contents, matrix Matrix, path string) (note 
 				line = fmt.Appendf(line, "%s 0:%d", cmp.Or(labels[row], "0"), row+1)
 				for column, value := range values {
 					line = append(strconv.AppendInt(append(line, ' '), int64(column+1), 10), ':')
-					line = text.General.Append(line, value)
+					line = strconv.AppendFloat(line, value, 'g', -1, 64)
 				}
 				return append(line, '\n')
 			})

@@ -4,9 +4,8 @@ import (
 	"bufio"
 	"io"
 	"math"
+	"strconv"
 	"strings"
-
-	"github.com/simkern/simkern/solvers/text"
 )
 
 // Writer writes CSV a cell at a time. Errors wait for [Writer.Flush].
@@ -45,17 +44,17 @@ func (w *Writer) Text(cells ...string) {
 
 // Number adds cells in the shortest form that reads back exactly. NaN is an empty cell.
 func (w *Writer) Number(values ...float64) {
-	cells := w.out.AvailableBuffer()
 	for _, value := range values {
-		if w.started {
-			cells = append(cells, w.separator)
+		cell := w.startCell()
+		switch size := math.Abs(value); {
+		case math.IsNaN(value):
+		case size == 0 || 1e-5 <= size && size < 1e15:
+			cell = strconv.AppendFloat(cell, value, 'f', -1, 64)
+		default:
+			cell = strconv.AppendFloat(cell, value, 'g', -1, 64)
 		}
-		w.started = true
-		if !math.IsNaN(value) {
-			cells = text.Readable.Append(cells, value)
-		}
+		w.put(cell)
 	}
-	w.put(cells)
 }
 
 // EndRow ends the row.

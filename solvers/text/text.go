@@ -1,4 +1,4 @@
-// Package text holds what every reader and writer of users' files shares: decoding, yes and no, numbers,
+// Package text holds what every reader of users' files shares: decoding, yes and no,
 // and the wording of messages, such as the nearest spelling of a name that was not found.
 package text
 
