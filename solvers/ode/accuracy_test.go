@@ -291,3 +291,17 @@ func TestAJumpInASteepTermIsPassed(t *testing.T) {
 	expectClose(t, "by symmetry", result.Finals, []float64{2}, 1e-4)
 	expectClose(t, "peaks", result.Peaks, []float64{math.Exp(5), math.Sin(1.5)}, 1e-9)
 }
+
+// x falls until a pole at 1 holds it up, in a layer that is far thinner than any tolerance.
+func TestAStateStaysOnItsSideOfAPole(t *testing.T) {
+	s := newSketch(t, 10, "k = 1e-9", "x = 3 : k/(x - 1) - x/(0.001 + x)")
+	var rows [][]float64
+	for i := range 2000 {
+		rows = append(rows, []float64{math.Pow(10, -7-3*float64(i)/2000)})
+	}
+	for i, result := range s.runRows(Outputs{Finals: s.nodes("x")}, Options{Method: Rodas5P}, rows...) {
+		if result.Failure != nil || !(math.Abs(result.Finals[0]-1) < 1e-4) {
+			t.Errorf("with k = %g, x ends at %g: %v", rows[i][0], result.Finals, result.Failure)
+		}
+	}
+}

@@ -132,3 +132,8 @@ func TestAHeldBranchDoesNotDwarfWhatComesBeforeItsSwitch(t *testing.T) {
 		expectClose(t, method, got, []float64{1 + 4.0/3}, 1e-3)
 	}
 }
+
+// However short the first step is, it goes from one side of the edge to the other.
+func TestAnEdgeAtTheVeryStartIsPassed(t *testing.T) {
+	newSketch(t, 1, "y = 1 : pow(x, 0.01)/(1e-9 + pow(x, 0.01))", "x = 0 : 1 - x").expectFinals(everyMethod, 1e-4, 2)
+}

@@ -48,15 +48,18 @@ func (c *compiler) divisorsOf(rates []graph.Node) (divisors []graph.Node) {
 // poleBlur is the share of a tolerance within which a divisor's sign is noise.
 const poleBlur = 1e-9
 
-// passesPole is the condition that a divisor that was clear of zero has changed sign.
-func (c *compiler) passesPole(step interval, ends []graph.Node) graph.Node {
+// passesPole is the condition that a divisor that was clear of zero has changed sign, or is no longer
+// known to a tenth. A state that a pole holds off by less than its tolerance would else wander into it.
+func (c *compiler) passesPole(step interval, ends []graph.Node, errors []stepError) graph.Node {
 	g := c.g
 	before, after := c.at(step.from, step.y, c.divisors), c.at(step.to, ends, c.divisors)
+	other := c.atEach(step.to, func(i int) graph.Node { return g.Sub(ends[i], errors[i].atEnd) }, c.divisors)
 	blurs := c.at(step.from, step.y, c.divisorBlurs)
 	passes := graph.Zero
 	for i := range before {
-		flips := g.Lt(g.Mul(before[i], after[i]), graph.Zero)
-		passes = g.Greater(g.Select(flips, g.Sub(g.Abs(before[i]), blurs[i]), graph.Zero), passes)
+		size, doubt := g.Abs(before[i]), g.Scale(1/graveShare, g.Abs(g.Sub(after[i], other[i])))
+		flips := g.Lt(g.Mul(before[i], after[i]), g.Mul(size, doubt))
+		passes = g.Greater(g.Select(flips, g.Sub(size, blurs[i]), graph.Zero), passes)
 	}
 	return g.Gt(passes, graph.Zero)
 }

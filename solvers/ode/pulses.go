@@ -80,12 +80,14 @@ func (c *compiler) findSteepTerms(roots []graph.Node) (terms []steepTerm) {
 			if c.mayTurn(args[1]) {
 				add(trough, args[1], graph.One)
 			}
-			if (c.isClocked(args[1]) || c.hasPower(args[1])) && g.Op(args[1]) == graph.OpAdd {
-				addends := slices.Clone(g.Args(args[1]))
-				if c.of(addends[0]) == 0 {
-					slices.Reverse(addends)
+			if g.Op(args[1]) == graph.OpAdd {
+				part, offset := g.Args(args[1])[0], g.Args(args[1])[1]
+				if c.of(part) == 0 {
+					part, offset = offset, part
 				}
-				add(edge, addends[0], addends[1])
+				if c.isClocked(args[1]) || c.hasPower(part) && c.of(offset) == 0 {
+					add(edge, part, offset)
+				}
 			}
 		case graph.OpMin, graph.OpMax, graph.OpLesser, graph.OpGreater:
 			if gap := g.Sub(args[0], args[1]); c.mayTurn(gap) {
@@ -173,7 +175,8 @@ func (c *compiler) pulseRatio(step interval, ends []graph.Node, rises [2][]graph
 	}
 	ratio := g.Greater(g.Select(hidden, g.Const(hiddenRatio), graph.Zero), g.Pow(strides, g.Const(5)))
 	// What the finest steps cannot trace is a jump.
-	return g.Select(g.Lt(step.length, g.Scale(nearlyFinest, g.Abs(step.from))), graph.Zero, ratio)
+	finest := g.Scale(nearlyFinest, g.FMA(g.Const(firstStep), c.span.Node, g.Abs(step.from)))
+	return g.Select(g.Lt(step.length, finest), graph.Zero, ratio)
 }
 
 // stridesOf returns how many steps a term's change from a to b needs, however faint its pulse.

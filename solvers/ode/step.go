@@ -76,7 +76,7 @@ func (c *compiler) writeStep(staged, pivoting bool) routine {
 	if !c.method.explicit() {
 		outruns = c.outrunsGrowth(f, allowances)
 	}
-	hazard := c.hazardRatio(step, ends, [2][]graph.Node{c.risesAt(0, k), c.risesAt(1, k)}, outruns)
+	hazard := c.hazardRatio(step, ends, errors, [2][]graph.Node{c.risesAt(0, k), c.risesAt(1, k)}, outruns)
 	ratio := g.Greater(hazard, c.errorRatio(errors, allowances))
 	ratio = c.withNaN(ratio, step, ends)
 	lost := c.writeDrift(w, carried, errors, allowances)
@@ -172,10 +172,10 @@ func (c *compiler) risesAt(x float64, k [][]graph.Node) []graph.Node {
 }
 
 // hazardRatio is above 1 if the step has passed something that its error does not show.
-func (c *compiler) hazardRatio(step interval, ends []graph.Node, rises [2][]graph.Node, outruns graph.Node) graph.Node {
+func (c *compiler) hazardRatio(step interval, ends []graph.Node, errors []stepError, rises [2][]graph.Node, outruns graph.Node) graph.Node {
 	const halving = 30 // the ratio that about halves the step
 	g := c.g
-	passes := g.Or(c.passesPole(step, ends), outruns)
+	passes := g.Or(c.passesPole(step, ends, errors), outruns)
 	return g.Greater(g.Select(passes, g.Const(halving), graph.Zero), c.pulseRatio(step, ends, rises))
 }
 

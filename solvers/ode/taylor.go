@@ -114,7 +114,7 @@ func (c *compiler) writeSeriesStep() routine {
 	}
 	w.putAll(c.y, ends)
 
-	hazard := c.hazardRatio(step, ends, rises, graph.Zero)
+	hazard := c.hazardRatio(step, ends, errors, rises, graph.Zero)
 	ratio := c.withNaN(g.Greater(hazard, g.Scale(0.5, reduce(ratios, g.Greater))), step, ends)
 	lost := c.writeDrift(w, carried, errors, allowances)
 	c.writeFadings(w, step)
