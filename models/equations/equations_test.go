@@ -119,3 +119,24 @@ func TestBadDeclarations(t *testing.T) {
 		}
 	}
 }
+
+func TestSpareInputsAreConstantsOutsideExponents(t *testing.T) {
+	model, err := equations.Declare(equations.Declaration{
+		Params: append(allWritten("k = 2", "half = 1", "hill = 2 * half", "twice = 2 * k"), equations.Number("cap", math.Inf(1))),
+		States: allWritten("x = 1"),
+		Rates:  allWritten("x = min(cap, twice) * weight - k * x ^ hill"),
+		End:    1,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var spare []string
+	for i, isSpare := range model.Spare() {
+		if isSpare {
+			spare = append(spare, model.Inputs()[i].Name)
+		}
+	}
+	if !slices.Equal(spare, []string{"k", "x"}) {
+		t.Errorf("the spare inputs are %v", spare)
+	}
+}

@@ -89,7 +89,7 @@ func (w *Worker) runBatch(ctx context.Context, spans []Span, done []*Responses) 
 	var results []models.Result
 	for _, span := range spans {
 		responses := NewResponses(len(span.Rows))
-		if err := responses.Reshape(w.plan.shape); err != nil {
+		if err := responses.Reshape(w.model.shape); err != nil {
 			return nil, err
 		}
 		for run, row := range span.Rows {
@@ -126,7 +126,7 @@ func (w *Worker) runStride(ctx context.Context, waiting *models.Batch) error {
 	values := 0
 	for _, run := range waiting.Runs[:count] {
 		if !run.Repeats {
-			values += len(w.plan.names)
+			values += len(w.model.names)
 		}
 	}
 	taken := models.Batch{Inputs: waiting.Inputs[:values], Runs: waiting.Runs[:count]}
@@ -155,7 +155,7 @@ func (w *Worker) refuseInvalid() {
 	if arrays.IndexNotFinite(w.batch.Inputs) < 0 {
 		return
 	}
-	names, kept := w.plan.names, models.Batch{Inputs: w.batch.Inputs[:0], Runs: w.batch.Runs[:0]}
+	names, kept := w.model.names, models.Batch{Inputs: w.batch.Inputs[:0], Runs: w.batch.Runs[:0]}
 	var failure error
 	rest := w.batch.Inputs
 	for place, run := range w.batch.Runs {
@@ -180,7 +180,7 @@ func (w *Worker) nameOpenInputs() {
 	if !w.simulation.traits.OpenInputs {
 		return
 	}
-	names := w.plan.names
+	names := w.model.names
 	for place, run := range w.batch.Runs {
 		for i, name := range names {
 			if _, changed := run.Set[name]; !changed {

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/solvers/graph"
 	"github.com/simkern/simkern/solvers/lanes"
 )
@@ -14,8 +12,9 @@ import (
 // plan is the compiled form of a stage, for the trials whose draws have one structure.
 // Nearly every study needs only one.
 type plan struct {
-	// names are the inputs that vary between runs, and program gives their values.
-	names   []string
+	*preparedModel
+	// varied indexes the inputs that vary between runs, and program gives their values.
+	varied  []int
 	program *lanes.Rows
 	// variables, and then what an interpreted perturbation set, make a row of the program's table.
 	variables   [][]float64
@@ -24,10 +23,6 @@ type plan struct {
 	columns   []string // that the program reads
 	bindings  []Binding
 	functions []Function
-
-	simulator models.Simulator
-	outcome   *loweredOutcome // nil unless the outcome is an expression
-	shape     models.Shape
 }
 
 const maxPlans = 64 // kept at once
@@ -50,7 +45,7 @@ func (s *Simulation) planFor(perturber Perturber) (*plan, error) {
 		p.interpreted = refusal != nil
 		final = cmp.Or(lowered, final)
 	}
-	chosen, err := s.chooseInputs(p, final)
+	chosen, err := s.chooseInputs(final, p.interpreted)
 	if err != nil {
 		return nil, s.stage.Where.Wrap(err)
 	}
@@ -58,18 +53,13 @@ func (s *Simulation) planFor(perturber Perturber) (*plan, error) {
 	if err := s.checkComplete(); err != nil {
 		return nil, err
 	}
-	if err := p.compileInputs(s.features, chosen.roots); err != nil {
+	if err := p.compileInputs(s.features, chosen.names, chosen.roots); err != nil {
 		return nil, err
 	}
-	if err := s.prepareModel(p, chosen); err != nil {
+	if p.preparedModel, err = s.modelFor(p, chosen); err != nil {
 		return nil, s.stage.Where.Wrap(err)
 	}
-	if s.stage.OutcomePredicts && !s.traits.Opaque {
-		if !p.shape.HasOutcome {
-			return nil, s.stage.Where.Wrap(errors.New(`predict is "outcome", but the runs have none; add an outcome function, or write a formula`))
-		}
-		p.shape.Predicts = true
-	}
+	p.varied, p.functions = chosen.varied, append(p.functions, p.judge...)
 	if len(s.plans) == maxPlans {
 		clear(s.plans)
 	}
@@ -111,13 +101,13 @@ func (s *Simulation) lowerPerturbation(perturber Perturber) (*inputs, error) {
 }
 
 // compileInputs lays the sample and perturb banks side by side, as the rows of one table.
-func (p *plan) compileInputs(features *features, roots []graph.Node) (err error) {
+func (p *plan) compileInputs(features *features, names []string, roots []graph.Node) (err error) {
 	p.columns = features.columns(roots...)
 	values := map[string][]graph.Node{}
-	for i, name := range p.names {
+	for i, name := range names {
 		values[name] = append(values[name], roots[i])
 	}
-	for _, name := range p.names[:len(values)] {
+	for _, name := range names[:len(values)] {
 		if columns := features.columns(values[name]...); columns != nil {
 			p.bindings = append(p.bindings, Binding{name, columns})
 		}
@@ -137,76 +127,5 @@ func (p *plan) compileInputs(features *features, roots []graph.Node) (err error)
 		}
 		return g.Var(bank, index)
 	}))
-	return err
-}
-
-// prepareModel records what the study asks for. If it asks for nothing, that is the
-// model's own outcome, or else all its curves.
-func (s *Simulation) prepareModel(p *plan, chosen choice) error {
-	stage := s.stage
-	request := models.Request{
-		Varied: chosen.varied, Samples: s.table, Accuracy: s.settings.Accuracy,
-		Curves:  stage.Observe != nil || stage.Times != nil || stage.TimeCount > 0,
-		Observe: stage.Observe, Times: stage.Times, TimeCount: cmp.Or(stage.TimeCount, DefaultTimes),
-		Fields: stage.Judge != nil || stage.Crossings != nil && stage.Predict == nil, Crossings: stage.Crossings,
-	}
-	if request.Fields {
-		var refusal error
-		if p.outcome, refusal = lowerOutcome(stage); refusal == nil {
-			request.Wanted = p.outcome.reads
-		}
-		if stage.Judge != nil {
-			p.functions = append(p.functions, s.describe("outcome", refusal))
-		}
-	}
-	if s.experiment != nil {
-		return s.prepareExperiment(p, request, chosen.restarts)
-	}
-	unasked := !request.Fields && !request.Curves && !s.isSim0
-	request.Curves = request.Curves || unasked
-	err := p.prepare(stage.Model, request)
-	if err == nil && unasked && p.shape.HasOutcome && !s.settings.Curves {
-		request.Curves = false
-		err = p.prepare(stage.Model, request)
-	}
-	if err == nil && p.shape.Empty() && !s.traits.Opaque {
-		return errors.New("this model has no outcome of its own; add an outcome function")
-	}
-	return err
-}
-
-func (p *plan) prepare(model models.Model, request models.Request) (err error) {
-	if p.simulator, err = model.Prepare(request); err == nil {
-		p.shape = shapeOf(p.simulator.Layout(), request.Fields, request.Curves)
-		p.shape.Predicts = models.TraitsOf(model).Predicts && !request.Fields
-	}
-	return err
-}
-
-func shapeOf(layout models.Layout, judged, curves bool) models.Shape {
-	shape := models.Shape{HasOutcome: judged || layout.HasOutcome}
-	if curves {
-		shape.Entities, shape.Times, shape.Scales = layout.Entities, layout.Times, layout.Scales
-	}
-	return shape
-}
-
-// prepareExperiment also writes the timetable, which all plans take from the first.
-func (s *Simulation) prepareExperiment(p *plan, request models.Request, restarts [][]string) (err error) {
-	e := s.experiment
-	if e.timetable == nil {
-		columns := p.columns
-		if p.interpreted {
-			unread := slices.DeleteFunc(s.table.Names(), func(name string) bool { return slices.Contains(e.columns(), name) || s.table.History.HasRecords() })
-			columns = s.inOrder(columns, unread)
-		}
-		if e.timetable, err = s.newTimetable(columns, request.Fields || len(e.readout.fields) > 0); err != nil {
-			return err
-		}
-	}
-	if p.simulator, err = e.share(s.stage.Model, request, restarts); err == nil {
-		p.shape = shapeOf(p.simulator.Layout(), request.Fields, true)
-		p.shape.Predicts = e.Predict != nil
-	}
 	return err
 }

@@ -44,6 +44,7 @@ type Simulation struct {
 	// before is the inputs at the start of the stage, and after them once its formulas are applied.
 	before, after *inputs
 	plans         map[string]*plan
+	prepared      map[string]*preparedModel
 	noted         map[string]bool
 }
 
@@ -58,7 +59,7 @@ func (study *Study) Compile(stage *Stage, table *frame.Table, settings Settings)
 	s := &Simulation{
 		stage: stage, name: sim1Name, isSim0: stage == study.Sim0, traits: models.TraitsOf(stage.Model),
 		table: table, listed: study.Listed, settings: settings,
-		features: newFeatures(table), plans: map[string]*plan{}, noted: map[string]bool{},
+		features: newFeatures(table), plans: map[string]*plan{}, prepared: map[string]*preparedModel{}, noted: map[string]bool{},
 	}
 	if s.isSim0 {
 		s.name = sim0Name

@@ -16,8 +16,8 @@ type Worker struct {
 	perturb    func(trial int, key random.Key) (Perturber, error)
 	trial      *trial
 
-	// These belong to the plan last run.
-	plan    *plan
+	// These belong to the model last run.
+	model   *preparedModel
 	runner  models.Runner
 	verdict Verdict
 
@@ -115,11 +115,11 @@ func (w *Worker) Run(ctx context.Context, spans []Span) ([]*Responses, error) {
 		if err != nil {
 			return nil, err
 		}
-		if t.plan != w.plan {
+		if t.plan.preparedModel != w.model {
 			if done, err = w.runBatch(ctx, spans[len(done):i], done); err != nil {
 				return nil, err
 			}
-			if err := w.use(t.plan); err != nil {
+			if err := w.use(t.plan.preparedModel); err != nil {
 				return nil, err
 			}
 		}
@@ -135,14 +135,14 @@ func (w *Worker) emptyBatch() {
 	clear(w.refused)
 }
 
-func (w *Worker) use(p *plan) error {
+func (w *Worker) use(m *preparedModel) error {
 	if err := w.Close(); err != nil {
 		return err
 	}
-	w.plan, w.runner, w.verdict, w.results = p, p.simulator.NewRunner(), ownOutcome, nil
-	fields := p.simulator.Layout().Fields
-	if p.outcome != nil {
-		w.verdict = p.outcome.verdict(fields)
+	w.model, w.runner, w.verdict, w.results = m, m.simulator.NewRunner(), ownOutcome, nil
+	fields := m.simulator.Layout().Fields
+	if m.outcome != nil {
+		w.verdict = m.outcome.verdict(fields)
 	} else if judge := w.simulation.stage.Judge; judge != nil {
 		verdict, err := judge.Open(fields)
 		if err != nil {
