@@ -29,12 +29,13 @@ func (b Binding) String() string { return b.Input + " from " + strings.Join(b.Co
 // Bindings lists the inputs that depend on columns, and then an experiment's times and
 // readings that do. An opaque model, or a perturbation that is interpreted, may read other columns too.
 func (s *Simulation) Bindings() (bindings []Binding) {
+	listed := map[string]bool{}
 	add := func(input string, columns ...string) {
 		if index, ok := s.after.index[input]; ok {
 			input = history.ColumnOf(s.after.declared[index]) // one name for all the tests of a column's text
 		}
-		if columns != nil && !slices.ContainsFunc(bindings, func(earlier Binding) bool { return earlier.Input == input }) {
-			bindings = append(bindings, Binding{input, columns})
+		if columns != nil && !listed[input] {
+			bindings, listed[input] = append(bindings, Binding{input, columns}), true
 		}
 	}
 	for _, binding := range s.first.bindings {
@@ -58,7 +59,7 @@ func (in *inputs) fromOwnColumns() *inputs {
 			continue
 		}
 		var node graph.Node
-		_, err := in.features.table.Column(input.Column)
+		_, err := in.features.column(input.Column)
 		switch {
 		case changes(in.features.table, input.Column):
 			after.changing[input.Name] = true
@@ -154,15 +155,18 @@ func (s *Simulation) CheckNames() error {
 	if !s.bindsColumns {
 		return nil
 	}
+	bound := map[string]bool{}
+	for _, binding := range s.first.bindings {
+		bound[binding.Input] = true
+	}
 	free := slices.DeleteFunc(s.before.names(), func(name string) bool {
 		_, assigned := s.after.set[name]
-		bound := slices.ContainsFunc(s.first.bindings, func(binding Binding) bool { return binding.Input == name })
-		return bound || s.after.changing[name] || assigned && !s.before.mentioned[name]
+		return bound[name] || s.after.changing[name] || assigned && !s.before.mentioned[name]
 	})
-	inputs := frame.NewIndex(free)
+	inputs, isRead := frame.NewIndex(free), among(s.reads)
 	for _, column := range s.table.Names() {
 		input, missed := nearMiss(column, inputs, free)
-		if !missed || slices.Contains(s.reads, column) || s.isListed(column) {
+		if !missed || isRead(column) || s.isListed(column) {
 			continue
 		}
 		err := fmt.Errorf("the column %[1]q does not set the input %[2]q, though it looks meant to. If their units agree, "+

@@ -108,7 +108,7 @@ func (s *Simulation) compileExperiment() (err error) {
 		return err
 	}
 	options := e.History
-	options.OnlyReadings = s.stage.Crossings == nil && e.readout.fields == nil
+	options.OnlyReadings = s.stage.Crossings == nil && e.readout.fields.items == nil
 	e.history, err = history.Bind(s.table.History, e.timed, s.after.changingInputs(), options)
 	return err
 }

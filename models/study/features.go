@@ -48,6 +48,7 @@ func (s *Study) DrawSamples(seed uint64, count int) (*frame.Table, error) {
 type features struct {
 	g         *graph.Graph
 	table     *frame.Table
+	places    map[string]int // of the columns
 	reads     []featureRead
 	positions map[featureTest]int // in reads
 	// unseen describes comparisons with text that no sample has, which may be slips.
@@ -69,7 +70,23 @@ type featureRead struct {
 }
 
 func newFeatures(table *frame.Table) *features {
-	return &features{g: graph.New(), table: table, positions: map[featureTest]int{}, lacking: map[int]error{}}
+	return &features{g: graph.New(), table: table, places: text.Places(table.Names()), positions: map[featureTest]int{}, lacking: map[int]error{}}
+}
+
+// column is [frame.Table.Column], but finds an exact name at once.
+func (f *features) column(name string) (*frame.Column, error) {
+	if at, exact := f.places[name]; exact {
+		return &f.table.Columns[at], nil
+	}
+	return f.table.Column(name)
+}
+
+func (f *features) has(name string) bool {
+	if _, exact := f.places[name]; exact {
+		return true
+	}
+	_, found := f.table.Find(name)
+	return found
 }
 
 func (f *features) variable(test featureTest, values []float64) graph.Node {
@@ -88,7 +105,7 @@ func (f *features) coded(column *frame.Column) graph.Node {
 }
 
 func (f *features) number(name string) (graph.Node, error) {
-	column, err := f.table.Column(name)
+	column, err := f.column(name)
 	if err != nil {
 		return 0, err
 	}
@@ -100,7 +117,7 @@ func (f *features) number(name string) (graph.Node, error) {
 }
 
 func (f *features) is(name, level string) (graph.Node, error) {
-	column, err := f.table.Column(name)
+	column, err := f.column(name)
 	if err != nil {
 		return 0, err
 	}
@@ -150,14 +167,13 @@ func (f *features) used(roots ...graph.Node) (positions []int) {
 
 // columns names those that the roots depend on, in the table's order.
 func (f *features) columns(roots ...graph.Node) (names []string) {
-	read := map[*frame.Column]bool{}
+	var read []int
 	for _, position := range f.used(roots...) {
-		read[f.reads[position].column] = true
+		read = append(read, f.places[f.reads[position].column.Name])
 	}
-	for i := 0; len(names) < len(read); i++ {
-		if read[&f.table.Columns[i]] {
-			names = append(names, f.table.Columns[i].Name)
-		}
+	slices.Sort(read)
+	for _, at := range slices.Compact(read) {
+		names = append(names, f.table.Columns[at].Name)
 	}
 	return names
 }

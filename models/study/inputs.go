@@ -86,7 +86,7 @@ func (in *inputs) lookup(name string) (graph.Node, error) {
 		in.mentioned[name] = true
 		return node, nil
 	}
-	if _, ok := in.features.table.Find(name); ok {
+	if in.features.has(name) {
 		return in.features.number(name)
 	}
 	return 0, text.Unknown("name", name, slices.Concat(in.names(), in.features.table.Names()))

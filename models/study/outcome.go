@@ -3,7 +3,6 @@ package study
 import (
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/solvers/graph"
@@ -55,13 +54,8 @@ func lowerOutcome(stage *Stage) (*loweredOutcome, error) {
 	return outcome, nil
 }
 
-func (o *loweredOutcome) reads(field models.Field) bool { return slices.Contains(o.fields, field) }
-
 func (o *loweredOutcome) verdict(layout []models.Field) Verdict {
-	positions := make([]int, len(o.fields))
-	for i, field := range o.fields {
-		positions[i] = slices.Index(layout, field)
-	}
+	positions := placesIn(layout, o.fields)
 	evaluator, fields, value := o.evaluator.Clone(), make([]float64, len(o.fields)), make([]float64, 1)
 	return func(result *models.Result) (models.Outcome, error) {
 		for i, position := range positions {

@@ -59,7 +59,7 @@ func (s *Simulation) prepareModel(m *preparedModel, p *plan, chosen choice) erro
 	if request.Fields {
 		var refusal error
 		if m.outcome, refusal = lowerOutcome(stage); refusal == nil {
-			request.Wanted = m.outcome.reads
+			request.Wanted = among(m.outcome.fields)
 		}
 		if stage.Judge != nil {
 			m.judge = []Function{s.describe("outcome", refusal)}
@@ -103,10 +103,11 @@ func (s *Simulation) prepareExperiment(m *preparedModel, p *plan, request models
 	if e.timetable == nil {
 		columns := p.columns
 		if p.interpreted {
-			unread := slices.DeleteFunc(s.table.Names(), func(name string) bool { return slices.Contains(e.columns(), name) || s.table.History.HasRecords() })
+			isRead := among(e.columns())
+			unread := slices.DeleteFunc(s.table.Names(), func(name string) bool { return isRead(name) || s.table.History.HasRecords() })
 			columns = s.inOrder(columns, unread)
 		}
-		if e.timetable, err = s.newTimetable(columns, request.Fields || len(e.readout.fields) > 0); err != nil {
+		if e.timetable, err = s.newTimetable(columns, request.Fields || len(e.readout.fields.items) > 0); err != nil {
 			return err
 		}
 	}

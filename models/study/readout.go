@@ -24,8 +24,8 @@ type RowScope interface {
 type readout struct {
 	// quantities and fields are what the model must report of every run.
 	quantities []models.Quantity
-	fields     []models.Field
-	asked      []asked
+	fields     listing[models.Field]
+	asked      listing[asked]
 
 	entities []string
 	curves   rowFormulas // with no evaluator where there is none
@@ -181,14 +181,14 @@ func (s *rowScope) ask(roots []graph.Node, whole bool) []graph.Node {
 		}
 	}
 	replacements := map[graph.Node]graph.Node{}
-	var expressions []graph.Node // over the first model bank, so that conditions share them
+	var expressions listing[graph.Node] // over the first model bank, so that conditions share them
 	for _, top := range tops {
 		if condition := conditionOf[top]; condition >= 0 {
 			expression := s.g.Copy(s.g, []graph.Node{top}, func(_, index int) graph.Node { return s.g.Var(modelBank, index) })[0]
-			replacements[top] = s.readout.variable(s.g, asked{condition: condition, index: place(&expressions, expression)})
+			replacements[top] = s.readout.variable(s.g, asked{condition: condition, index: expressions.place(expression)})
 		}
 	}
-	for _, expression := range expressions {
+	for _, expression := range expressions.items {
 		s.readout.quantities = append(s.readout.quantities, s.quantity(expression))
 	}
 	return s.g.Substitute(roots, replacements)
@@ -210,16 +210,7 @@ func (s *rowScope) quantity(expression graph.Node) models.Quantity {
 }
 
 func (r *readout) variable(g *graph.Graph, wanted asked) graph.Node {
-	return g.Var(askedBank, place(&r.asked, wanted))
-}
-
-// place finds an item in a list, to which it is added if need be.
-func place[Item comparable](list *[]Item, item Item) int {
-	if at := slices.Index(*list, item); at >= 0 {
-		return at
-	}
-	*list = append(*list, item)
-	return len(*list) - 1
+	return g.Var(askedBank, r.asked.place(wanted))
 }
 
 // rowError starts an error with a row's file and line, or else its sample.

@@ -105,9 +105,9 @@ func (a *averaging) add(result *models.Result) (err error) {
 	}
 	m.number += outcome.Number
 	m.remarks |= result.Remarks
-	class := place(&m.classes, outcome.Text)
-	if class == len(m.votes) {
-		m.votes = append(m.votes, 0)
+	class := slices.Index(m.classes, outcome.Text)
+	if class < 0 {
+		class, m.classes, m.votes = len(m.classes), append(m.classes, outcome.Text), append(m.votes, 0)
 	}
 	m.votes[class]++
 	return nil

@@ -32,8 +32,9 @@ func (s *Simulation) newRowScope(r *readout) (scope *rowScope, own []string, err
 	scope = &rowScope{features: s.features, readout: r, places: map[string]int{}, fields: map[string]models.Field{}, common: map[string]bool{}}
 	if e.timed != nil {
 		scope.names, own = slices.Compact(slices.Sorted(slices.Values(e.timed.Names()))), e.timed.States()
+		isState := among(own)
 		for _, input := range s.after.declared {
-			scope.common[input.Name] = input.Formula == nil && !slices.Contains(own, input.Name)
+			scope.common[input.Name] = input.Formula == nil && !isState(input.Name)
 		}
 	} else {
 		simulator, err := s.stage.Model.Prepare(models.Request{Curves: true, Samples: s.table})
@@ -88,7 +89,7 @@ func (s *rowScope) name(name string) (graph.Node, error) {
 		}
 		return node, nil
 	}
-	if _, ok := s.table.Find(name); ok {
+	if s.has(name) {
 		return s.number(name)
 	}
 	if rest != "" && slices.Contains(s.conditions, prefix) {
@@ -99,7 +100,7 @@ func (s *rowScope) name(name string) (graph.Node, error) {
 
 func (s *rowScope) inModel(condition int, name string) (graph.Node, bool) {
 	if field, ok := s.fields[name]; ok {
-		return s.readout.variable(s.g, asked{condition, place(&s.readout.fields, field), true}), true
+		return s.readout.variable(s.g, asked{condition, s.readout.fields.place(field), true}), true
 	}
 	at, ok := s.places[name]
 	return s.g.Var(modelBank+condition, at), ok

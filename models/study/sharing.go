@@ -26,8 +26,8 @@ type sharing struct {
 func (e *experiment) share(model models.Model, request models.Request, restarts [][]string) (_ *sharing, err error) {
 	s := &sharing{experiment: e, width: len(request.Varied), random: models.TraitsOf(model).Random}
 	request.Curves, request.Observe, request.Times = false, nil, nil
-	if len(e.readout.fields) > 0 { // there is then no judge
-		request.Fields, request.Wanted = true, func(field models.Field) bool { return slices.Contains(e.readout.fields, field) }
+	if len(e.readout.fields.items) > 0 { // there is then no judge
+		request.Fields, request.Wanted = true, among(e.readout.fields.items)
 	}
 	if e.timed == nil {
 		request.Curves, request.Observe = e.readout.quantities != nil, e.readout.quantities
@@ -42,19 +42,19 @@ func (e *experiment) share(model models.Model, request models.Request, restarts 
 	if e.Before != nil {
 		s.width *= 2
 	}
+	var restarted listing[string]
 	for condition, states := range restarts {
 		var entries []schedule.Entry
 		for _, state := range states {
-			entries = append(entries, schedule.Entry{Kind: schedule.Restart, Target: int32(place(&request.Experiment.Restarted, state))})
+			entries = append(entries, schedule.Entry{Kind: schedule.Restart, Target: int32(restarted.place(state))})
 		}
 		s.schedules[condition] = e.timetable.settlingFirst(entries)
+		request.Experiment.Restarted = restarted.items
 	}
 	if s.model, err = model.Prepare(request); err != nil {
 		return nil, err
 	}
-	for _, field := range e.readout.fields {
-		s.fields = append(s.fields, slices.Index(s.model.Layout().Fields, field))
-	}
+	s.fields = placesIn(s.model.Layout().Fields, e.readout.fields.items)
 	return s, nil
 }
 
@@ -64,7 +64,7 @@ func (s *sharing) Layout() models.Layout {
 
 func (s *sharing) NewRunner() models.Runner {
 	r := &sharingRunner{sharing: s, runner: s.model.NewRunner(), values: make([]float64, len(s.readout.entities)+1)}
-	r.banks[askedBank] = make([]float64, len(s.readout.asked))
+	r.banks[askedBank] = make([]float64, len(s.readout.asked.items))
 	for position := range s.readout.features {
 		r.positions = append(r.positions, position)
 		r.columns = append(r.columns, s.readout.features[position])
@@ -161,7 +161,7 @@ func (r *sharingRunner) read(result *models.Result, row int, runs []models.Resul
 
 func (r *sharingRunner) evaluate(formulas rowFormulas, values []float64, runs []models.Result, reading int32) {
 	for _, i := range formulas.asked {
-		wanted := r.readout.asked[i]
+		wanted := r.readout.asked.items[i]
 		run := &runs[wanted.condition]
 		switch {
 		case wanted.isField:

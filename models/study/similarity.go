@@ -62,10 +62,10 @@ func (w Weights) inOrder(entities []string) ([]float64, error) {
 		}
 		return w.Values, nil
 	}
-	ordered := slices.Repeat([]float64{1}, len(entities))
+	ordered, places := slices.Repeat([]float64{1}, len(entities)), text.Places(entities)
 	for i, name := range w.Names {
-		entity := slices.Index(entities, name)
-		if entity < 0 {
+		entity, known := places[name]
+		if !known {
 			return nil, w.Where.Wrap(text.Unknown("entity", name, entities))
 		}
 		ordered[entity] = w.Values[i]

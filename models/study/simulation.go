@@ -104,7 +104,7 @@ func (s *Simulation) compile(sim0 *Stage) (err error) {
 		s.needs = s.table.Names()
 	}
 	if e := s.experiment; e != nil && e.history != nil {
-		s.needs = append(s.needs, slices.DeleteFunc(slices.Clone(e.history.Columns), func(name string) bool { return slices.Contains(s.needs, name) })...)
+		s.needs = append(s.needs, slices.DeleteFunc(slices.Clone(e.history.Columns), among(s.needs))...)
 	}
 	if !s.isSim0 && len(s.reads) == 0 && !s.first.interpreted && !s.traits.ReadsSamples && s.table.History == nil {
 		return s.unreached()
@@ -114,7 +114,8 @@ func (s *Simulation) compile(sim0 *Stage) (err error) {
 
 // inOrder lists the columns that are in either list, in the table's order.
 func (s *Simulation) inOrder(some, others []string) []string {
-	return slices.DeleteFunc(s.table.Names(), func(name string) bool { return !slices.Contains(some, name) && !slices.Contains(others, name) })
+	isListed := among(slices.Concat(some, others))
+	return slices.DeleteFunc(s.table.Names(), func(name string) bool { return !isListed(name) })
 }
 
 func (s *Simulation) firstTrial() int {
