@@ -43,8 +43,8 @@ type Dosed struct {
 type ColumnScope interface {
 	Scope
 	// Column gives a column's number or, if level is not empty, whether its text is that.
-	// A request in which nothing sets it fails with the error absent.
-	Column(name, level string, absent error) (graph.Node, error)
+	// A request in which nothing sets it fails with the error that absent returns.
+	Column(name, level string, absent func() error) (graph.Node, error)
 }
 
 // ColumnInput is the input that stands for a column or, if level is not empty, for whether its text is that.

@@ -43,14 +43,17 @@ func withColumns(given value, f *formula.Formula) func(models.Scope) (graph.Node
 			return node, nil // a whole name, however it is spelt
 		}
 		column := func(name, level string) (graph.Node, error) {
-			absent := fmt.Errorf("%w; if it is a column, it must be in a table given by --data or --series", text.Unknown("name", name, scope.Names()))
+			known := scope.Names()
+			absent := func() error { // the search for a near spelling is slow
+				return fmt.Errorf("%w; if it is a column, it must be in a table given by --data or --series", text.Unknown("name", name, known))
+			}
 			if columns, ok := scope.(models.ColumnScope); ok {
-				return columns.Column(name, level, where.Wrap(absent))
+				return columns.Column(name, level, func() error { return where.Wrap(absent()) })
 			}
 			if node, ok := scope.Lookup(models.ColumnInput(name, level).Name); ok {
 				return node, nil
 			}
-			return 0, absent
+			return 0, absent()
 		}
 		node, err := f.Lower(study.Scope{
 			Graph: scope.Graph(), Is: column,

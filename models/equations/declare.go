@@ -44,7 +44,7 @@ func Declare(d Declaration) (*Model, error) {
 	}
 	g := graph.New()
 	system := System{Graph: g, Start: d.Start, End: d.End, Stochastic: d.Stochastic, Inputs: make([]Input, len(d.Params)+len(d.States))}
-	names := &columnScope{scope: newScope(g), system: &system, later: namesOf(d.Let)}
+	names := &columnScope{scope: newScope(g), system: &system, later: namesOf(d.Let), columns: map[string]map[string]int{}}
 	report := func(name string, n graph.Node) {
 		names.define(name, n)
 		system.Quantities = append(system.Quantities, Quantity{name, n})

@@ -9,6 +9,7 @@ import (
 	"github.com/simkern/simkern/models"
 	"github.com/simkern/simkern/solvers/graph"
 	"github.com/simkern/simkern/solvers/ode"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // States names the states, in the model's order.
@@ -30,13 +31,15 @@ func (s *System) hasSpan() bool { return s.Start != 0 || s.End != 0 }
 
 // checkRequest refuses a request that leaves a column or the time open.
 func (m *Model) checkRequest(request models.Request) error {
+	varied := text.Places(request.Varied)
 	for i, input := range m.system.Inputs {
+		_, isVaried := varied[i]
 		isChanging := func(changing models.Changing) bool { return changing.Name == input.Name }
-		if input.Column == "" || slices.Contains(request.Varied, i) || slices.ContainsFunc(changingOf(request), isChanging) {
+		if input.Column == "" || isVaried || slices.ContainsFunc(changingOf(request), isChanging) {
 			continue
 		}
 		if input.absent != nil {
-			return input.absent
+			return input.absent()
 		}
 		return fmt.Errorf("the model reads the column %q, which is not there", input.Column)
 	}

@@ -50,7 +50,7 @@ type Input struct {
 	RateConstant bool
 	// Column and Level are as in [models.Input].
 	Column, Level string
-	absent        error // for a request that does not set the column
+	absent        func() error // for a request that does not set the column
 }
 
 // Quantity is a named expression of inputs, states and time.

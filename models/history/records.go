@@ -102,6 +102,8 @@ type covariateFinder struct {
 	found   []models.Input
 }
 
+var _ models.ColumnScope = (*covariateFinder)(nil)
+
 func (f *covariateFinder) Graph() *graph.Graph { return f.graph }
 func (f *covariateFinder) Names() []string     { return f.own }
 
@@ -109,9 +111,9 @@ func (f *covariateFinder) Lookup(name string) (graph.Node, bool) {
 	return graph.One, slices.Contains(f.own, name)
 }
 
-func (f *covariateFinder) Column(name, level string, absent error) (graph.Node, error) {
+func (f *covariateFinder) Column(name, level string, absent func() error) (graph.Node, error) {
 	if !IsCovariate(f.history, name) {
-		return 0, absent
+		return 0, absent()
 	}
 	f.found = append(f.found, models.ColumnInput(name, level))
 	return graph.One, nil
