@@ -14,6 +14,7 @@ import (
 	"github.com/simkern/simkern/host/internal/capacity"
 	"github.com/simkern/simkern/host/runfolder"
 	"github.com/simkern/simkern/scripting/script"
+	"github.com/simkern/simkern/scripting/similarity"
 )
 
 // Findings are what a few runs show of a study.
@@ -34,7 +35,7 @@ func Check(ctx context.Context, request SimulateRequest, observer Observer) (fou
 		found, err = j.check(ctx)
 		return err
 	})
-	if overrun, ok := errors.AsType[*script.Overrun](err); ok && !overrun.MayBeEndless {
+	if overrun, ok := errors.AsType[*script.Overrun](err); ok && !overrun.MayBeEndless || errors.Is(err, similarity.ErrStillCompiling) {
 		return &Findings{Unfinished: err.Error()}, nil
 	}
 	return found, err
@@ -64,9 +65,11 @@ func (r *SimulateRequest) briefly(ctx context.Context, observer Observer, work f
 		err = work(j)
 	}
 	if overrun := allowance.Overrun(); overrun != nil {
-		return fmt.Errorf("%w. A check gives scripts %g s in all; to wait for the end, set a limit for each call, such as --script-timeout 30", overrun, checkTime.Seconds())
+		err = overrun
+	} else if !errors.Is(err, similarity.ErrStillCompiling) {
+		return err
 	}
-	return err
+	return fmt.Errorf("%w. A check gives scripts %g s in all; to wait for the end, set a limit for each call, such as --script-timeout 30", err, checkTime.Seconds())
 }
 
 // jobToCheck is prepared, and has no folder. The caller must call done after the job.

@@ -27,7 +27,7 @@ type Comparer struct {
 
 // NewComparer fits a similarity to some runs. Of the settings it takes Workers and Observer.
 func NewComparer(runs *Runs, similarity Similarity, settings Settings) (*Comparer, error) {
-	name, measure, err := similarity.fit(runs.Store.Shape(), settings.Observer.Note)
+	name, measure, err := similarity.fit(runs.Store.Shape(), settings.Observer)
 	return &Comparer{
 		runs: runs, name: name, measure: measure, examples: similarity.Examples,
 		workers: parallel.Workers(settings.Workers), observer: settings.Observer, kept: map[int]*kernel.Prepared{},
@@ -90,6 +90,14 @@ func (c *Comparer) read(trial int) (*Responses, *kernel.Prepared, error) {
 		c.kept[trial] = prepared
 	}
 	return responses, prepared, c.explain(err)
+}
+
+// compile readies a script's similarity. That is a step of its own, so it comes before any other begins.
+func (c *Comparer) compile(trials []int) (err error) {
+	if _, scripted := c.measure.(Scripted); scripted && len(trials) > 0 {
+		_, _, err = c.read(trials[0])
+	}
+	return err
 }
 
 // Add adds the similarities in some trials to the sums.

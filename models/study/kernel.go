@@ -30,6 +30,9 @@ func (c *Comparer) Kernel(ctx context.Context, survey *Survey) (Kernel, error) {
 }
 
 func (c *Comparer) addInOneStep(ctx context.Context, sums *kernel.Sums, trials []int, observer Observer) error {
+	if err := c.compile(trials); err != nil {
+		return err
+	}
 	advance, finish := observer.Begin("kernel", sums.Len()*len(trials))
 	defer finish()
 	sums.Advance = advance
@@ -65,7 +68,7 @@ func Between(ctx context.Context, fresh, known *Runs, surveyed *Survey, similari
 	trials := surveyed.Trials
 	similarity.Examples = surveyed.Examples
 	both := NewRuns(fresh.Store, slices.Concat(known.IDs, fresh.IDs), slices.Concat(known.Keys, fresh.Keys))
-	c, err := NewComparer(both, similarity, Settings{Workers: settings.Workers})
+	c, err := NewComparer(both, similarity, Settings{Workers: settings.Workers, Observer: Observer{Progress: settings.Observer.Progress}})
 	if err != nil {
 		return nil, err
 	}

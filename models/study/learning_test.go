@@ -36,7 +36,7 @@ func TestPredictedClassesStayClasses(t *testing.T) {
 	if trial := responses.forLearning(0); trial.Predicted != nil || trial.Outcomes.Text(1) != "no" {
 		t.Errorf("a learner sees %+v", trial)
 	}
-	_, measure, err := Similarity{}.fit(responses.Shape, nil)
+	_, measure, err := Similarity{}.fit(responses.Shape, Observer{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -42,8 +42,7 @@ type Fitting struct {
 	Shape models.Shape
 	// Examples are the responses of a few samples, none of which failed.
 	Examples *Responses
-	// Notify takes remarks. It may be nil.
-	Notify func(string)
+	Observer
 }
 
 // Weights weigh entities, in their order or by name.
@@ -74,12 +73,12 @@ func (w Weights) inOrder(entities []string) ([]float64, error) {
 }
 
 // fit returns the measure for responses of a shape, and its name.
-func (s Similarity) fit(shape models.Shape, notify func(string)) (string, Measure, error) {
+func (s Similarity) fit(shape models.Shape, observer Observer) (string, Measure, error) {
 	switch {
 	case s.Fit != nil:
-		return cmp.Or(s.Name, s.Where), s.Fit(Fitting{shape, s.Examples, notify}), nil
+		return cmp.Or(s.Name, s.Where), s.Fit(Fitting{shape, s.Examples, observer}), nil
 	case s.Name == "" && shape.Values() == 0 && (s.OfMeans || shape.Predicts):
-		_, numbers, err := Similarity{Name: Trajectory}.fit(shape, notify)
+		_, numbers, err := Similarity{Name: Trajectory}.fit(shape, observer)
 		return Trajectory, numbersOrClasses{numbers}, err
 	case s.Name == Match || s.Name == "" && shape.Values() == 0:
 		return Match, matching{}, nil

@@ -58,6 +58,9 @@ type trialSummary struct {
 
 // Survey reads some trials once. With dropUninformative, it leaves out those in which all classes are the same.
 func (c *Comparer) Survey(ctx context.Context, trials []int, dropUninformative bool) (*Survey, error) {
+	if err := c.compile(trials); err != nil {
+		return nil, err
+	}
 	var signs warningSigns
 	survey, err := c.survey(ctx, trials, dropUninformative, &signs)
 	if err != nil {

@@ -21,6 +21,16 @@ type Part struct {
 	keeps  map[*loop][]kept // at the end of each turn; under nil, at the end of all
 }
 
+// Size counts the part's nodes.
+func (p *Part) Size() (nodes int) {
+	for _, needed := range p.needed {
+		if needed {
+			nodes++
+		}
+	}
+	return nodes
+}
+
 // kept is where a side's part leaves a node for the rest.
 type kept struct {
 	node graph.Node

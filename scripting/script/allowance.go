@@ -19,6 +19,8 @@ type Allowance struct {
 	round          round
 	spent, longest time.Duration
 
+	// used is what was spent, and what was borrowed, in nanoseconds.
+	used atomic.Int64
 	stop atomic.Pointer[Overrun]
 }
 
@@ -42,6 +44,17 @@ func (o *Overrun) Error() string {
 // Overrun is nil unless a call was stopped.
 func (a *Allowance) Overrun() *Overrun { return a.stop.Load() }
 
+// Borrow starts work on the script that is no call of it. It returns the time left for that, or 0
+// if there is no allowance, and a function that charges the time taken.
+func (r *Runtime) Borrow() (left time.Duration, charge func()) {
+	a, started := r.environment.Allowance, time.Now()
+	if a == nil {
+		return 0, func() {}
+	}
+	least := a.Time / 4 // so that quick work is not blamed for slow calls
+	return max(a.Time-time.Duration(a.used.Load()), least), func() { a.used.Add(int64(time.Since(started))) }
+}
+
 // spend counts a round of the watchdog's in a call that has lasted so long. Its error stops the call.
 func (a *Allowance) spend(now round, lasted time.Duration) error {
 	if a == nil {
@@ -49,9 +62,12 @@ func (a *Allowance) spend(now round, lasted time.Duration) error {
 	}
 	if now != a.round {
 		a.round, a.spent = now, a.spent+now.lapse
+		a.used.Add(int64(now.lapse))
 	}
 	a.longest = max(a.longest, lasted)
-	if a.spent <= a.Time {
+	// Borrowed time stops only a call that has just begun, so that an endless loop still shows as one.
+	isLate := lasted <= now.lapse && time.Duration(a.used.Load()) > a.Time
+	if a.spent <= a.Time && !isLate {
 		return nil
 	}
 	return &Overrun{MayBeEndless: lasted > a.Time/2, longest: a.longest}

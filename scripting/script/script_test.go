@@ -163,6 +163,17 @@ func TestMemoryKeptBetweenCallsIsLimited(t *testing.T) {
 	}
 }
 
+func TestBorrowedTimeStopsOnlyACallThatHasJustBegun(t *testing.T) {
+	allowance, now := &Allowance{Time: 4 * time.Second}, round{lapse: time.Second}
+	allowance.used.Store(int64(5 * time.Second))
+	if err := allowance.spend(now, 3*time.Second); err != nil {
+		t.Errorf("a long call ended early: %v", err)
+	}
+	if overrun, _ := errors.AsType[*Overrun](allowance.spend(now, time.Second)); overrun == nil || overrun.MayBeEndless {
+		t.Errorf("a new call gave %v", overrun)
+	}
+}
+
 func TestAnAllowanceTellsAnEndlessCallFromManySlowOnes(t *testing.T) {
 	writeFiles(t, map[string]string{"p.js": "function spin() {\n  for (;;);\n}\nconst setup = () => spin();\nexport default setup;"})
 	allowance := &Allowance{Time: time.Nanosecond}

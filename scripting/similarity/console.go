@@ -27,7 +27,7 @@ func (p *Plugin) mayPrint() bool {
 
 func (p *Plugin) cutOffPrinting() {
 	p.console.cutOff.Do(func() {
-		p.notify("the similarity's console.log is shown only for its first calls; to see all of it for one pair, give `simkern check` --pair ID,ID")
+		p.observer.Note("the similarity's console.log is shown only for its first calls; to see all of it for one pair, give `simkern check` --pair ID,ID")
 	})
 }
 

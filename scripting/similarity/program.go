@@ -3,7 +3,6 @@ package similarity
 import (
 	"fmt"
 	"sync"
-	"time"
 
 	"github.com/simkern/simkern/scripting/lower"
 	"github.com/simkern/simkern/solvers/graph"
@@ -62,28 +61,65 @@ func (r *ranked) compile(classes []string) (*program, error) {
 	}
 	p := &program{inputs: []input{{levels, 0}, {tags, tagOutcome}, {levels, 0}, {tags, tagOutcome}}}
 	p.widths[tags], p.widths[levels] = tagLength, r.shape.Values()
-	const noticeable = 2 * time.Second
-	defer time.AfterFunc(noticeable, func() { r.notify("compiling the similarity, which is done once and takes longer for longer responses") }).Stop()
-	delegate := func(expression string) (lower.Value, error) { return r.delegate(p, expression) }
-	routine, err := l.Routine(l.g, delegate, l.arguments(l.unknown(0, classes), l.unknown(2, classes))...)
+	patience, charge := l.guest.Runtime.Borrow()
+	defer charge()
+	wait := newWaiter(patience)
+	parts, err := r.analyse(wait, l, p, classes)
 	if err != nil {
 		return nil, err
 	}
-	first, second, rest := routine.Split(8*(p.widths[levels]+p.widths[helped]) + 1024)
-	p.constants, p.widths[keptFirst], p.widths[keptSecond] = routine.Constants, first.Kept, second.Kept
-	for i, part := range []*lower.Part{first, second} {
-		if p.alone[i], err = r.checked(p.emitAlone(part)); err != nil {
-			return nil, err
-		}
-	}
-	if p.pairs, err = r.checked(p.emitPairs(rest)); err != nil {
+	routine := parts[0].Routine
+	p.constants, p.widths[keptFirst], p.widths[keptSecond] = routine.Constants, parts[0].Kept, parts[1].Kept
+	if err := r.emitParts(wait, p, parts); err != nil {
 		return nil, err
 	}
 	if len(routine.Delegated) > 0 && !r.helped.Swap(true) {
 		cause := routine.Delegated[0]
-		r.notify(fmt.Sprintf("%s: a part of the similarity is interpreted, once for each response, because of %s", cause.Where, cause.Construct))
+		r.observer.Note(fmt.Sprintf("%s: a part of the similarity is interpreted, once for each response, because of %s", cause.Where, cause.Construct))
 	}
 	return p, nil
+}
+
+// analyse returns the work on each response alone, and then that on the pair. Its time cannot be
+// foretold, as it follows the function's loops and calls.
+func (r *ranked) analyse(wait *waiter, l *lowering, p *program, classes []string) ([3]*lower.Part, error) {
+	_, finish := r.observer.Begin("analysing the similarity", 0)
+	defer finish()
+	delegate := wait.guard(func(expression string) (lower.Value, error) { return r.delegate(p, expression) })
+	arguments := l.arguments(l.unknown(0, classes), l.unknown(2, classes))
+	var parts [3]*lower.Part
+	err := wait.await(func() error {
+		routine, err := l.Routine(l.g, delegate, arguments...)
+		if err == nil {
+			parts[0], parts[1], parts[2] = routine.Split(8*(p.widths[levels]+p.widths[helped]) + 1024)
+		}
+		return err
+	})
+	if err != nil {
+		return [3]*lower.Part{}, err
+	}
+	return parts, nil
+}
+
+// emitParts takes a time in proportion to their sizes.
+func (r *ranked) emitParts(wait *waiter, p *program, parts [3]*lower.Part) error {
+	advance, finish := r.observer.Begin("compiling the similarity", parts[0].Size()+parts[1].Size()+parts[2].Size())
+	defer finish()
+	for i, part := range parts {
+		err := wait.await(func() (err error) {
+			if i < len(p.alone) {
+				p.alone[i], err = r.checked(p.emitAlone(part))
+			} else {
+				p.pairs, err = r.checked(p.emitPairs(part))
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		advance(part.Size())
+	}
+	return nil
 }
 
 func (p *Plugin) checked(compiled *lanes.Program, err error) (*lanes.Program, error) {

@@ -28,7 +28,7 @@ type Plugin struct {
 	function script.Function
 	shape    models.Shape
 	examples *study.Responses
-	notify   func(string)
+	observer study.Observer
 
 	mutex    sync.Mutex
 	refusal  error
@@ -46,8 +46,7 @@ type Plugin struct {
 // New returns a plugin. The function's value is an object with the keys [Compare] and, if it has
 // them, [Prepare] and [Setup]. A shape with no scales counts them as zeros.
 func New(function script.Function, fitting study.Fitting) *Plugin {
-	p := &Plugin{function: function, shape: fitting.Shape, examples: fitting.Examples, programs: map[string]*program{}}
-	p.notify = study.Observer{Notify: fitting.Notify}.Note
+	p := &Plugin{function: function, shape: fitting.Shape, examples: fitting.Examples, observer: fitting.Observer, programs: map[string]*program{}}
 	if p.shape.Scales == nil {
 		p.shape.Scales = make([]float64, len(p.shape.Entities))
 	}
@@ -142,7 +141,7 @@ func (p *Plugin) slowDown(cause *lower.Refusal) {
 		if p.shape.Values() > 0 && !strings.Contains(p.function.Bundle.Syntax.File.Source(), Prepare) {
 			advice = ". Any work on one response can go in prepare(response), which runs once for each"
 		}
-		p.notify(fmt.Sprintf("%s: the similarity is interpreted, which is much slower, because of %s%s", cause.Where, cause.Construct, advice))
+		p.observer.Note(fmt.Sprintf("%s: the similarity is interpreted, which is much slower, because of %s%s", cause.Where, cause.Construct, advice))
 	})
 }
 

@@ -38,6 +38,8 @@ type fixture struct {
 	*similarity.Plugin
 	console console
 	notes   []string
+	// units and done count the progress that was announced, and made.
+	units, done int
 }
 
 func open(t testing.TB, source string, shape models.Shape) *fixture {
@@ -51,7 +53,12 @@ func open(t testing.TB, source string, shape models.Shape) *fixture {
 	if err != nil {
 		t.Fatal(err)
 	}
-	fitting := study.Fitting{Shape: shape, Examples: randomTrial(5, shape), Notify: func(note string) { f.notes = append(f.notes, note) }}
+	fitting := study.Fitting{Shape: shape, Examples: randomTrial(5, shape)}
+	fitting.Notify = func(note string) { f.notes = append(f.notes, note) }
+	fitting.Progress = func(_ string, units int) (func(int), func()) {
+		f.units += units
+		return func(done int) { f.done += done }, func() {}
+	}
 	f.Plugin = loaded.Fit(fitting).(*similarity.Plugin)
 	return f
 }
@@ -73,6 +80,15 @@ func (f *fixture) mustMatrix(t testing.TB, trial *study.Responses) *kernel.Sums 
 		t.Fatal(err)
 	}
 	return sums
+}
+
+func TestCompilingReportsItsProgress(t *testing.T) {
+	shape := shapeOf(1, 4)
+	f := open(t, "export default (a, b) => Math.exp(a.curves[0][1]) * Math.exp(b.curves[0][1])", shape)
+	f.mustMatrix(t, randomTrial(3, shape))
+	if f.units == 0 || f.done != f.units {
+		t.Errorf("%d units of %d were done", f.done, f.units)
+	}
 }
 
 func shapeOf(entities, times int) models.Shape {
