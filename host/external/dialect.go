@@ -3,7 +3,8 @@ package external
 import (
 	_ "embed"
 	"fmt"
-	"regexp"
+
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // This file has what is said to each kind of interpreter, so that no run can tell what ran before it.
@@ -17,7 +18,7 @@ func newInterpreter(path string, space workspace, system, source string) *interp
 	// Windows has no fork, and macOS's libraries do not survive one.
 	in.forks = system == "linux" && in.language != MATLAB
 	in.batch = system == "windows" && in.language == MATLAB
-	in.singleUse = in.batch || !in.forks && lastingChange.MatchString(source)
+	in.singleUse = in.batch || !in.forks && lastingChange().MatchString(source)
 	return in
 }
 
@@ -66,7 +67,7 @@ const octaveForked = `if feval(@() fork()) == 0, ` + matlabRun + `builtin('kill'
 	`else, fprintf('\n%[1]s Octave crashed\n'); end; clear simkern_end; fflush(stdout); `
 
 // lastingChange matches the calls, in Octave, MATLAB and R, whose effect outlasts the cleaning.
-var lastingChange = regexp.MustCompile(`\b(` +
+var lastingChange = text.Pattern(`\b(` +
 	`(lsode|quad|dassl|daspk|dasrt|save_default)_options|setenv|putenv|unsetenv|mlock|atexit|setappdata|spparms|svd_driver|` +
 	`sparse_auto_mutate|optimize_\w+|max_recursion_depth|save_precision|string_fill_char|fixed_point_format|split_long_rows|` +
 	`print_empty_dimensions|digits\s*\(|sympref|maxNumCompThreads|fftw|set\s*\(\s*(0|groot)|warning\W+error|` +

@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // Language is that of a template.
@@ -66,18 +67,18 @@ func FormatNumber(value float64, whole bool) string {
 
 var (
 	// assignable matches k, RP.k, v(3) and v[3].
-	assignable = regexp.MustCompile(`^[A-Za-z]\w*(\.\w+|\(\d+(,\d+)*\)|\[\d+(,\d+)*\])*$`)
-	notInName  = regexp.MustCompile(`\W`)
-	control    = regexp.MustCompile(`[[:cntrl:]]`)
+	assignable = text.Pattern(`^[A-Za-z]\w*(\.\w+|\(\d+(,\d+)*\)|\[\d+(,\d+)*\])*$`)
+	notInName  = text.Pattern(`\W`)
+	control    = text.Pattern(`[[:cntrl:]]`)
 )
 
 // variable makes a feature's name safe to assign to: other characters become _.
 func variable(name string) string {
-	if assignable.MatchString(name) {
+	if assignable().MatchString(name) {
 		return name
 	}
-	name = notInName.ReplaceAllString(name, "_")
-	if !assignable.MatchString(name) {
+	name = notInName().ReplaceAllString(name, "_")
+	if !assignable().MatchString(name) {
 		return "x" + name
 	}
 	return name
@@ -85,7 +86,7 @@ func variable(name string) string {
 
 // quote makes text a literal. For an unknown language, it is one in both Python and the shell.
 func (l Language) quote(text string) string {
-	text = control.ReplaceAllString(text, " ")
+	text = control().ReplaceAllString(text, " ")
 	switch l {
 	case MATLAB, octave:
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
@@ -107,24 +108,24 @@ func ProgramName(trial, row int) string {
 }
 
 // functionLine matches `function y = name(x)`, and captures its indent and the name.
-var functionLine = regexp.MustCompile(`(?m)^([ \t]*)function[ \t\[](?:[^=(%\n]*=)?(?:\s|\.\.\.)*([A-Za-z]\w*)`)
+var functionLine = text.Pattern(`(?m)^([ \t]*)function[ \t\[](?:[^=(%\n]*=)?(?:\s|\.\.\.)*([A-Za-z]\w*)`)
 
 var (
 	// firstFunction matches a file that starts with a function, and captures what precedes it, its results and its name.
-	firstFunction = regexp.MustCompile(`\A((?:\s|[%#].*\n)*)function\b([^=(%\n]*=)?\s*([A-Za-z]\w*)`)
+	firstFunction = text.Pattern(`\A((?:\s|[%#].*\n)*)function\b([^=(%\n]*=)?\s*([A-Za-z]\w*)`)
 	// codeWord matches quoted text and comments whole, so that no word in them counts.
-	codeWord = regexp.MustCompile(`\w+'?|'[^'\n]*'|"[^"\n]*"|[%#].*`)
+	codeWord = text.Pattern(`\w+'?|'[^'\n]*'|"[^"\n]*"|[%#].*`)
 )
 
 // asScript returns a call in place of a function file, whose first result becomes `output`.
 // Octave lets a script start with a function too, but then the script goes on to call it.
 func (l Language) asScript(program string) string {
-	first := firstFunction.FindStringSubmatch(program)
+	first := firstFunction().FindStringSubmatch(program)
 	if l != MATLAB && l != octave || first == nil {
 		return program
 	}
 	switch before, results, name := first[1], first[2], first[3]; {
-	case slices.Contains(codeWord.FindAllString(program[len(first[0]):], -1), name):
+	case slices.Contains(codeWord().FindAllString(program[len(first[0]):], -1), name):
 		return before + "1; " + program[len(before):] // a first statement marks it as a script
 	case results == "":
 		return name + "();"
@@ -140,7 +141,7 @@ func (l Language) localFunctions(script string) map[string]string {
 	if l != MATLAB && l != octave {
 		return files
 	}
-	all := functionLine.FindAllStringSubmatchIndex(script, -1)
+	all := functionLine().FindAllStringSubmatchIndex(script, -1)
 	end := len(script)
 	for _, at := range slices.Backward(all) {
 		if nested := at[3]-at[2] > all[0][3]-all[0][2]; !nested {

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/simkern/simkern/models"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // output is what a run left behind.
@@ -98,9 +98,9 @@ const listMark = "%avg%"
 
 // printedVector is R's first printed vector: the line that starts [1], and those that carry it on.
 var (
-	printedVector = regexp.MustCompile(`(?m)\[1\] .*(\n *\[([2-9]|\d\d+)\].*)*`)
-	printedRow    = regexp.MustCompile(`(?m)^ *\[(\d+),\](.*)`)
-	printedIndex  = regexp.MustCompile(`\[\d+\]`)
+	printedVector = text.Pattern(`(?m)\[1\] .*(\n *\[([2-9]|\d\d+)\].*)*`)
+	printedRow    = text.Pattern(`(?m)^ *\[(\d+),\](.*)`)
+	printedIndex  = text.Pattern(`\[\d+\]`)
 )
 
 func readR(printed, kind string) (reading, error) {
@@ -110,13 +110,13 @@ func readR(printed, kind string) (reading, error) {
 		}
 		return reading{}, fmt.Errorf("the program printed no number between %s marks", listMark)
 	}
-	vector := printedVector.FindString(printed)
-	if rows := printedRow.FindAllStringSubmatch(printed, -1); vector == "" && rows != nil {
+	vector := printedVector().FindString(printed)
+	if rows := printedRow().FindAllStringSubmatch(printed, -1); vector == "" && rows != nil {
 		return readMatrix(rows)
 	} else if vector == "" {
 		return readNamed(printed)
 	}
-	words := strings.Fields(printedIndex.ReplaceAllString(vector, " "))
+	words := strings.Fields(printedIndex().ReplaceAllString(vector, " "))
 	if values, all := numbers(words); all && len(values) > 0 {
 		return flat(values), nil
 	}

@@ -3,11 +3,11 @@ package external
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
 
 	"github.com/simkern/simkern/scripting/formula"
 	"github.com/simkern/simkern/solvers/frame"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // template is a program cut at its tokens: there is one more piece than there are tokens.
@@ -55,7 +55,7 @@ func parseTemplate(name, source string, language Language) (*template, error) {
 			if err != nil {
 				return nil, fmt.Errorf("%s:%d: %w", name, number, err)
 			}
-			inComment = inComment || strings.Contains(notComment.ReplaceAllString(before, ""), language.comment)
+			inComment = inComment || strings.Contains(notComment().ReplaceAllString(before, ""), language.comment)
 			if inComment {
 				t.warnings = append(t.warnings, fmt.Sprintf("%s:%d: the token $%s$ is in a comment, and is drawn all the same; only a %s in the first column protects it",
 					name, number, body, language.comment))
@@ -69,17 +69,17 @@ func parseTemplate(name, source string, language Language) (*template, error) {
 }
 
 var (
-	notComment = regexp.MustCompile(`"[^"]*("|$)|'[^']*'`)
+	notComment = text.Pattern(`"[^"]*("|$)|'[^']*'`)
 	// In R, a $ after a name or a closing bracket is list access, and one that ends a
 	// quoted pattern is an anchor.
-	listOwner = regexp.MustCompile("[\\pL\\pN_.)\\]`]$")
+	listOwner = text.Pattern("[\\pL\\pN_.)\\]`]$")
 )
 
 // cutToken finds the shortest text, not empty, between two dollar signs.
 func cutToken(line string, language Language) (before, body, after string, found bool) {
 	for at := 0; at < len(line)-1; at++ {
 		if line[at] != '$' || line[at+1] == '$' ||
-			language == r && (listOwner.MatchString(line[max(at-4, 0):at]) || line[at+1] == '"' || line[at+1] == '\'') {
+			language == r && (listOwner().MatchString(line[max(at-4, 0):at]) || line[at+1] == '"' || line[at+1] == '\'') {
 			continue
 		}
 		body, after, found = strings.Cut(line[at+1:], "$")

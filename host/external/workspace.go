@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/simkern/simkern/scripting"
 	"github.com/simkern/simkern/scripting/script"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // WorkingFolder is where the original tool ran programs. Its parent is the project's folder.
@@ -41,12 +41,12 @@ const (
 )
 
 var (
-	quotedText = regexp.MustCompile(`"([^"\n]+)"|'([^'\n]+)'`)
-	pathWord   = regexp.MustCompile(`[\w./-]*[A-Za-z][\w./-]*`)
+	quotedText = text.Pattern(`"([^"\n]+)"|'([^'\n]+)'`)
+	pathWord   = text.Pattern(`[\w./-]*[A-Za-z][\w./-]*`)
 	// pythonImport captures the module after "from", if there is one, and the names after "import".
-	pythonImport = regexp.MustCompile(`(?m)^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t(]+([\w., \t*]+)`)
+	pythonImport = text.Pattern(`(?m)^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t(]+([\w., \t*]+)`)
 	// generated matches the programs and key files that are written afresh for each run.
-	generated = regexp.MustCompile(`^(trial\d+_)?genome\d+(_key)?\.\w+$`)
+	generated = text.Pattern(`^(trial\d+_)?genome\d+(_key)?\.\w+$`)
 )
 
 func findFiles(spec scripting.ExternalSpec, templateFolder, source string) *projectFiles {
@@ -60,7 +60,7 @@ func findFiles(spec scripting.ExternalSpec, templateFolder, source string) *proj
 	for pending := []string{source}; len(pending) > 0; pending = pending[1:] {
 		for _, name := range namesIn(pending[0]) {
 			place := path.Join(WorkingFolder, name)
-			if tried[place] || path.IsAbs(name) || !filepath.IsLocal(place) || generated.MatchString(path.Base(place)) {
+			if tried[place] || path.IsAbs(name) || !filepath.IsLocal(place) || generated().MatchString(path.Base(place)) {
 				continue
 			}
 			tried[place] = true
@@ -77,10 +77,10 @@ func findFiles(spec scripting.ExternalSpec, templateFolder, source string) *proj
 
 // namesIn lists all that could be a file's name. A bare word may be a function in an .m file.
 func namesIn(source string) (names []string) {
-	for _, quoted := range quotedText.FindAllStringSubmatch(source, -1) {
+	for _, quoted := range quotedText().FindAllStringSubmatch(source, -1) {
 		names = append(names, quoted[1]+quoted[2])
 	}
-	for _, word := range pathWord.FindAllString(source, -1) {
+	for _, word := range pathWord().FindAllString(source, -1) {
 		names = append(names, word+".m")
 		if strings.ContainsAny(word, "./") {
 			names = append(names, word)
@@ -94,7 +94,7 @@ func namesIn(source string) (names []string) {
 
 // pythonModules lists the files that import statements may load from the working folder.
 func pythonModules(source string) (names []string) {
-	for _, statement := range pythonImport.FindAllStringSubmatch(source, -1) {
+	for _, statement := range pythonImport().FindAllStringSubmatch(source, -1) {
 		for imported := range strings.FieldsSeq(strings.ReplaceAll(statement[2], ",", " ")) {
 			module := ""
 			for step := range strings.SplitSeq(statement[1]+"."+imported, ".") {
@@ -241,7 +241,7 @@ func (p *projectFiles) linkOthers(project, place string) {
 		source, _ = filepath.Abs(p.files.Path(source))
 		entries, _ := fs.ReadDir(os.DirFS(source), ".")
 		for _, entry := range entries {
-			if !generated.MatchString(entry.Name()) {
+			if !generated().MatchString(entry.Name()) {
 				_ = os.Symlink(filepath.Join(source, entry.Name()), filepath.Join(folder, entry.Name()))
 			}
 		}

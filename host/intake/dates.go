@@ -3,21 +3,21 @@ package intake
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/simkern/simkern/solvers/frame"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // Dates are categories. Their spelling matters only where new rows must meet known ones.
 
 var (
 	dateLayouts = []string{"2006 1 2", "2 1 2006", "1 2 2006", "2 1 06", "1 2 06", "2 Jan 2006", "2 Jan 06", "2 January 2006", "Jan 2 2006", "January 2 2006"}
-	dateMarks   = regexp.MustCompile(`[-/., ]+`)
-	timeOfDay   = regexp.MustCompile(`[ T]\d\d?:\d\d.*$`)
+	dateMarks   = text.Pattern(`[-/., ]+`)
+	timeOfDay   = text.Pattern(`[ T]\d\d?:\d\d.*$`)
 )
 
 // The days from 1990 to 2060, as a spreadsheet counts them from sheetEpoch.
@@ -35,7 +35,9 @@ func readingsAsDates(cells []string) (readings [][]time.Time) {
 		return sheetEpoch.AddDate(0, 0, days), err
 	}}
 	for _, layout := range dateLayouts {
-		parsers = append(parsers, func(cell string) (time.Time, error) { return time.Parse(layout, dateMarks.ReplaceAllString(cell, " ")) })
+		parsers = append(parsers, func(cell string) (time.Time, error) {
+			return time.Parse(layout, dateMarks().ReplaceAllString(cell, " "))
+		})
 	}
 	for _, parse := range parsers {
 		var days []time.Time
@@ -82,13 +84,13 @@ func inDatesOf(known, fresh []string) ([]string, error) {
 }
 
 func sameSpelling(a, b string) bool {
-	shape := func(date string) string { return digit.ReplaceAllString(date, "0") }
+	shape := func(date string) string { return digit().ReplaceAllString(date, "0") }
 	return shape(a) == shape(b)
 }
 
-var digit = regexp.MustCompile(`\d`)
+var digit = text.Pattern(`\d`)
 
-var dateHeader = regexp.MustCompile(`(?i)(^|[\W_])(date|datum|timestamp|datetime)($|[\W_])|(?-i:[a-z]Date$)`)
+var dateHeader = text.Pattern(`(?i)(^|[\W_])(date|datum|timestamp|datetime)($|[\W_])|(?-i:[a-z]Date$)`)
 
 // isOrderingDate reports whether dates follow the order of the rows. As text they do if no
 // date comes back after another.
@@ -109,13 +111,13 @@ func areDates(column frame.Column) bool {
 	if column.Categorical() {
 		days := make([]string, len(column.Levels))
 		for i, level := range column.Levels {
-			days[i] = timeOfDay.ReplaceAllString(strings.TrimSpace(level), "")
+			days[i] = timeOfDay().ReplaceAllString(strings.TrimSpace(level), "")
 		}
 		return readingsAsDates(days) != nil
 	}
 	within := func(first, last float64) bool {
 		return !slices.ContainsFunc(column.Values, func(value float64) bool { return value < first || value > last })
 	}
-	return dateHeader.MatchString(column.Name) ||
-		(within(firstSerial, lastSerial) || within(19900101, 20601231)) && areWhole(column.Values) && !quantityHeader.MatchString(column.Name)
+	return dateHeader().MatchString(column.Name) ||
+		(within(firstSerial, lastSerial) || within(19900101, 20601231)) && areWhole(column.Values) && !quantityHeader().MatchString(column.Name)
 }

@@ -15,7 +15,7 @@ import (
 // namesSubjects reports whether a column plainly says whose each row is. The species under
 // "animal", or yes and no under "patient", are too few to be subjects.
 func namesSubjects(column *table.Column) bool {
-	if !subjectHeader.MatchString(column.Name) {
+	if !subjectHeader().MatchString(column.Name) {
 		return false
 	}
 	leastSubjects := 3

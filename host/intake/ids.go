@@ -3,23 +3,23 @@ package intake
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/simkern/simkern/host/table"
 	"github.com/simkern/simkern/solvers/frame"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 const subjects = `patient|subject|participant|donor|individual|person|volunteer|animal|mouse|rat|infant|subj|pt`
 
 var (
-	idHeader = regexp.MustCompile(`(?i)^(sample|` + subjects + `|case|record|mrn|accession|barcode|plant|name|row|index|serial|no|nr|#)s?\W*(_?(id|no|nr|number|name|code))?\W*$` +
+	idHeader = text.Pattern(`(?i)^(sample|` + subjects + `|case|record|mrn|accession|barcode|plant|name|row|index|serial|no|nr|#)s?\W*(_?(id|no|nr|number|name|code))?\W*$` +
 		`|(^|[\W_])(id|barcode)$|(?-i:[a-z]I[Dd])$|^unnamed: \d+$`)
-	subjectHeader = regexp.MustCompile(`(?i)^#?((` + subjects + `)[\W_]*(id|no|nr|number|name|code|barcode)?|(case|plant|sample|pat)[\W_]*(id|no|nr|number)|usubjid|pid|mrn)\W*$`)
+	subjectHeader = text.Pattern(`(?i)^#?((` + subjects + `)[\W_]*(id|no|nr|number|name|code|barcode)?|(case|plant|sample|pat)[\W_]*(id|no|nr|number)|usubjid|pid|mrn)\W*$`)
 	// quantityHeader names what is measured or set, even if it goes up by 1 from row to row.
-	quantityHeader = regexp.MustCompile(`(?i)(^|[\W_])(time|sec(ond)?|min(ute)?|h|hr|hour|day|week|month|year|age|dose|conc\w*|temp\w*|ph|passage|cycle|generation|depth|distance|weight)s?($|[\W_])|[)\]]$`)
+	quantityHeader = text.Pattern(`(?i)(^|[\W_])(time|sec(ond)?|min(ute)?|h|hr|hour|day|week|month|year|age|dose|conc\w*|temp\w*|ph|passage|cycle|generation|depth|distance|weight)s?($|[\W_])|[)\]]$`)
 )
 
 // findID returns the column of a table that names its rows, or nil.
@@ -28,7 +28,7 @@ func findID(t *table.Table, r *request) *table.Column {
 	free := func(column *table.Column) bool {
 		_, isResult := results.Find(column.Name)
 		number := strconv.Itoa(slices.Index(t.Columns, column) + 1)
-		isKnownSubject := r.known != nil && subjectHeader.MatchString(column.Name)
+		isKnownSubject := r.known != nil && subjectHeader().MatchString(column.Name)
 		return !isResult && (!r.isFeature(column.Name) || isKnownSubject) && !slices.Contains(r.Outcomes, number)
 	}
 	if r.known != nil && r.known.IDColumn != "" {
@@ -40,14 +40,14 @@ func findID(t *table.Table, r *request) *table.Column {
 		return column
 	}
 	first := t.Columns[0]
-	if column, ok := t.Find("sample id"); ok && free(column) && subjectHeader.MatchString(first.Name) && areDistinct(column) {
+	if column, ok := t.Find("sample id"); ok && free(column) && subjectHeader().MatchString(first.Name) && areDistinct(column) {
 		return column // a patient may have several samples
 	}
 	if free(first) && looksLikeIDs(first) {
 		return first
 	}
 	for _, column := range t.Columns {
-		if subjectHeader.MatchString(column.Name) && free(column) && looksLikeIDs(column) {
+		if subjectHeader().MatchString(column.Name) && free(column) && looksLikeIDs(column) {
 			return column
 		}
 	}
@@ -65,7 +65,7 @@ func looksLikeIDs(column *table.Column) bool {
 		return false
 	}
 	values, err := column.Values()
-	if err != nil || values.Kind == table.Text || idHeader.MatchString(column.Name) {
+	if err != nil || values.Kind == table.Text || idHeader().MatchString(column.Name) {
 		return true
 	}
 	return isCounter(values.Column) && values.Values[0] <= 1 && slices.IsSorted(values.Values)
@@ -74,7 +74,7 @@ func looksLikeIDs(column *table.Column) bool {
 // isCounter reports whether a column numbers the rows, in any order.
 func isCounter(column frame.Column) bool {
 	const leastRows = 10
-	if column.Categorical() || len(column.Values) < leastRows || !areWhole(column.Values) || quantityHeader.MatchString(column.Name) {
+	if column.Categorical() || len(column.Values) < leastRows || !areWhole(column.Values) || quantityHeader().MatchString(column.Name) {
 		return false
 	}
 	span := slices.Max(column.Values) - slices.Min(column.Values)

@@ -146,7 +146,7 @@ func matchRows(base, p *part) ([]int, error) {
 	keys := keyColumns(base)
 	if named := base.firstOf(p.id.Name); named != nil {
 		keys = []*table.Column{named}
-	} else if base.id == nil && !idHeader.MatchString(keys[0].Name) {
+	} else if base.id == nil && !idHeader().MatchString(keys[0].Name) {
 		return nil, fmt.Errorf("%s has no column of ids by which to join it; name one id, or say which with --id", base.Path)
 	}
 	matched := func(key *table.Column) int {

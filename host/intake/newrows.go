@@ -91,7 +91,7 @@ func (s *Samples) takeColumns(from *sheet, tokens []Token) ([]*table.Column, err
 // subjectsNamed returns the samples' column of subjects, if a table has that for its ids, and else nil.
 func (s *Samples) subjectsNamed(idHeader string) *frame.Column {
 	column, ok := s.Table.Find(idHeader)
-	if !ok || !subjectHeader.MatchString(idHeader) {
+	if !ok || !subjectHeader().MatchString(idHeader) {
 		return nil
 	}
 	return column

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -74,7 +73,7 @@ func readOutcome(given *table.Column, study Study) (Outcome, []Merged, error) {
 	return Outcome{Column: values.Column, Percent: values.Percent}, mergedIn(values), err
 }
 
-var limitSign = regexp.MustCompile(`^(?:(<=?|≤)|>=?|≥)\s*`)
+var limitSign = text.Pattern(`^(?:(<=?|≤)|>=?|≥)\s*`)
 
 // readLimits reads numbers of which some, but not all, are bounds: "<5" and ">=5" alone are classes.
 func readLimits(given *table.Column) (Outcome, bool) {
@@ -82,7 +81,7 @@ func readLimits(given *table.Column) (Outcome, bool) {
 	bare.Cells = slices.Clone(given.Cells)
 	bounds := 0
 	for row, cell := range given.Cells {
-		sign := limitSign.FindStringSubmatch(cell)
+		sign := limitSign().FindStringSubmatch(cell)
 		if sign == nil || cell == "<NA>" {
 			continue
 		}
@@ -126,9 +125,9 @@ var eventWords = map[string]byte{
 
 var (
 	// censoredHeader says that 1 is a time with no event, as CDISC's CNSR does.
-	censoredHeader = regexp.MustCompile(`(?i)^(is|right|os|pfs)?[ _.-]?(censored|cnsr)\??$`)
+	censoredHeader = text.Pattern(`(?i)^(is|right|os|pfs)?[ _.-]?(censored|cnsr)\??$`)
 	// censoringHeader, such as "cens", is used both ways.
-	censoringHeader = regexp.MustCompile(`(?i)(^|[^a-z])cens|censor`)
+	censoringHeader = text.Pattern(`(?i)(^|[^a-z])cens|censor`)
 )
 
 // addEvents makes a lower bound of each time at which the event had not yet been seen.
@@ -144,8 +143,8 @@ func (o *Outcome) addEvents(times, events *table.Column, study Study) error {
 	if err != nil {
 		return err
 	}
-	marksCensored := censoredHeader.MatchString(events.Name)
-	isAmbiguous := !marksCensored && censoringHeader.MatchString(events.Name)
+	marksCensored := censoredHeader().MatchString(events.Name)
+	isAmbiguous := !marksCensored && censoringHeader().MatchString(events.Name)
 	if o.Limits == nil {
 		o.Limits = make([]learn.Limit, len(events.Cells))
 	}

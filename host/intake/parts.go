@@ -3,7 +3,6 @@ package intake
 import (
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,6 +10,7 @@ import (
 	"github.com/simkern/simkern/host/intake/records"
 	"github.com/simkern/simkern/host/table"
 	"github.com/simkern/simkern/solvers/frame"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // part is one of the user's tables, with a row for each of its samples.
@@ -28,11 +28,11 @@ type part struct {
 	observations *records.Observations
 }
 
-var prefixed = regexp.MustCompile(`^([\pL\d_.-]+)=(.+)$`)
+var prefixed = text.Pattern(`^([\pL\d_.-]+)=(.+)$`)
 
 // splitPrefix parts "mut=mutations.csv", unless a file has that very name.
 func splitPrefix(argument string) (prefix, path string) {
-	found := prefixed.FindStringSubmatch(argument)
+	found := prefixed().FindStringSubmatch(argument)
 	if _, err := os.Stat(argument); found == nil || err == nil {
 		return "", argument
 	}
@@ -202,7 +202,7 @@ func keyColumns(p *part) (keys []*table.Column) {
 		keys = append(keys, p.id)
 	}
 	for i, column := range p.Columns {
-		if column != p.id && (i == 0 && p.id == nil || idHeader.MatchString(column.Name) || subjectHeader.MatchString(column.Name)) {
+		if column != p.id && (i == 0 && p.id == nil || idHeader().MatchString(column.Name) || subjectHeader().MatchString(column.Name)) {
 			keys = append(keys, column)
 		}
 	}

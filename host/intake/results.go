@@ -3,13 +3,13 @@ package intake
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/simkern/simkern/solvers/frame"
 	"github.com/simkern/simkern/solvers/learn/portable"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // A table often holds the result in several forms: measured again, by another assay, or cut into classes.
@@ -72,9 +72,9 @@ type resultName struct {
 }
 
 var (
-	nameWord   = regexp.MustCompile(`[A-Za-z]+\d*|\d+(\.\d+)?|\pL+`)
-	wordBorder = regexp.MustCompile(`([a-z]{2})([A-Z])`)
-	nameTime   = regexp.MustCompile(`(?:^| )(?:(t|h|hours?|d|days?|w|wk|weeks?|m|months?|v|visit) ?([\d.]+)|([\d.]+) ?(h|hrs?|hours?|d|days?|w|wk|weeks?|mo?|months?))(?: |$)`)
+	nameWord   = text.Pattern(`[A-Za-z]+\d*|\d+(\.\d+)?|\pL+`)
+	wordBorder = text.Pattern(`([a-z]{2})([A-Z])`)
+	nameTime   = text.Pattern(`(?:^| )(?:(t|h|hours?|d|days?|w|wk|weeks?|m|months?|v|visit) ?([\d.]+)|([\d.]+) ?(h|hrs?|hours?|d|days?|w|wk|weeks?|mo?|months?))(?: |$)`)
 
 	resultWords = setOf(strings.Fields("outcome result response responder responded label target endpoint ic ec gi ld auc aac emax einf viability sensitivity sensitive resistant"))
 	earlyWords  = setOf(strings.Fields("baseline base bl basal pre before initial init start starting prior previous prev past birth screening predicted expected"))
@@ -89,7 +89,7 @@ func parseResultName(header string) resultName {
 	if formWords[strings.TrimRight(frame.Fold(stem), "0123456789")] { // as in log(dose)
 		stem, unit = unit, ""
 	}
-	words := nameWord.FindAllString(frame.Fold(wordBorder.ReplaceAllString(stem, "$1 $2")), -1)
+	words := nameWord().FindAllString(frame.Fold(wordBorder().ReplaceAllString(stem, "$1 $2")), -1)
 	name := resultName{hours: math.NaN()}
 	for _, word := range words {
 		letters := strings.TrimRight(word, "0123456789.")
@@ -100,7 +100,7 @@ func parseResultName(header string) resultName {
 		}
 	}
 	name.baseline = name.baseline || earlyWords[frame.Fold(unit)]
-	if found := nameTime.FindStringSubmatch(strings.Join(append(words, frame.Fold(unit)), " ")); found != nil {
+	if found := nameTime().FindStringSubmatch(strings.Join(append(words, frame.Fold(unit)), " ")); found != nil {
 		count, _ := strconv.ParseFloat(found[2]+found[3], 64)
 		name.hours = count * hoursIn[(found[1] + found[4])[0]]
 	}

@@ -133,7 +133,7 @@ func (s *Samples) addOtherColumns(from *sheet, shapes *shapes, r *request) error
 	for _, given := range from.rest() {
 		shape, listed := shapes.of(given.Name)
 		isFeature := (allAreFeatures || listed) && !shape.Ignore
-		namesRows := given.Name == s.Grouping.By || idHeader.MatchString(given.Name) && countDistinct(given.Cells) > from.Len()/2
+		namesRows := given.Name == s.Grouping.By || idHeader().MatchString(given.Name) && countDistinct(given.Cells) > from.Len()/2
 		values, err := given.Values()
 		if err != nil && (!isFeature || shape.Categorical || namesRows) {
 			values, err = given.Categories()

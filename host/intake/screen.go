@@ -3,7 +3,6 @@ package intake
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/simkern/simkern/solvers/frame"
 	"github.com/simkern/simkern/solvers/learn/portable"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // Some columns would give a score that no new subject could get. They are no features,
@@ -110,27 +110,27 @@ func whyNoFeature(column frame.Column, labels *Labels, others []otherResults) st
 }
 
 var (
-	spreadSuffix = regexp.MustCompile(`(?i)[\W_](sd|std|stdev|sem|se|cv|var|err|error)$`)
-	meanSuffix   = regexp.MustCompile(`(?i)[\W_](avg|average|mean|median)$`)
+	spreadSuffix = text.Pattern(`(?i)[\W_](sd|std|stdev|sem|se|cv|var|err|error)$`)
+	meanSuffix   = text.Pattern(`(?i)[\W_](avg|average|mean|median)$`)
 )
 
 // isSpreadOf knows GR_STD beside GR_AVG, and growth_sd beside growth.
 func isSpreadOf(name, outcome string) bool {
-	stem := spreadSuffix.ReplaceAllString(name, "")
-	return stem != name && frame.SameName(stem, meanSuffix.ReplaceAllString(outcome, ""))
+	stem := spreadSuffix().ReplaceAllString(name, "")
+	return stem != name && frame.SameName(stem, meanSuffix().ReplaceAllString(outcome, ""))
 }
 
 func isRecordNumber(column frame.Column) bool {
 	const leastRows = 5
-	return areWhole(column.Values) && column.Filled() >= leastRows && idHeader.MatchString(column.Name) &&
+	return areWhole(column.Values) && column.Filled() >= leastRows && idHeader().MatchString(column.Name) &&
 		10*len(column.Distinct()) >= 9*column.Filled()
 }
 
 const endpoints = `(os|dfs|pfs|dss|rfs|efs|(overall[\W_]*)?survival|follow[\W_]*up)[\W_]*`
 
 var (
-	eventHeader = regexp.MustCompile(`(?i)^(event|died|dead|death\d*|deceased|cens(or(ed)?)?|vital[\W_]*status|` + endpoints + `(status|event))$`)
-	timeHeader  = regexp.MustCompile(`(?i)^((` + endpoints + `)?(time|days|weeks|months|years)|` + endpoints + `|futime|days[\W_]*to[\W_]*(death|event|last.*))$`)
+	eventHeader = text.Pattern(`(?i)^(event|died|dead|death\d*|deceased|cens(or(ed)?)?|vital[\W_]*status|` + endpoints + `(status|event))$`)
+	timeHeader  = text.Pattern(`(?i)^((` + endpoints + `)?(time|days|weeks|months|years)|` + endpoints + `|futime|days[\W_]*to[\W_]*(death|event|last.*))$`)
 )
 
 // followUp spots the other half of a time to an event. Neither is known before the outcome is.
@@ -139,12 +139,12 @@ func followUp(column frame.Column, outcome Outcome) string {
 		stem, _ := frame.SplitUnit(name)
 		return stem
 	}
-	isTime := outcome.Event != "" || timeHeader.MatchString(stem(outcome.Column.Name))
-	if !isTime && !eventHeader.MatchString(outcome.Column.Name) {
+	isTime := outcome.Event != "" || timeHeader().MatchString(stem(outcome.Column.Name))
+	if !isTime && !eventHeader().MatchString(outcome.Column.Name) {
 		return ""
 	}
-	isEvent := (eventHeader.MatchString(column.Name) || isTime && frame.SameName(column.Name, "status")) && len(column.Distinct()) == 2
-	isEndpoint := timeHeader.MatchString(stem(column.Name)) && (!isTime || !bareTime.MatchString(stem(column.Name)))
+	isEvent := (eventHeader().MatchString(column.Name) || isTime && frame.SameName(column.Name, "status")) && len(column.Distinct()) == 2
+	isEndpoint := timeHeader().MatchString(stem(column.Name)) && (!isTime || !bareTime().MatchString(stem(column.Name)))
 	switch {
 	case isEvent && isTime && outcome.Event == "":
 		return "says whether an event was seen; see --event"
@@ -154,7 +154,7 @@ func followUp(column frame.Column, outcome Outcome) string {
 	return ""
 }
 
-var bareTime = regexp.MustCompile(`(?i)^(time|days|weeks|months|years)$`)
+var bareTime = text.Pattern(`(?i)^(time|days|weeks|months|years)$`)
 
 // isNearCopy reports whether a column gives the outcome away all alone: it correlates above
 // 0.97, or has the very same order, as its logarithm does. Of categories, only two have a correlation.

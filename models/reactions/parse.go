@@ -3,7 +3,6 @@ package reactions
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,8 +34,8 @@ const mostOrder = 100
 const mostTerms = 1000
 
 var (
-	arrow = regexp.MustCompile(`<-+>|<=+>|-+>|=+>|→|⇌|↔`)
-	term  = regexp.MustCompile(`^(?:(\d+\.?\d*|\.\d+)\s*\*?\s*)?([\pL_][\pL\d_]*)$`)
+	arrow = text.Pattern(`<-+>|<=+>|-+>|=+>|→|⇌|↔`)
+	term  = text.Pattern(`^(?:(\d+\.?\d*|\.\d+)\s*\*?\s*)?([\pL_][\pL\d_]*)$`)
 )
 
 // Parse reads one reaction.
@@ -54,11 +53,11 @@ func Parse(written string) (t Text, err error) {
 }
 
 func (t *Text) read() (err error) {
-	sides := arrow.Split(t.Source, -1)
+	sides := arrow().Split(t.Source, -1)
 	if len(sides) != 2 {
 		return errors.New(`it needs one arrow before its rate, as in "A + B -> C : k * A * B"`)
 	}
-	written := arrow.FindString(t.Source)
+	written := arrow().FindString(t.Source)
 	t.Reversible = written[0] == '<' || written == "⇌" || written == "↔"
 	if t.Reactants, err = readSide(sides[0]); err != nil {
 		return err
@@ -101,7 +100,7 @@ func readSide(side string) (terms []Term, err error) {
 	}
 	for part := range strings.SplitSeq(side, "+") {
 		part = strings.TrimSpace(part)
-		found := term.FindStringSubmatch(part)
+		found := term().FindStringSubmatch(part)
 		if found == nil {
 			return nil, fmt.Errorf(`%.40q is not a species, or a number and a species as in "2 A"`, part)
 		}

@@ -2,11 +2,12 @@ package frame
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // name is a column's or an input's name, in the form in which it is compared.
@@ -139,7 +140,7 @@ func Ambiguous(name, first, second string) error {
 }
 
 // measure is one unit of measurement, in lower case, with any prefix and power.
-var measure = regexp.MustCompile(`^(?:[kdcmuμnpf]?(?:g|l|m|mol|molar|s|gy|u|iu|eq|pa|da|hz|j|cal|v|w)[23]?|` +
+var measure = text.Pattern(`^(?:[kdcmuμnpf]?(?:g|l|m|mol|molar|s|gy|u|iu|eq|pa|da|hz|j|cal|v|w)[23]?|` +
 	`mcg|cc|mmhg|ppm|psi|lbs?|oz|ft|cfu|pfu|moi|bpm|rpm|au|%|pct|percent|°?[cfk]|deg[cf]?|celsius|kelvin|h|d|y|` +
 	`(?:sec|second|min|minute|hr|hour|day|wk|week|mo|month|yr|year|unit|cell|(?:kilo|milli|micro)?(?:gram|lit(?:re|er)))s?|copies)$`)
 
@@ -152,7 +153,7 @@ func NearMiss(header, input string) bool {
 		}
 		words := strings.FieldsFunc(Fold(header[at:]), func(r rune) bool { return isSeparator(r) || strings.ContainsRune(".,/*·^", r) })
 		words = slices.DeleteFunc(words, func(word string) bool { return word == "in" || word == "per" || word == "1" })
-		if len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !measure.MatchString(word) }) {
+		if len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !measure().MatchString(word) }) {
 			return true
 		}
 	}

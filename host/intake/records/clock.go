@@ -3,23 +3,23 @@ package records
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/simkern/simkern/host/table"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // Clock times become hours since the subject's first row, as NM-TRAN translates them.
 
 const hoursInDay = 24
 
-var clockTime = regexp.MustCompile(`(?i)^(?:(.*\S)[ T]+)??(\d{1,6}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([AP]M|Z|UTC)?$`)
+var clockTime = text.Pattern(`(?i)^(?:(.*\S)[ T]+)??(\d{1,6}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([AP]M|Z|UTC)?$`)
 
 // splitClock reads "8:30", "8:30:15 PM" or "2024-01-02 08:30" as a date, which may be empty, and hours.
 func splitClock(cell string) (date string, hours float64, ok bool) {
-	found := clockTime.FindStringSubmatch(cell)
+	found := clockTime().FindStringSubmatch(cell)
 	if found == nil {
 		return "", 0, false
 	}

@@ -1,11 +1,11 @@
 package records
 
 import (
-	"regexp"
 	"strconv"
 	"time"
 
 	"github.com/simkern/simkern/host/table"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // dateColumn has a date for each row, and the layouts that they may have.
@@ -29,7 +29,7 @@ var dateNames = []struct {
 	{"DAT3", []string{"2006 2 1", "06 2 1"}},
 }
 
-var datePart = regexp.MustCompile(`\d+|\pL+`)
+var datePart = text.Pattern(`\d+|\pL+`)
 
 func isISODate(cell string) bool {
 	if len(cell) != len(time.DateOnly) || cell[4] != '-' {
@@ -75,7 +75,7 @@ func (d dateColumn) readings() (readings [][]int, unread int) {
 
 // spaced leaves only the parts of a date, so that 02JAN2024 and 2/1/24 need no layouts of their own.
 func spaced(cell string) (parts string) {
-	for i, part := range datePart.FindAllString(cell, 4) {
+	for i, part := range datePart().FindAllString(cell, 4) {
 		if i > 0 {
 			parts += " "
 		}
