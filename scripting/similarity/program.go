@@ -61,7 +61,7 @@ func (r *ranked) compile(classes []string) (*program, error) {
 	}
 	p := &program{inputs: []input{{levels, 0}, {tags, tagOutcome}, {levels, 0}, {tags, tagOutcome}}}
 	p.widths[tags], p.widths[levels] = tagLength, r.shape.Values()
-	patience, charge := l.guest.Runtime.Borrow()
+	patience, charge := l.guest.Borrow()
 	defer charge()
 	wait := newWaiter(patience)
 	parts, err := r.analyse(wait, l, p, classes)
