@@ -24,7 +24,8 @@ func newFuser(from, to *graph.Graph, roots []graph.Node) *fuser {
 
 // rewrite is a rule for Graph.Rewrite.
 func (f *fuser) rewrite(n graph.Node, args []graph.Node) (graph.Node, bool) {
-	switch g := f.to; f.from.Op(n) {
+	g := f.to
+	switch f.from.Op(n) {
 	case graph.OpExp:
 		return g.QuickExp(args[0]), true
 	case graph.OpPow:

@@ -20,7 +20,9 @@ type bandBuilder struct {
 	*study.Surveyed
 	folder string
 	known  []*Band
-	buffer []int64
+	// buffer serves each band in turn, and so is made for the largest.
+	buffer  []int64
+	largest kernel.Region
 }
 
 // BuildBands returns the names of the kernel's bands in folder. It may start from those in others too.
@@ -36,7 +38,9 @@ func BuildBands(ctx context.Context, trials *study.Surveyed, observer study.Obse
 	slices.SortStableFunc(b.known, func(x, y *Band) int { return cmp.Compare(work(y), work(x)) })
 	advance, finish := observer.Begin("kernel", kernel.Triangle(samples).Len()*len(trials.Survey.Trials))
 	defer finish()
-	for _, region := range Regions(samples) {
+	regions := Regions(samples)
+	b.largest = slices.MaxFunc(regions, func(x, y kernel.Region) int { return cmp.Compare(x.Len(), y.Len()) })
+	for _, region := range regions {
 		band, err := b.build(ctx, region, advance)
 		if err != nil {
 			return nil, err
@@ -87,8 +91,8 @@ func (b *bandBuilder) build(ctx context.Context, region kernel.Region, advance f
 		advance(work(bands[0]))
 		return bands[0], nil
 	}
-	if cap(b.buffer) < region.Len() {
-		b.buffer = kernel.NewSums(region, b.Count).Values
+	if b.buffer == nil {
+		b.buffer = kernel.NewSums(b.largest, b.Count).Values
 	} else {
 		clear(b.buffer)
 	}
