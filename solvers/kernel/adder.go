@@ -75,7 +75,6 @@ func newAdder(s *Sums) (*adder, error) {
 	}
 	limit := float64(math.MaxInt64 / Unit / s.Trials)
 	totals := lanes.NewBank(min(stripRows, s.End-s.First+TileRows) * TileColumns)
-	preferHugePages(totals)
 	return &adder{
 		sums: s, machine: program.NewMachine(), limit: limit, plain: []float64{min(limit, plainLimit)},
 		z: lanes.NewBank(TileRows * TileColumns), totals: totals,

@@ -1,6 +1,10 @@
 package kernel
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/simkern/simkern/solvers/lanes"
+)
 
 // slab hands out the arrays of several trials from one, which is then large enough for huge pages.
 type slab struct {
@@ -14,8 +18,7 @@ func (s *slab) take(length int) []float64 {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if len(s.rest) < length {
-		s.rest = make([]float64, length*min(max(mostItems/length, 1), mostTrials))
-		preferHugePages(s.rest)
+		s.rest = lanes.NewBank(length * min(max(mostItems/length, 1), mostTrials))
 	}
 	taken := s.rest[:length:length]
 	s.rest = s.rest[length:]

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/parallel"
 )
 
@@ -55,7 +56,7 @@ func (s *Sums) advance(pairs int) {
 // NewSums returns zeros for a region of a kernel that will have so many trials in all.
 func NewSums(region Region, trials int) *Sums {
 	values := make([]int64, region.Len())
-	preferHugePages(values)
+	arrays.PreferHugePages(values)
 	return &Sums{Region: region, Values: values, Trials: trials}
 }
 

@@ -2,7 +2,11 @@
 
 package lanes
 
-import "golang.org/x/sys/unix"
+import (
+	"golang.org/x/sys/unix"
+
+	"github.com/simkern/simkern/solvers/arrays"
+)
 
 // mapCode returns a copy of code in pages that are never both writable and executable.
 func mapCode(code []byte) ([]byte, error) {
@@ -10,6 +14,7 @@ func mapCode(code []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	arrays.PreferHugePages(pages)
 	copy(pages, code)
 	if err := unix.Mprotect(pages, unix.PROT_READ|unix.PROT_EXEC); err != nil {
 		unmapCode(pages)

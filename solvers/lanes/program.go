@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"unsafe"
 
+	"github.com/simkern/simkern/solvers/arrays"
 	"github.com/simkern/simkern/solvers/graph"
 )
 
@@ -141,6 +142,7 @@ func (m *Machine) run() {
 // NewBank returns length zeros that start on a cache line, so that no vector straddles two.
 func NewBank(length int) []float64 {
 	room := make([]float64, length+2*Vector)
+	arrays.PreferHugePages(room)
 	skip := Vector - int(uintptr(unsafe.Pointer(&room[0]))/8%Vector)
 	return room[skip : skip+length : skip+length]
 }
