@@ -13,8 +13,8 @@
 //
 // Compiling takes about a microsecond an operation. Its steps are:
 //
-//   - fuse.go merges a product with the one sum that uses it, and shortens powers, where a solver asks. This comes before a back end
-//     is chosen, so all round alike.
+//   - fuse.go merges a product with the one sum that uses it, and shortens powers, where a solver asks.
+//     This comes before a back end is chosen, so all round alike.
 //   - lower.go and terms.go expand functions, move terms out of loops, and drop unused ones.
 //   - schedule.go orders the work to keep few values alive, and then to fill waits.
 //   - interleave.go lets a small program work on up to eight registers of lanes at once.

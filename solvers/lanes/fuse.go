@@ -2,8 +2,8 @@ package lanes
 
 import "github.com/simkern/simkern/solvers/graph"
 
-// fuser merges products into the sums that use them, and takes the quick forms of powers. It works on the graph, before
-// any back end is chosen, so that all of them round alike.
+// fuser merges products into the sums that use them, and takes the quick forms of powers.
+// It works on the graph, before any back end is chosen, so that all of them round alike.
 type fuser struct {
 	from, to *graph.Graph
 	uses     []int32

@@ -27,8 +27,8 @@ type guardSlots struct {
 	gap, drift       slot // at the share x
 }
 
-// guardsOf finds the conditions on which the roots jump. A kink is guarded if time
-// drives it or a condition reads it, as it may be the tip of a narrow window.
+// guardsOf finds the conditions on which the roots jump. A kink in a trigger or a crossing
+// is guarded too, as it may be the tip of a narrow window.
 func (c *compiler) guardsOf(roots []graph.Node, unless graph.Node) []guard {
 	g, nodes := c.g, c.g.Reachable(roots...)
 	conditions := slices.DeleteFunc(slices.Clone(nodes), func(n graph.Node) bool { return !g.Op(n).Logical() })
