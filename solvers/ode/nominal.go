@@ -83,19 +83,20 @@ func (c *crew) findRung(parameters []float64) error {
 		}
 		jobs = append(jobs, job{parameters: perturbed, result: &Result{}, mostSteps: nominalSteps})
 	}
+	seen := c.watchSwings(jobs)
 	if err := c.integrate(context.Background(), jobs); err != nil {
 		return err
 	}
 	if found.Failure == nil {
 		c.scales = found.scales
 	}
-	c.nominal.learnFrom(jobs, c.plan)
+	c.nominal.learnFrom(jobs, seen, c.plan)
 	started := len(jobs)
 	c.mostlyFails = 2*len(slices.DeleteFunc(jobs, func(j job) bool { return j.result.Failure == nil })) > started
 	return nil
 }
 
-func (n *nominal) learnFrom(pilots []job, p *plan) {
+func (n *nominal) learnFrom(pilots []job, seen []swings, p *plan) {
 	const harmlessGap, effortMargin = 5e-4, 4
 	var needs []int
 	effort, harmless := 0.0, true
@@ -114,21 +115,10 @@ func (n *nominal) learnFrom(pilots []job, p *plan) {
 	}
 	slices.Sort(needs)
 	n.rung = min(needs[len(needs)/2], topRung-1)
-	n.leastSteps = paceFor(effort, p)
+	n.leastSteps = paceFor(effort, seen, p)
 	if harmless {
-		n.trustedEffort = max(usualEffort, effortMargin*effort)
+		n.trustedEffort = max(usualEffort, effortMargin*effort, effortMargin*n.leastSteps*n.leastSteps*p.options.RelTol)
 	}
-}
-
-// paceFor returns the least steps of a run, given the effort of the longest pilot. That one
-// may oscillate. Another run may then come so near to an unstable rest that it takes steps
-// of many periods, which damp what should grow, and show no error. So all keep a part of its pace.
-func paceFor(effort float64, p *plan) float64 {
-	const paceShare = 0.25
-	if p.chosen || p.linear || effort <= usualEffort {
-		return 0
-	}
-	return paceShare * math.Sqrt(effort/p.options.RelTol)
 }
 
 // brokeDown tells if the last sizes say nothing about runs that do not.
