@@ -25,7 +25,7 @@ type nominal struct {
 	faintest float64 // that a guess may be
 	// trustedEffort is the most effort of a run that is judged by its estimates alone.
 	trustedEffort float64
-	leastSteps    float64 // see paceFor
+	leastSteps    float64 // see pace.go
 	rung          int     // at which a run begins
 }
 
