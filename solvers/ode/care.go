@@ -57,6 +57,11 @@ const agreement = 3e-3
 // that square times its tolerance, and one with too much is compared with a second attempt.
 const usualEffort = 1
 
+func effortOf(steps, relTol float64) float64 { return steps * steps * relTol }
+
+// watchesPhase tells if runs are guarded against such errors. A chosen tolerance is taken as it is.
+func (p *plan) watchesPhase() bool { return !p.linear && !p.chosen }
+
 // verdict describes the attempt that proved good enough, by its estimates or by the next.
 type verdict struct {
 	rung   int
@@ -99,8 +104,8 @@ func (l *lane) judge(ending *Failure) (failure *Failure, again bool) {
 	}
 	p, steps := l.plan, l.get(l.plan.tries)
 	l.lastFailure = nil
-	l.result.verdict = verdict{rung: l.rung, effort: steps * steps * l.get(p.relTol)}
-	tooLong := !l.doubtAll && !p.linear && !p.chosen && l.result.verdict.effort > l.nominal.trustedEffort
+	l.result.verdict = verdict{rung: l.rung, effort: effortOf(steps, l.get(p.relTol))}
+	tooLong := !l.doubtAll && p.watchesPhase() && l.result.verdict.effort > l.nominal.trustedEffort
 	if len(l.valuesInDoubt) == 0 && l.lost.Reason == 0 && !tooLong {
 		return nil, false
 	}

@@ -117,7 +117,7 @@ func (n *nominal) learnFrom(pilots []job, seen []swings, p *plan) {
 	n.rung = min(needs[len(needs)/2], topRung-1)
 	n.leastSteps = paceFor(effort, seen, p)
 	if harmless {
-		n.trustedEffort = max(usualEffort, effortMargin*effort, effortMargin*n.leastSteps*n.leastSteps*p.options.RelTol)
+		n.trustedEffort = max(usualEffort, effortMargin*effort, effortMargin*effortOf(n.leastSteps, p.options.RelTol))
 	}
 }
 

@@ -16,9 +16,9 @@ type swing struct {
 	turns              []float64 // their times
 }
 
-// watchSwings adds a scout to each pilot, unless the method's own stability keeps its steps short.
+// watchSwings adds a scout to each pilot, unless no pace is kept or the method's own stability keeps its steps short.
 func (c *crew) watchSwings(pilots []job) []swings {
-	if c.plan.method.explicit() {
+	if !c.plan.watchesPhase() || c.plan.method.explicit() {
 		return nil
 	}
 	seen := make([]swings, len(pilots))
@@ -75,7 +75,7 @@ func (s *swing) period() float64 {
 func paceFor(effort float64, seen []swings, p *plan) (steps float64) {
 	const leastShare, mostShare = 0.25, 16 // of that pilot's steps
 	const stepsInPeriod = 8
-	if p.chosen || p.linear {
+	if !p.watchesPhase() {
 		return 0
 	}
 	longest := math.Sqrt(effort / p.options.RelTol)
