@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -107,6 +108,32 @@ func TestFunctionsFollowTheRulesOfTables(t *testing.T) {
 			expect(t, body+", "+way, responses.Outcomes, want)
 			if functions := simulation.Functions(); len(functions) > 0 && functions[0].Lowered != (way == "lowered") {
 				t.Errorf("%s, %s: %+v", body, way, functions[0])
+			}
+		}
+	}
+}
+
+func TestAnotherRowLeavesTheResponsesOfAPerturbationAsTheyWere(t *testing.T) {
+	const source = `const sizes = { a: { k: 0.4 }, b: { k: 0.6 } }, factors = { a: 2, b: 3, none: 1 };
+		export default { model: ode({ states: { x: 1 }, params: { k: 0.3, m: 0.7, h: 2, a: 1, b: 1.1, none: 1.2 },
+			rates: { x: "a * b * none / m / 3 - k * x^h" }, time: 10 }), sim1: { observe: ["x"], perturb: (s) => (%s) } };`
+	rows := []string{"weight,treated,amount,drug", "61.3,1,1.7,a", "83.9,0,2.3,a", "47.1,1,2.9,a"}
+	for _, changes := range []string{
+		`{ k: (s.weight / 70) ** 3, a: s.treated ? s.amount : 1 }`,
+		`{ k: s.treated && s.amount > 2 ? 0.2 : s.weight / 100 }`,
+		`{ k: s.treated ? sizes[s.drug].k : 0.5 }`,
+		`{ k: s.weight / 100 / factors[s.drug] }`,
+		`{ [s.drug]: s.weight / 100 }`,
+		`s.drug === "none" ? { h: 3, m: 1 } : { k: s.weight / 100 }`,
+	} {
+		_, before, err := firstTrial(t, fmt.Sprintf(source, changes), tableOf(rows...))
+		if err != nil {
+			t.Fatal(changes, err)
+		}
+		for _, added := range []string{"70,0,,a", "70,0,1,none"} {
+			_, after, err := firstTrial(t, fmt.Sprintf(source, changes), tableOf(append(rows, added)...))
+			if err != nil || !slices.Equal(after.Curves[:len(before.Curves)], before.Curves) {
+				t.Errorf("%s: the row %s changes the others (%v)", changes, added, err)
 			}
 		}
 	}

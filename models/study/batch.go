@@ -41,6 +41,9 @@ func (w *Worker) gather(t *trial, rows []int) error {
 		if s.traits.OpenInputs {
 			run.Set = map[string]float64{}
 		}
+		if err := t.checkGaps(row); err != nil {
+			return w.during(t.number, row, err)
+		}
 		if p.interpreted {
 			if err := w.interpret(t, run, cells[len(p.variables):]); err != nil {
 				return w.during(t.number, row, err)

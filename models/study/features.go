@@ -61,6 +61,8 @@ type features struct {
 type featureTest struct {
 	column *frame.Column
 	level  string
+	// byScript marks what a perturbation reads. Only its interpreter can tell whether a row needs that.
+	byScript bool
 }
 
 // featureRead is one variable, with its value in each row.
@@ -68,6 +70,8 @@ type featureRead struct {
 	featureTest
 	values []float64
 }
+
+func (r featureRead) hasGaps() bool { return slices.ContainsFunc(r.values, math.IsNaN) }
 
 func newFeatures(table *frame.Table) *features {
 	return &features{g: graph.New(), table: table, places: text.Places(table.Names()), positions: map[featureTest]int{}, lacking: map[int]error{}}
@@ -104,6 +108,11 @@ func (f *features) coded(column *frame.Column) graph.Node {
 	return f.variable(featureTest{column: column}, column.Values)
 }
 
+// scripted gives the same to a perturbation.
+func (f *features) scripted(column *frame.Column) graph.Node {
+	return f.variable(featureTest{column: column, byScript: true}, column.Values)
+}
+
 func (f *features) number(name string) (graph.Node, error) {
 	column, err := f.column(name)
 	if err != nil {
@@ -133,7 +142,7 @@ func (f *features) is(name, level string) (graph.Node, error) {
 			matches[row] = 1
 		}
 	}
-	return f.variable(featureTest{column, "=" + level}, matches), nil
+	return f.variable(featureTest{column: column, level: "=" + level}, matches), nil
 }
 
 var errHoldsNumbers = errors.New("the column holds numbers")

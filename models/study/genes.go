@@ -105,7 +105,7 @@ func (in *inputs) bindGene(input string, column *frame.Column, lost, zeroIsFree 
 			values[row] = 0
 		}
 	}
-	in.set[input] = in.features.variable(featureTest{column, "for " + input}, values)
+	in.set[input] = in.features.variable(featureTest{column: column, level: "for " + input}, values)
 	delete(in.unusable, input)
 	return nil
 }

@@ -33,7 +33,7 @@ func Missing(table *frame.Table, row int, column *frame.Column) error {
 func (f *features) require(roots ...graph.Node) {
 	for _, position := range f.used(roots...) {
 		read := f.reads[position]
-		if !slices.ContainsFunc(read.values, math.IsNaN) {
+		if read.byScript || !read.hasGaps() {
 			continue
 		}
 		isNeeded := f.byRow(f.whereNeeded(f.g.Var(sampleBank, position), roots))
@@ -78,9 +78,13 @@ func (f *features) whereNeeded(variable graph.Node, roots []graph.Node) graph.No
 	return anyOf(roots)
 }
 
-// lacksAny reports whether some row lacks a value that the roots need.
-func (f *features) lacksAny(roots ...graph.Node) bool {
-	return slices.ContainsFunc(f.used(roots...), func(position int) bool { return slices.ContainsFunc(f.reads[position].values, math.IsNaN) })
+// checkGaps has the interpreter say whether a lowered perturbation reads a value that a row lacks.
+// The inputs still come from the lowered one.
+func (t *trial) checkGaps(row int) error {
+	if !slices.ContainsFunc(t.plan.mayLack, func(values []float64) bool { return math.IsNaN(values[row]) }) {
+		return nil
+	}
+	return t.perturber.Apply(row, func(string, float64) error { return nil })
 }
 
 // checkComplete reports all the rows that have been found lacking.
@@ -125,7 +129,7 @@ func (study *Study) CompileComplete(ctx context.Context, stage *Stage, table *fr
 // tryGaps makes the first trial of each row that has an empty cell, where only that can show
 // whether a function reads it. Any other error is left for the real run to report.
 func (s *Simulation) tryGaps(ctx context.Context) error {
-	if !s.first.interpreted && !s.traits.OpenInputs {
+	if !s.first.interpreted && len(s.first.mayLack) == 0 && !s.traits.OpenInputs {
 		return nil
 	}
 	worker, found := s.NewWorker(), &Incomplete{map[int]error{}}

@@ -19,6 +19,8 @@ type plan struct {
 	// variables, and then what an interpreted perturbation set, make a row of the program's table.
 	variables   [][]float64
 	interpreted bool
+	// mayLack holds the variables that a lowered perturbation reads, and that some rows lack.
+	mayLack [][]float64
 
 	columns   []string // that the program reads
 	bindings  []Binding
@@ -67,14 +69,15 @@ func (s *Simulation) planFor(perturber Perturber) (*plan, error) {
 	return p, nil
 }
 
-// lowerPerturbation returns the inputs after the perturbation, or why it must be interpreted.
+// lowerPerturbation returns the inputs after the perturbation, or why it must be interpreted. That must
+// not depend on the table's rows, as the two ways differ in their last digits.
 func (s *Simulation) lowerPerturbation(perturber Perturber) (*inputs, error) {
 	if s.traits.OpenInputs {
 		return nil, errors.New("the model is a function, which is interpreted too")
 	}
 	g, valueOf := s.features.g, s.before.resolver(nil)
 	changes, err := perturber.Lower(Symbols{
-		Graph: g, Feature: s.features.coded,
+		Graph: g, Feature: s.features.scripted,
 		Input: func(name string) graph.Node { return valueOf(s.before.index[name]) },
 		Drawn: func(index int) graph.Node { return g.Var(trialBank, len(s.draws)+index) },
 	})
@@ -82,7 +85,6 @@ func (s *Simulation) lowerPerturbation(perturber Perturber) (*inputs, error) {
 		return nil, err
 	}
 	final := s.after.clone()
-	var read []graph.Node
 	for _, change := range changes {
 		index, known := final.index[change.Input]
 		if !known {
@@ -91,11 +93,7 @@ func (s *Simulation) lowerPerturbation(perturber Perturber) (*inputs, error) {
 		if final.changing[change.Input] {
 			return nil, fmt.Errorf("it sets %q, which changes in time", change.Input)
 		}
-		final.changes[index], read = change, append(read, change.When, change.Value)
-	}
-	// Only the interpreter can tell whether a value that is missing is ever read.
-	if s.features.lacksAny(read...) {
-		return nil, errors.New("it may read a value that some rows lack")
+		final.changes[index] = change
 	}
 	return final, nil
 }
@@ -115,7 +113,11 @@ func (p *plan) compileInputs(features *features, names []string, roots []graph.N
 	places := map[int]int{}
 	for _, position := range features.used(roots...) {
 		places[position] = len(p.variables)
-		p.variables = append(p.variables, features.reads[position].values)
+		read := features.reads[position]
+		p.variables = append(p.variables, read.values)
+		if read.byScript && read.hasGaps() {
+			p.mayLack = append(p.mayLack, read.values)
+		}
 	}
 	g := graph.New()
 	p.program, err = lanes.CompileRows(g, g.Copy(features.g, roots, func(bank, index int) graph.Node {

@@ -72,7 +72,7 @@ func (f *features) spelling(column *frame.Column) []string {
 // lowered gives a feature as a variable.
 func (f *features) lowered(column *frame.Column, symbols study.Symbols) lower.Value {
 	if column.Categorical() {
-		return lower.Choice(symbols.Feature(column), f.spelling(column))
+		return lower.Category(symbols.Feature(column), f.spelling(column))
 	}
 	return lower.Number(symbols.Feature(column))
 }

@@ -60,6 +60,8 @@ func (m *machine) assemble(arg Value, items []value, from root) value {
 			chosen = m.merge(m.g.Eq(arg.Node, m.g.Const(float64(i))), text(option), chosen)
 		}
 		return chosen
+	case CategoryKind:
+		return &category{arg.Node, arg.Texts}
 	case ListKind:
 		list := m.newList(items)
 		list.frozen, list.root = frozen, from

@@ -99,6 +99,9 @@ func (m *machine) primitive(name builtin, first value, args []value) value {
 	case "$isPlain":
 		_, isObject := first.(*object)
 		return truthOf(isObject)
+	case "$isClosed": // its keys are all that can be read of it
+		o, isObject := first.(*object)
+		return truthOf(isObject && !o.complete && o.methods == nil)
 	case "$push":
 		m.push(list, args[1])
 		return m.get(list.length)

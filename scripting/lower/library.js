@@ -55,6 +55,11 @@ function fieldAt(fields, index) {
   for (const key of Object.keys(fields)) if (`${+key}` === key && index === +key) return fields[key];
 }
 
+function fieldNamed(fields, name) {
+  if (!$isClosed(fields)) $refuse("a property that a category names");
+  for (const key of Object.keys(fields)) if (name === key) return fields[key];
+}
+
 function Array_(...items) {
   if (items.length !== 1 || typeof items[0] !== "number") return items;
   const holes = [];

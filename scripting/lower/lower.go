@@ -47,6 +47,7 @@ const (
 	UndefinedKind
 	CapturedKind
 	PreparedKind
+	CategoryKind
 )
 
 // Value describes an argument or a result.
@@ -85,6 +86,12 @@ func Text(text string) Value { return Choice(graph.Zero, []string{text}) }
 // Choice is texts[index]. The index must be in range.
 func Choice(index graph.Node, texts []string) Value {
 	return Value{Kind: ChoiceKind, Node: index, Texts: texts}
+}
+
+// Category is texts[index], for texts that come from data. Whether a function is lowered, and
+// which fields it returns, does not depend on them. None may be empty.
+func Category(index graph.Node, texts []string) Value {
+	return Value{Kind: CategoryKind, Node: index, Texts: texts}
 }
 
 // List is an array.
@@ -185,6 +192,8 @@ func (m *machine) resultField(o *object, key string) Value {
 	amount := m.split(field, func(v value) value {
 		if _, ok := v.(number); ok {
 			return v
+		} else if v == undefined && field != undefined { // as for a category that a lookup lacks
+			return m.toNumber(v)
 		} else if v != absent {
 			m.throw(fmt.Sprintf("a result whose %q is of type %s", key, v.typeOf()))
 		}

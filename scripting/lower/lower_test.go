@@ -205,7 +205,7 @@ func ExampleFunction_Call() {
 	opened, _ := lower.Open(function)
 	g := graph.New()
 	sample := lower.Object([]string{"status", "treated", "age"}, []lower.Value{
-		lower.Choice(g.Var(0, 0), []string{"wild type", "mutant"}), lower.Boolean(g.Var(0, 1)), lower.Number(g.Var(0, 2)),
+		lower.Category(g.Var(0, 0), []string{"wild type", "mutant"}), lower.Boolean(g.Var(0, 1)), lower.Number(g.Var(0, 2)),
 	})
 	result, _ := opened.Call(g, sample, lower.List(lower.Number(g.Var(1, 0)), lower.Number(g.Var(1, 1))))
 	row, drawn := []float64{1, 0, 60}, []float64{7, 8}

@@ -186,6 +186,9 @@ func (m *machine) property(base, key value) value {
 		if m.isCacheField(base, key) {
 			return m.orUndefined(m.recall(base, key), absent)
 		}
+		if _, isCategory := key.(*category); isCategory {
+			return m.callLibrary("fieldNamed", undefined, base, key)
+		}
 		if list, ok := base.(*array); ok && key != text("push") {
 			base = m.sifted(list)
 		}
@@ -247,7 +250,7 @@ func (m *machine) namedProperty(base value, name string) value {
 		return m.method("Function", "function", name)
 	case builtin, text, opaque, number, boolean:
 		return m.nativeProperty(base, name)
-	case varyingText:
+	case varyingText, *category:
 		m.refuse(variesAsText)
 	}
 	m.refuse("the property `%s`", name)

@@ -147,9 +147,15 @@ func (m *machine) equal(a, b value, strict bool) graph.Node {
 		list, ok := v.(*array)
 		return ok && (list.isRow || list.frozen == changesArgument)
 	}
+	if _, isCategory := b.(*category); isCategory {
+		a, b = b, a
+	}
+	first, isCategory := a.(*category)
 	switch {
 	case isNothing(a) || isNothing(b):
 		return graph.Node(truthOf(a == b || !strict && isNothing(a) && isNothing(b)))
+	case isCategory:
+		return m.isCategory(first, b, strict)
 	case isVaryingText(a) || isVaryingText(b):
 		m.refuse(variesAsText)
 	case mayBeShared(a) && mayBeShared(b):

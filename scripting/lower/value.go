@@ -205,7 +205,7 @@ func (m *machine) toNumber(v value) number {
 				return m.whole(0)
 			}
 			return number{node: m.g.Const(math.NaN()), origin: m.originOfUndefined()}
-		case varyingText:
+		case varyingText, *category:
 			m.refuse(variesAsText)
 		}
 		m.refuse("arithmetic on an array, object or function")
