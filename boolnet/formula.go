@@ -62,16 +62,20 @@ func literalIs(literal z.Lit, value bool) z.Lit {
 	return literal.Not()
 }
 
-// newState has a variable for each gene that can change along the path.
+// newState returns a state to put before the path. A gene that another copies, or negates,
+// shares that one's variable of a step later. An input has one variable all along.
 func (f *formula) newState() []z.Lit {
 	state := make([]z.Lit, len(f.network.genes))
-	for gene := range state {
-		switch value, fixed := f.network.Fixed(gene); {
-		case fixed:
-			state[gene] = literalIs(f.truth, value)
-		case f.last != nil && f.network.keeps(gene):
-			state[gene] = f.last[gene]
-		default:
+	for gene, later := range f.first {
+		if primes := f.rules.primes[gene]; len(primes) == 2 {
+			copied := primes[0].settings[0]
+			if copied.gene == gene || !f.network.keeps(copied.gene) {
+				state[copied.gene] = literalIs(later, copied.on)
+			}
+		}
+	}
+	for gene, literal := range state {
+		if literal == z.LitNull {
 			state[gene] = f.solver.Lit()
 		}
 	}
@@ -142,12 +146,14 @@ func (f *formula) and(a, b z.Lit) z.Lit {
 	return both
 }
 
-// forbid rules out state i as the end of the path.
-func (f *formula) forbid(states States, i int) {
-	for gene, literal := range f.last {
-		f.solver.Add(literalIs(literal, !states.On(i, gene)))
+// forbid rules out some states as the end of the path.
+func (f *formula) forbid(states States) {
+	for i := range states.Len() {
+		for gene, literal := range f.last {
+			f.solver.Add(literalIs(literal, !states.On(i, gene)))
+		}
+		f.solver.Add(z.LitNull)
 	}
-	f.solver.Add(z.LitNull)
 }
 
 // solve looks for a path, and writes its end in end.
@@ -175,7 +181,7 @@ func (f *formula) count(ctx context.Context, most int, assumed []z.Lit) (int, er
 		if found, err := f.solve(ctx, end, assumed...); !found {
 			return count, err
 		}
-		f.forbid(end, 0)
+		f.forbid(end)
 	}
 	return most, nil
 }

@@ -5,6 +5,8 @@ type Progress struct {
 	Share      float64 // of the work that is done, or 0 if that cannot be known
 	Attractors int     // found so far by SAT
 	Complete   int     // a length up to which SAT has found every cycle
+	Steps      int     // of the paths that SAT is trying
+	Closed     bool    // whether those are cycles
 }
 
 // Watched returns the network with a function that its searches call as they go.

@@ -1,6 +1,7 @@
 package boolnet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -9,14 +10,19 @@ import (
 	"github.com/go-air/gini/z"
 )
 
-// maxSolutions bounds the attractors of a SAT search.
-const maxSolutions = 1 << 17
+// Limits of a SAT search.
+const (
+	maxSolutions = 1 << 17 // attractors
+	// maxWandering bounds the steps that a start takes to its attractor, beyond one for each gene.
+	maxWandering = 1000
+)
 
 // SAT returns all synchronous attractors of a network of any size, without basins.
 //
 // It follows Dubrova and Teslenko (2011): ask for a path that ends outside the known
 // attractors, and make it longer whenever it only leads to one of them. When there
-// is no such path, all are known. Random starts find most of them beforehand.
+// is no such path, all are known. Random starts find most of them beforehand, and
+// show whether paths would be too long (see transients.go).
 // If it is stopped, the attractors found so far come with the error, as they do from [Network.Cycles].
 func (n *Network) SAT(ctx context.Context) ([]Attractor, error) {
 	if inputs := len(n.inputs()); math.Ldexp(1, inputs) > maxSolutions {
@@ -26,18 +32,26 @@ func (n *Network) SAT(ctx context.Context) ([]Attractor, error) {
 	if err := s.refuseMultitude(ctx, 1); err != nil {
 		return nil, err
 	}
-	err := s.sample(ctx)
-	// Long paths may never be solved, while short cycles cost little, and those with tiny basins are among them.
+	return s.result(ctx, s.findAll(ctx))
+}
+
+func (s *satSearch) findAll(ctx context.Context) error {
 	const longPath, shortCycle = 100, 16
-	steps := s.steps
-	if err == nil && steps > longPath {
-		err = s.findCycles(ctx, shortCycle)
+	steps, err := s.sample(ctx)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		s.steps, s.closed = steps, false
-		err = s.explore(ctx, nil, s.known())
+	if steps > longPath {
+		if steps, err = s.shorten(ctx, steps); err != nil {
+			return err
+		}
+		// The rest may never be solved, while short cycles cost little, and those with tiny basins are among them.
+		if err := s.findCycles(ctx, shortCycle); err != nil {
+			return err
+		}
 	}
-	return s.result(), err
+	s.steps, s.closed = steps, false
+	return s.explore(ctx, nil, s.known())
 }
 
 // Cycles returns the synchronous attractors of up to maxLength states, by SAT and
@@ -55,8 +69,7 @@ func (n *Network) Cycles(ctx context.Context, maxLength int) ([]Attractor, error
 	if err := checkLength(s.network, maxLength); err != nil {
 		return nil, err
 	}
-	err := s.findCycles(ctx, maxLength)
-	return s.result(), err
+	return s.result(ctx, s.findCycles(ctx, maxLength))
 }
 
 // findCycles goes from the shortest up, as each length may take far longer than the last.
@@ -76,12 +89,16 @@ func (s *satSearch) findCycles(ctx context.Context, maxLength int) error {
 }
 
 type satSearch struct {
-	*Follower      // holds the attractors found
+	core
+	*Follower      // of the core; it holds the attractors found
 	steps     int  // of the paths asked for
 	closed    bool // whether they must be cycles
 	complete  int  // as in Progress
 	end       States
 	rules     *ruleClauses
+	// found holds the states that paths have led to. Each leads to a known attractor, or lies on one.
+	found  States
+	places map[string]int // of each of those, or nil unless the ways to attractors are being listed
 }
 
 // setting is a gene's value at the end of a path.
@@ -91,37 +108,33 @@ type setting struct {
 }
 
 func newSATSearch(n *Network) *satSearch {
-	values := n.fixedValues()
-	n.percolate(values)
-	decided := *n
-	decided.rules, decided.fixed = slices.Clone(n.rules), slices.Clone(n.fixed)
-	for gene, value := range values {
-		if value != varying {
-			decided.rules[gene], decided.fixed[gene] = value, true
-		}
-	}
-	return &satSearch{Follower: NewFollower(&decided), rules: newRuleClauses(&decided), end: NewStates(len(n.genes), 1)}
+	c, network := newCore(n)
+	genes := len(network.genes)
+	return &satSearch{core: c, Follower: NewFollower(network), rules: newRuleClauses(network), end: NewStates(genes, 1), found: NewStates(genes, 0)}
 }
 
-// known lists the attractors found so far on which the paths asked for could end.
-func (s *satSearch) known() (numbers []int) {
-	for number, attractor := range s.attractors {
+// known returns the states of those attractors found so far on which the paths asked for could end.
+func (s *satSearch) known() States {
+	states := NewStates(s.end.genes, 0)
+	for _, attractor := range s.attractors {
 		if !s.closed || s.steps%attractor.States.Len() == 0 {
-			numbers = append(numbers, number)
+			states.add(attractor.States)
 		}
 	}
-	return numbers
+	return states
 }
 
 func (s *satSearch) report() {
-	s.network.report(Progress{Attractors: len(s.attractors), Complete: s.complete})
+	s.network.report(Progress{Attractors: len(s.attractors), Complete: s.complete, Steps: s.steps, Closed: s.closed})
 }
 
-func (s *satSearch) result() []Attractor {
-	for i := range s.attractors {
-		s.attractors[i].Basin = 0
+// result returns the attractors found, with what ended the search.
+func (s *satSearch) result(ctx context.Context, ended error) ([]Attractor, error) {
+	if _, tooLarge := errors.AsType[*LimitError](ended); tooLarge {
+		return nil, ended
 	}
-	return sorted(s.attractors)
+	attractors, err := s.expand(context.WithoutCancel(ctx), s.attractors)
+	return attractors, cmp.Or(err, ended)
 }
 
 func (s *satSearch) follow(ctx context.Context, starts States, reached, steps []int) error {
@@ -135,26 +148,33 @@ func (s *satSearch) follow(ctx context.Context, starts States, reached, steps []
 	return nil
 }
 
-// sample follows random starts until they stop finding attractors. The longest way
-// that one of them takes is the first length of path to ask for.
-func (s *satSearch) sample(ctx context.Context) error {
-	const batch, margin = 4 * lanes, 1.2
-	reached, steps := make([]int, batch), make([]int, batch)
-	for seed, known := uint64(0), -1; known < len(s.attractors); seed++ {
-		known = len(s.attractors)
-		if err := s.follow(ctx, RandomStates(s.end.genes, batch, seed), reached, steps); err != nil {
-			return err
+// sample follows random starts until they stop finding attractors. It returns a length of
+// path that brings each of them to its attractor.
+func (s *satSearch) sample(ctx context.Context) (longest int, err error) {
+	const quietBlocks, margin = 4, 1.2
+	reached, steps := make([]int, lanes), make([]int, lanes)
+	for seed, quiet := uint64(0), 0; quiet < quietBlocks; seed++ {
+		known := len(s.attractors)
+		if err := s.follow(ctx, RandomStates(s.end.genes, lanes, seed), reached, steps); err != nil {
+			return 0, err
 		}
-		s.steps = max(s.steps, slices.Max(steps)+1)
+		longest = max(longest, slices.Max(steps)+1)
+		if limit := maxWandering + len(s.whole.genes); seed == 0 && longest > limit+1 && s.mergingSteps() == 0 {
+			return 0, limitf("SAT search is limited to %d steps on the way to an attractor of this network, and a random start takes %d", limit, longest-1)
+		}
+		quiet++
+		if len(s.attractors) > known {
+			quiet = 0
+		}
 		var seen census
 		for _, attractor := range s.attractors {
 			seen.add(attractor.Basin)
 		}
 		if seen.atLeast() > margin*maxSolutions {
-			return limitf("SAT search is limited to %d attractors, and random starts show that there are more", maxSolutions)
+			return 0, limitf("SAT search is limited to %d attractors, and random starts show that there are more", maxSolutions)
 		}
 	}
-	return nil
+	return longest, nil
 }
 
 // refuseMultitude tries some random settings of the inputs, and refuses a search
@@ -192,12 +212,13 @@ func (s *satSearch) refuseMultitude(ctx context.Context, period int) error {
 	return nil
 }
 
-// explore finds every attractor that has a state with the given settings. known
-// lists some that were found before.
-func (s *satSearch) explore(ctx context.Context, settings []setting, known []int) error {
+// explore finds every attractor that has a state with the given settings. known holds
+// states with those settings that lead to no new one.
+func (s *satSearch) explore(ctx context.Context, settings []setting, known States) error {
 	// The solver slows down with each solution that it must avoid, so after this
 	// many the states are split in two, with a new solver for each half.
 	const solutionsPerSolver = 512
+	s.report()
 	f, err := newFormula(s.network, s.rules, s.steps, s.closed)
 	if err != nil {
 		return err
@@ -205,49 +226,65 @@ func (s *satSearch) explore(ctx context.Context, settings []setting, known []int
 	for _, x := range settings {
 		f.clause(literalIs(f.last[x.gene], x.on))
 	}
-	known = slices.DeleteFunc(slices.Clone(known), func(number int) bool { return !s.forbid(f, number, settings) })
-	forbidden := map[int]bool{}
-	for _, number := range known {
-		forbidden[number] = true
-	}
-	ends := States{genes: s.end.genes}
+	f.forbid(known)
+	ends := NewStates(s.end.genes, 0)
 	for ends.Len() < solutionsPerSolver {
 		if found, err := f.solve(ctx, s.end); !found {
 			return err
 		}
-		var reached [1]int
-		if err := s.follow(ctx, s.end, reached[:], nil); err != nil {
+		ends.add(s.end)
+		first := s.found.Len()
+		if err := s.pursue(ctx); err != nil {
 			return err
 		}
-		if number := reached[0]; !forbidden[number] {
-			s.forbid(f, number, settings)
-			forbidden[number], known = true, append(known, number)
-			ends.packed = append(ends.packed, s.end.packed...)
+		if fresh := s.found.having(settings, first); fresh.Len() > 0 {
+			f.forbid(fresh)
+			known.add(fresh)
 			continue
 		}
 		s.steps += 1 + s.steps/2
 		if err := checkLength(s.network, s.steps); err != nil {
 			return err
 		}
+		s.report()
 		f.extend(s.steps - f.length)
 	}
-	gene := evenestGene(ends)
-	if err := s.explore(ctx, append(slices.Clip(settings), setting{gene, false}), known); err != nil {
-		return err
-	}
-	return s.explore(ctx, append(slices.Clip(settings), setting{gene, true}), known)
-}
-
-// forbid rules out an attractor's states, and reports whether any has the settings.
-func (s *satSearch) forbid(f *formula, number int, settings []setting) (some bool) {
-	states := s.attractors[number].States
-	for i := range states.Len() {
-		if !slices.ContainsFunc(settings, func(x setting) bool { return states.On(i, x.gene) != x.on }) {
-			f.forbid(states, i)
-			some = true
+	gene, first := evenestGene(ends), s.found.Len()
+	for _, on := range []bool{false, true} {
+		half := append(slices.Clip(settings), setting{gene, on})
+		inHalf := known.having(half, 0)
+		inHalf.add(s.found.having(half, first))
+		if err := s.explore(ctx, half, inHalf); err != nil {
+			return err
 		}
 	}
-	return some
+	return nil
+}
+
+// pursue follows the end of the last path, and adds what is new to the states found.
+func (s *satSearch) pursue(ctx context.Context) error {
+	if s.places != nil && !s.closed && s.listWay() {
+		return nil
+	}
+	count := len(s.attractors)
+	if err := s.follow(ctx, s.end, make([]int, 1), nil); err != nil {
+		return err
+	}
+	if len(s.attractors) > count {
+		s.found.add(s.attractors[count].States)
+	}
+	return nil
+}
+
+// having returns the states, from the first on, that have the settings.
+func (s States) having(settings []setting, first int) States {
+	chosen := NewStates(s.genes, 0)
+	for i := first; i < s.Len(); i++ {
+		if !slices.ContainsFunc(settings, func(x setting) bool { return s.On(i, x.gene) != x.on }) {
+			chosen.add(s.Slice(i, i+1))
+		}
+	}
+	return chosen
 }
 
 // evenestGene returns the gene that is on in nearest to half of the states.

@@ -108,11 +108,15 @@ func TestSearchesAgreeWithPlainOnes(t *testing.T) {
 		checkAttractors(t, "follow", must(n.Follow(ctx, statesOf(plain.texts(all)...), nil, nil)), withBasins)
 		checkAttractors(t, "async", must(n.Asynchronous(ctx)), withoutBasins(plain.asynchronous()))
 		// Without its random starts, the search must find everything by itself.
-		search := newSATSearch(n)
-		if err := search.explore(ctx, nil, nil); err != nil {
-			t.Fatal(err)
+		for name, places := range map[string]map[string]int{"sat by longer paths": nil, "sat by listing": {}} {
+			search := newSATSearch(n)
+			search.steps, search.places = round%3, places
+			checkAttractors(t, name, must(search.result(ctx, search.explore(ctx, nil, search.known()))), withoutBasins(cycles))
 		}
-		checkAttractors(t, "sat", search.result(), withoutBasins(cycles))
+		search := newSATSearch(n)
+		must(search.sample(ctx))
+		frozen := must(search.freeze(ctx, 1+round%4))
+		checkAttractors(t, "sat with frozen genes", must(frozen.SAT(ctx)), withoutBasins(cycles))
 		longest := 1 + round%5
 		short := slices.DeleteFunc(cycles, func(cycle []string) bool { return len(cycle) > longest })
 		checkAttractors(t, "cycles", must(n.Cycles(ctx, longest)), withoutBasins(short))
@@ -139,6 +143,17 @@ func binaryCounter(genes int) *Network {
 	carry := "1"
 	return parse(repeated(genes, func(i int) string {
 		rule := fmt.Sprintf("g%d, sumis(g%[1]d, %s, 1)", i, carry)
+		carry += fmt.Sprint(" & g", i)
+		return rule
+	}))
+}
+
+// stoppingCounter counts up until all its genes are on, and stays there.
+func stoppingCounter(genes int) *Network {
+	full := "all(g0" + strings.ReplaceAll(repeated(genes, func(i int) string { return fmt.Sprint(", g", i) }), "\n", "") + ")"
+	carry := "1"
+	return parse(repeated(genes, func(i int) string {
+		rule := fmt.Sprintf("g%d, %s | sumis(g%[1]d, %[3]s, 1)", i, full, carry)
 		carry += fmt.Sprint(" & g", i)
 		return rule
 	}))
@@ -176,6 +191,7 @@ func TestNetworksThatNeverShrink(t *testing.T) {
 		"exhaustive": {must(ring(18).Exhaustive(ctx, 2)), 14602},
 		"sat":        {must(ring(13).SAT(ctx)), 632},
 		"cycles":     {must(ring(14).Cycles(ctx, 14)), 1182},
+		"long way":   {must(stoppingCounter(12).SAT(ctx)), 1},
 		"any length": {must(ring(10).Cycles(ctx, 1<<40)), 108},
 		"too long":   {must(binaryCounter(7).Cycles(ctx, 127)), 0},
 		"fixed":      {must(inputsOnly(12).Cycles(ctx, 1)), 4096},
@@ -191,12 +207,16 @@ func TestNetworksThatNeverShrink(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	ctx := t.Context()
+	ctx, random := t.Context(), rand.New(rand.NewPCG(1, 2))
+	tangled := func(i int) string {
+		return fmt.Sprintf("g%d, sumis(g%d, g%d & !g%d, 1)", i, random.IntN(40), random.IntN(40), random.IntN(40))
+	}
 	refusal := func(_ []Attractor, err error) error { return err }
 	for want, err := range map[string]error{
 		"limited to 32 genes":       refusal(ring(33).Exhaustive(ctx, 1)),
 		"limited to 16,777,216":     refusal(ring(32).Exhaustive(ctx, 1)),
 		"random starts show":        refusal(ring(40).SAT(ctx)),
+		"limited to 1040 steps":     refusal(parse(repeated(40, tangled)).SAT(ctx)),
 		"limited to 28 genes":       refusal(ring(29).Asynchronous(ctx)),
 		"18 free inputs make":       refusal(inputsOnly(18).SAT(ctx)),
 		"40 free inputs make":       refusal(inputsOnly(40).Cycles(ctx, 1)),
@@ -226,7 +246,7 @@ func TestSearchesReportProgress(t *testing.T) {
 	if last.Share != 1 {
 		t.Errorf("exhaustive search ended at %+v", last)
 	}
-	if found := must(watched.SAT(t.Context())); last.Attractors != len(found) {
+	if found := must(watched.SAT(t.Context())); last.Attractors != len(found) || last.Steps == 0 || last.Closed {
 		t.Errorf("SAT search ended at %+v, and found %d", last, len(found))
 	}
 }

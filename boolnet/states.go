@@ -83,6 +83,8 @@ func (s States) Slice(i, j int) States {
 	return States{s.genes, s.packed[i*size : j*size : j*size]}
 }
 
+func (s *States) add(more States) { s.packed = append(s.packed, more.packed...) }
+
 func (s States) state(i int) []byte { return s.Slice(i, i+1).packed }
 
 // Attractor is a set of states that the network never leaves.

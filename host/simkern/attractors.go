@@ -64,7 +64,7 @@ func (f *FoundAttractors) Figure() *figure.Figure {
 // attractorAdvice says, for each method, what to do about a network that is too large for it.
 var attractorAdvice = map[string]string{
 	"exhaustive": "use --method sat, which gives no basins, or --random N",
-	"sat":        "hold some inputs with --fix GENE=0, or use --random N or --method fixed",
+	"sat":        "hold some inputs with --fix GENE=0, or use --random N, or find the short cycles with --method sat --max-length N or --method fixed",
 	"fixed":      "hold some inputs with --fix GENE=0, or use --random N",
 	"async":      "hold some genes with --fix GENE=0, or use --method traps, as each minimal trap space holds an asynchronous attractor",
 	"traps":      "hold some inputs with --fix GENE=0, or list some with --limit N",

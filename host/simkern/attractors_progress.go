@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/simkern/simkern/boolnet"
+	"github.com/simkern/simkern/solvers/text"
 )
 
 // watchSearch passes on a search's progress until stop is called, and gives the advice if it is a long one.
@@ -14,15 +15,18 @@ func watchSearch(network *boolnet.Network, observer Observer, advice ...string) 
 	const parts, patience = 1_000_000, 2 * time.Second
 	var mutex sync.Mutex
 	// A search counts what it has found, unless it turns out to know its share of the whole.
-	advance, finish := observer.Begin("attractors", 0)
-	done, complete, knowsShare := 0, 0, false
+	step, units, done, complete := "attractors", 0, 0, 0
+	advance, finish := observer.Begin(step, units)
 	watched = network.Watched(func(progress boolnet.Progress) {
 		mutex.Lock()
 		defer mutex.Unlock()
-		if progress.Share > 0 && !knowsShare {
+		if name := stepName(progress); name != step || progress.Share > 0 && units == 0 {
+			if progress.Share > 0 {
+				units = parts
+			}
 			finish()
-			advance, finish = observer.Begin("attractors", parts)
-			done, knowsShare = 0, true
+			step, done = name, 0
+			advance, finish = observer.Begin(step, units)
 		}
 		now := progress.Attractors + int(progress.Share*parts)
 		advance(now - done)
@@ -40,6 +44,17 @@ func watchSearch(network *boolnet.Network, observer Observer, advice ...string) 
 		finish()
 		return complete
 	}
+}
+
+// stepName says what length a search by SAT is trying.
+func stepName(progress boolnet.Progress) string {
+	switch {
+	case progress.Steps == 0:
+		return "attractors"
+	case progress.Closed:
+		return fmt.Sprintf("attractors (trying cycles of %s)", text.Count(progress.Steps, "state"))
+	}
+	return fmt.Sprintf("attractors (trying paths of %s)", text.Count(progress.Steps, "step"))
 }
 
 // waysOut stands in for the time left, which a solver cannot foresee.
