@@ -371,6 +371,12 @@ func TestWorkbooksOfOtherPrograms(t *testing.T) {
 	if got := describe(rewritten(t, path, `r="B3" s=`, `r="B3" x=`)); !strings.Contains(got, "has no % sign") {
 		t.Errorf("a cell not shown in percent gives %s", got)
 	}
+	if got := describe(rewritten(t, path, "<v>0.5</v>", "<v>0.5 & more</v>")); !strings.Contains(got, "XML syntax error") {
+		t.Errorf("a damaged row gives %s", got)
+	}
+	if got := describe(rewritten(t, path, "<v>0.5</v>", "<v>-0.5</v>", "<v>6</v>", "<v>6.0</v>")); got != "price[5 6] share[0.07 -0.5] none[0 0]" {
+		t.Errorf("a negative share gives %s", got)
+	}
 }
 
 // rewritten copies a workbook, with replacements in its parts and their names.
