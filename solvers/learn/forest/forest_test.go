@@ -177,6 +177,39 @@ func TestKeepingTheOrderChangesNothing(t *testing.T) {
 	}
 }
 
+func TestScreeningChangesNothing(t *testing.T) {
+	const columns = 40
+	random := rand.New(rand.NewPCG(3, 4))
+	for round := range 12 {
+		classes, levels := 2*(round%2), []int{2, 10, 1000}[round%3]
+		rows, outcomes := make([][]float64, 300), make([]float64, 300)
+		for i := range rows {
+			for range columns {
+				rows[i] = append(rows[i], float64(random.IntN(levels)))
+			}
+			outcomes[i] = random.ExpFloat64()
+			if classes > 0 {
+				outcomes[i] = float64(random.IntN(classes))
+			}
+		}
+		table, err := NewTable(rows, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		options := Options{Classes: classes, MinLeaf: 1 + round/6*4}
+		options.setDefaults(columns)
+		g := newGrower(table, newTarget(outcomes, classes), options)
+		if g.screen == nil {
+			t.Fatal("the columns are not screened")
+		}
+		screened := g.grow(round)
+		g.screen = nil
+		if !reflect.DeepEqual(screened, g.grow(round)) {
+			t.Errorf("%d classes and %d levels: trying every column grew another tree", classes, levels)
+		}
+	}
+}
+
 func TestBadInputIsNamed(t *testing.T) {
 	for want, c := range map[string]struct {
 		rows     [][]float64

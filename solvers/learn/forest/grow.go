@@ -13,6 +13,7 @@ type grower struct {
 	random  stream
 	deck    deck
 	ordered *ordered // may be nil
+	screen  *screen  // may be nil, and is if ordered is
 
 	copies      []uint64 // how often the bootstrap drew each row
 	rows, spare []int32  // the rows drawn, grouped by node
@@ -29,7 +30,7 @@ type branch struct {
 }
 
 func newGrower(table *Table, target *target, options Options) *grower {
-	return &grower{
+	g := &grower{
 		splitter: newSplitter(table, target, options.MinLeaf),
 		table:    table,
 		options:  options,
@@ -38,6 +39,10 @@ func newGrower(table *Table, target *target, options Options) *grower {
 		copies:   make([]uint64, table.rows),
 		spare:    make([]int32, table.rows),
 	}
+	if g.ordered != nil {
+		g.screen = newScreen(g.splitter, options.Tries)
+	}
+	return g
 }
 
 func (g *grower) grow(number int) Tree {
@@ -77,13 +82,16 @@ func (g *grower) addNode(rows []int32, entries []entry) {
 	if mixed := g.addValues(rows); !mixed || g.count < 2*g.minLeaf {
 		return
 	}
+	if g.screen != nil {
+		g.screen.centre(rows)
+	}
 	best := split{gain: -1}
 	for dealt := 0; dealt < len(g.table.columns) && (dealt < g.options.Tries || !g.varied); dealt++ {
 		number := g.deck.deal(&g.random, dealt)
 		if column := &g.table.columns[number]; entries == nil || column.categorical {
 			g.try(column, number, rows, &best)
-		} else {
-			bins := g.ordered.accumulate(entries[int(number)*len(rows):][:len(rows)], g.present, g.running)
+		} else if own := entries[int(number)*len(rows):][:len(rows)]; g.screen == nil || g.screen.mayBeat(own, best.gain) {
+			bins := g.ordered.accumulate(own, g.present, g.running)
 			g.tryCuts(number, g.present[:bins], &best)
 		}
 	}
