@@ -87,7 +87,7 @@ func (s *sheet) cell(column int, stored string) (string, error) {
 	if !isNumber && stored != "" {
 		return trim(stored), nil
 	}
-	if s.hasFormulas && (stored == "" || s.uncalculated && value == 0) {
+	if s.mayLackResults && (stored == "" || s.uncalculated && value == 0) {
 		if lacks, err := s.lacksResult(column, stored); lacks || err != nil {
 			return uncalculated, err
 		}
@@ -104,7 +104,8 @@ func (s *sheet) cell(column int, stored string) (string, error) {
 	if isBit {
 		s.plainBits[column] = true
 	}
-	if shown == stored { // as text always is
+	// Text shows as it is stored. So does a number of over 15 digits, which is still to be written out.
+	if shown == stored && !strings.Contains(stored, "E+") {
 		return stored, err
 	}
 	format := s.formats[shown]

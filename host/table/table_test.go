@@ -368,6 +368,14 @@ func TestWorkbooksOfOtherPrograms(t *testing.T) {
 	if got := describe(rewritten(t, path, "<v>0.5</v>", "<f>A3/12</f><v>0</v>")); !strings.Contains(got, "the formula has no stored result") {
 		t.Errorf("a placeholder gives %s", got)
 	}
+	for cell, want := range map[string]string{
+		"<f>1/2</f><v>0.5</v>": "share[0.07 0.5]", "<f>1/2</f>": "no stored result",
+		"<f>1/2</f><v></v>": "no stored result", "<f>1/2</f><v/>": "no stored result",
+	} {
+		if got := describe(rewritten(t, path, "<v>0.5</v>", cell, "fullCalcOnLoad", "other")); !strings.Contains(got, want) {
+			t.Errorf("%s gives %s", cell, got)
+		}
+	}
 	if got := describe(rewritten(t, path, `r="B3" s=`, `r="B3" x=`)); !strings.Contains(got, "has no % sign") {
 		t.Errorf("a cell not shown in percent gives %s", got)
 	}

@@ -17,9 +17,9 @@ type workbook struct {
 	*excelize.File
 	date1904 bool
 	// uncalculated is set by libraries that store 0 for each formula, and ask the spreadsheet to work them out.
-	uncalculated bool
-	hasFormulas  bool
-	formats      map[string]numberFormat // by the mark that they show
+	uncalculated   bool
+	mayLackResults bool
+	formats        map[string]numberFormat // by the mark that they show
 }
 
 // readWorkbook reads the named sheet, or else the first visible one that holds a table.
@@ -45,10 +45,8 @@ func readWorkbook(path, sheet string, content io.Reader) (found *grid, err error
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	isSet := func(flag *bool) bool { return flag != nil && *flag }
-	book := workbook{
-		File: file, date1904: isSet(properties.Date1904), formats: formats,
-		hasFormulas: hasFormulas(file), uncalculated: isSet(calculation.FullCalcOnLoad),
-	}
+	book := workbook{File: file, date1904: isSet(properties.Date1904), uncalculated: isSet(calculation.FullCalcOnLoad), formats: formats}
+	book.mayLackResults = mayLackResults(file, book.uncalculated)
 	if found, err = book.choose(path, sheet); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -57,9 +57,15 @@ func sheetParts(file *excelize.File) map[string][]byte {
 	return parts
 }
 
-func hasFormulas(file *excelize.File) bool {
+// mayLackResults is false only if every formula is plainly followed by a value that can be trusted.
+func mayLackResults(file *excelize.File, uncalculated bool) bool {
 	for _, data := range sheetParts(file) {
-		if bytes.Contains(data, []byte("</f>")) || bytes.Contains(data, []byte(":f>")) {
+		count := func(tags string) int { return bytes.Count(data, []byte(tags)) }
+		if prefixed := count(":f>"); prefixed > 0 {
+			return true
+		}
+		formulas := count("<f>") + count("<f ")
+		if formulas > 0 && (uncalculated || formulas > count("</f><v>")+count("/><v>")-count("<v></v>")) {
 			return true
 		}
 	}
