@@ -19,7 +19,8 @@ func (s *satSearch) shorten(ctx context.Context, long int) (steps int, err error
 	if steps = s.mergingSteps(); steps == 0 {
 		return long, nil
 	}
-	frozen, err := s.freeze(ctx, steps)
+	const freezingSteps = 32 // more would take long, and freeze few more genes
+	frozen, err := s.freeze(ctx, min(steps, freezingSteps))
 	if err != nil {
 		return 0, err
 	}
@@ -59,7 +60,7 @@ func (s *satSearch) freeze(ctx context.Context, steps int) (*Network, error) {
 // random starts. It returns 0 if every short path has too many.
 func (s *satSearch) mergingSteps() (quickest int) {
 	const starts, stride, mostEnds = 16 * lanes, 4, 50_000
-	const shortest, longest = 16, 64 // a sample misses most ends of a shorter path
+	const shortest, longest = 20, 64 // a sample misses most ends of a shorter path
 	states, leastWork := RandomStates(s.end.genes, starts, 0), math.Inf(1)
 	for steps := stride; steps <= longest; steps += stride {
 		for first := 0; first < starts; first += lanes {
