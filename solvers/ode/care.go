@@ -72,6 +72,7 @@ type verdict struct {
 // climb is a run's way up the ladder.
 type climb struct {
 	rung int
+	pace pace
 	// valuesInDoubt are those of the present attempt, in the order of time.
 	valuesInDoubt []doubt
 	doubtAll      bool
@@ -131,15 +132,12 @@ func (l *lane) judgeFailure(failure *Failure) (_ *Failure, again bool) {
 	const sameTime = 1e-2 // of the span
 	previous := l.lastFailure
 	l.lastFailure = failure
-	switch failure.Reason {
-	case BadStart, Chatter, EndlessEvents, BadAmount, BadInfusion, BadRepeats, BadLag, LongLag, EarlyDose, OutsideSeries, NoSteadyState:
-		return failure, false
-	case TooManySteps:
-		if !l.hasEarlier {
-			return failure, false
-		}
+	if failure.Reason == TooManySteps && l.hasEarlier {
 		l.result.copyValues(&l.earlier)
 		return l.unsettled(), false
+	}
+	if !failure.Reason.mayComeOfErrors() {
+		return failure, false
 	}
 	repeated := previous != nil && math.Abs(previous.Time-failure.Time) <= sameTime*l.get(l.plan.span)
 	return failure, !repeated && l.rung < topRung

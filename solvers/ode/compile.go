@@ -95,6 +95,7 @@ func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan
 func (c *compiler) layOut(system System, outputs Outputs) {
 	for _, s := range []*slot{&c.before, &c.t, &c.accepted, &c.nextStep, &c.idealBefore, &c.stop, &c.wake, &c.tries, &c.review, &c.passes,
 		&c.stuck, &c.calls, &c.cut, &c.stalled, &c.spoilt, &c.reach, &c.x, &c.when, &c.jump, &c.span, &c.longestShare,
+		&c.paceStep, &c.paceFrom, &c.paceUntil, &c.lastStep, &c.suspectBefore, &c.suspectNow,
 		&c.relTol, &c.absTol, &c.deepRelTol, &c.depth, &c.lastResort, &c.losing, &c.lostNow, &c.share, &c.output, &c.passedOutput} {
 		*s = c.slot()
 	}
@@ -252,6 +253,9 @@ func (c *compiler) writeStepping(rates, watched, read []graph.Node) error {
 		size = (c.g.Len() - before) * 2 / 3 // as most products are fused with their sums
 	} else {
 		c.step = c.writeStep(pivoting || size > mostInlined, pivoting)
+	}
+	if !c.method.explicit() {
+		c.writePacing(pivoting)
 	}
 	if pivoting {
 		c.options.Method = Pivoting

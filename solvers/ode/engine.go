@@ -18,6 +18,7 @@ type engine struct {
 	lanes    []lane
 	nominal  *nominal
 	scouting bool // some job has a scout
+	spectrum *spectrum
 
 	ctx     context.Context
 	abort   context.CancelCauseFunc
@@ -47,7 +48,8 @@ type lane struct {
 	start, end     float64
 	stale          bool // something has changed on which the hoisted terms depend
 	recorded       int  // output times
-	pace           pace
+	milestone      milestone
+	calm           calm
 	stalls, slides int       // cuts in a row that made no progress, and such rows
 	guesses        []float64 // of the states' sizes
 	lifts          int       // of floors, since the time liftedAt

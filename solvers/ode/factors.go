@@ -13,14 +13,16 @@ type factored struct {
 	solve  vectorFunction
 	byTime []graph.Node // ∂f/∂t
 	// pivots has, for each state and hub, the lesser of its diagonal entry and its pivot.
-	pivots []graph.Node
+	pivots  []graph.Node
+	suspect graph.Node // the step may be too long for a feedback; see pace.go
 }
 
-func (c *compiler) writeFactors(w *writer, step interval, pivoting bool) factored {
+// linearSystem returns the entries of a step's matrix, and all else that needs no factors.
+func (c *compiler) linearSystem(step interval) (f factored, entries []graph.Node) {
 	g := c.g
 	slopes := c.at(step.from, step.y, slices.Concat(c.slopes, c.byTime))
-	entries := slopes[:len(c.slopes)]
-	f := factored{shift: g.Scale(1/c.method.gamma, g.Div(graph.One, step.length)), byTime: slopes[len(c.slopes):]}
+	entries = slopes[:len(c.slopes)]
+	f = factored{shift: g.Scale(1/c.method.gamma, g.Div(graph.One, step.length)), byTime: slopes[len(c.slopes):]}
 	for e := range entries {
 		if entries[e] != graph.Zero {
 			entries[e] = g.Neg(entries[e])
@@ -31,6 +33,12 @@ func (c *compiler) writeFactors(w *writer, step interval, pivoting bool) factore
 			entries[e] = g.Sum(f.shift, entries[e])
 		}
 	}
+	return f, entries
+}
+
+func (c *compiler) writeFactors(w *writer, step interval, pivoting bool) factored {
+	g := c.g
+	f, entries := c.linearSystem(step)
 	for i, slope := range f.byTime {
 		if slope != graph.Zero && w.staged {
 			f.byTime[i] = w.keep(f.byTime[i : i+1])[0].Node
@@ -38,9 +46,11 @@ func (c *compiler) writeFactors(w *writer, step interval, pivoting bool) factore
 	}
 	if pivoting {
 		f.solve, f.pivots = c.writePivoting(w, entries)
+		f.suspect = graph.One
 		return f
 	}
-	factors := factorInOrder(g, c.pattern, entries)
+	factors := factorInOrder(g, c.pattern, entries, false)
+	f.suspect = g.Or(c.outrunsPositiveFeedback(f.shift, factors), c.outrunsNegativeFeedback(entries, factors))
 	for i, e := range c.pattern.diagonal {
 		pivot := factors.rows[i].pivot
 		if pivot != entries[e] {
@@ -50,6 +60,7 @@ func (c *compiler) writeFactors(w *writer, step interval, pivoting bool) factore
 	}
 	if w.staged {
 		factors.values, f.pivots = valuesOf(w.keep(factors.values)), valuesOf(w.keep(f.pivots))
+		f.suspect = w.keep([]graph.Node{f.suspect})[0].Node
 	}
 	f.solve = w.function(len(c.y), factors.solve)
 	return f

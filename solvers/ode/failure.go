@@ -1,6 +1,9 @@
 package ode
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Reason is why a run stopped short. It is an error, for use with errors.Is.
 type Reason uint8
@@ -50,6 +53,11 @@ func (r Reason) Error() string {
 		OutsideSeries: "the run goes beyond the first or the last point of this series",
 		NoSteadyState: "no steady state is reached",
 	}[r]
+}
+
+// mayComeOfErrors tells if a more careful attempt could get past it.
+func (r Reason) mayComeOfErrors() bool {
+	return slices.Contains([]Reason{BadRate, BlowUp, StepTooSmall, Inconsistent, BadAssignment, BadDelay, Unsettled}, r)
 }
 
 // Failure says why a run stopped, and where.

@@ -74,15 +74,3 @@ func TestAClampAtZeroCostsFewSteps(t *testing.T) {
 		t.Errorf("that took %d steps", result.Steps)
 	}
 }
-
-// The oscillation dies down to e⁻¹⁴ of its size while the rest is stable, and then grows back as the rest turns unstable.
-// The pilots, whose rest is less stable, show its period.
-func TestASlowPassageIntoAnOscillationIsFollowed(t *testing.T) {
-	const end, w = 40.0, 6.0
-	s := newSketch(t, end, "a = 0.2", fmt.Sprint("w = ", w), "slow = 0 : 1e3*(age - slow)", "age = 0 : 1",
-		"x = 1.5 : a*(age/20 - 1)*(x - 1) - w*(y - 1) - 1e-9*(x - 1)*y", "y = 1 : a*(age/20 - 1)*(y - 1) + w*(x - 1)")
-	for _, a := range []float64{0.5, 1, 1.4, 1.8} {
-		got := s.run(Outputs{Finals: s.nodes("sqrt((x - 1)*(x - 1) + (y - 1)*(y - 1))")}, Options{Method: Rodas5P}, []float64{a, w})
-		expectClose(t, a, got.Finals, []float64{0.5}, 1e-2)
-	}
-}

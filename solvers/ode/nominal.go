@@ -25,8 +25,7 @@ type nominal struct {
 	faintest float64 // that a guess may be
 	// trustedEffort is the most effort of a run that is judged by its estimates alone.
 	trustedEffort float64
-	leastSteps    float64 // see pace.go
-	rung          int     // at which a run begins
+	rung          int // at which a run begins
 }
 
 // survey is what a run has shown so far.
@@ -83,20 +82,19 @@ func (c *crew) findRung(parameters []float64) error {
 		}
 		jobs = append(jobs, job{parameters: perturbed, result: &Result{}, mostSteps: nominalSteps})
 	}
-	seen := c.watchSwings(jobs)
 	if err := c.integrate(context.Background(), jobs); err != nil {
 		return err
 	}
 	if found.Failure == nil {
 		c.scales = found.scales
 	}
-	c.nominal.learnFrom(jobs, seen, c.plan)
+	c.nominal.learnFrom(jobs)
 	started := len(jobs)
 	c.mostlyFails = 2*len(slices.DeleteFunc(jobs, func(j job) bool { return j.result.Failure == nil })) > started
 	return nil
 }
 
-func (n *nominal) learnFrom(pilots []job, seen []swings, p *plan) {
+func (n *nominal) learnFrom(pilots []job) {
 	const harmlessGap, effortMargin = 5e-4, 4
 	var needs []int
 	effort, harmless := 0.0, true
@@ -115,9 +113,8 @@ func (n *nominal) learnFrom(pilots []job, seen []swings, p *plan) {
 	}
 	slices.Sort(needs)
 	n.rung = min(needs[len(needs)/2], topRung-1)
-	n.leastSteps = paceFor(effort, seen, p)
 	if harmless {
-		n.trustedEffort = max(usualEffort, effortMargin*effort, effortMargin*effortOf(n.leastSteps, p.options.RelTol))
+		n.trustedEffort = max(usualEffort, effortMargin*effort)
 	}
 }
 

@@ -25,8 +25,8 @@ type factorRow struct {
 
 type factorEntry struct{ column, value int }
 
-// factorInOrder eliminates row by row.
-func factorInOrder(g *graph.Graph, p *pattern, entries []graph.Node) *orderedLU {
+// factorInOrder eliminates row by row. With openLoops, it leaves out what would raise a pivot, which is negative feedback.
+func factorInOrder(g *graph.Graph, p *pattern, entries []graph.Node, openLoops bool) *orderedLU {
 	n := p.size()
 	f := &orderedLU{g: g, order: p.order, rows: make([]factorRow, n)}
 	row := make([]graph.Node, n)
@@ -44,8 +44,12 @@ func factorInOrder(g *graph.Graph, p *pattern, entries []graph.Node) *orderedLU 
 			}
 			multiple := g.Mul(row[j], f.values[f.rows[j].inverse])
 			f.rows[i].lower = append(f.rows[i].lower, take(j, multiple))
+			pivot := row[i]
 			for _, u := range f.rows[j].upper {
 				row[u.column] = lessProduct(g, row[u.column], multiple, f.values[u.value])
+			}
+			if openLoops && row[i] != pivot {
+				row[i] = g.Lesser(row[i], pivot)
 			}
 		}
 		f.rows[i].pivot = row[i]

@@ -17,6 +17,8 @@ type pattern struct {
 	filled, work int
 	// cyclic marks the pivots that the elimination changes, as only a cycle can.
 	cyclic []bool
+	// upper and below list what is left of each pivot's row and column in its turn, unless that changes nothing.
+	upper, below [][]int32
 }
 
 func (p *pattern) size() int { return len(p.diagonal) }
@@ -53,6 +55,16 @@ func (l *line) include(i int) {
 	l.count++
 }
 
+func (l line) others(pivot int) []int32 {
+	others := make([]int32, 0, l.count-1)
+	l.members.each(func(i int) {
+		if i != pivot {
+			others = append(others, int32(i))
+		}
+	})
+	return others
+}
+
 // absorb fills the line in from the pivot's, and drops the pivot.
 func (l *line) absorb(from line, pivot int) {
 	for word, members := range from.members {
@@ -74,7 +86,7 @@ func (p *pattern) chooseOrder() {
 			columns[j].include(i)
 		}
 	}
-	p.cyclic = make([]bool, n)
+	p.cyclic, p.upper, p.below = make([]bool, n), make([][]int32, n), make([][]int32, n)
 	for range n {
 		pivot, least := 0, math.MaxInt
 		for i := 0; i < n && least > 0; i++ {
@@ -85,6 +97,9 @@ func (p *pattern) chooseOrder() {
 		row, column := rows[pivot], columns[pivot]
 		p.order, p.filled, p.work = append(p.order, pivot), p.filled+row.count+column.count-1, p.work+least
 		row.members.each(func(i int) { p.cyclic[i] = p.cyclic[i] || i != pivot && column.members.has(i) })
+		if least > 0 {
+			p.upper[pivot], p.below[pivot] = row.others(pivot), column.others(pivot)
+		}
 		eliminate(rows, column.members, row, pivot)
 		eliminate(columns, row.members, column, pivot)
 		rows[pivot].count = 0

@@ -67,6 +67,7 @@ type plan struct {
 	since, after, jump    slot // as in timeJumps
 
 	calendar
+	pacing
 	sliding, touches  []slot
 	guards            []guardSlots
 	events            []eventSlots

@@ -44,6 +44,7 @@ var families = []struct {
 	{"growth", growth}, {"saturating growth", saturatingGrowth}, {"compartments", compartments}, {"relapse", relapse},
 	{"rebound", rebound}, {"small readings", smallReadings}, {"small thresholds", smallThresholds}, {"troughs", troughs},
 	{"pulse", singlePulse}, {"pulse train", pulseTrain}, {"spiral", spiral}, {"equality", equality}, {"excursion", excursion},
+	{"slow passage", slowPassage},
 }
 
 func growth(d dice) problem {
@@ -54,6 +55,17 @@ func growth(d dice) problem {
 		return problem{end: end, statements: where(values, "x = x0 : r*x"), quantity: "x", exact: func(t float64) float64 { return x0 * math.Exp(r*t) }}
 	}
 	return problem{end: end, statements: where(values, "x = 0 : r*x0 + r*x"), quantity: "x", exact: func(t float64) float64 { return x0 * math.Expm1(r*t) }}
+}
+
+// slowPassage falls to within e⁻¹⁸ of a rest, and leaves it again as it turns unstable, with or without an oscillation.
+func slowPassage(d dice) problem {
+	end, rest, depth := d.decades(-1, 3), d.decades(-6, 6), d.between(4, 18)
+	a, w := 4*depth/end, float64(d.IntN(2))*d.decades(1, 3)/end
+	statements := where(map[string]float64{"a": a, "w": w, "c": rest, "T": end}, "age = 0 : 2/T", "lagging = 0 : 1e5*(age - lagging)/T",
+		"x = 1.5*c : a*(age - 1)*(x - c) - w*(y - c)", "y = c : a*(age - 1)*(y - c) + w*(x - c)")
+	return problem{end: end, statements: statements, quantity: "x", exact: func(t float64) float64 {
+		return rest * (1 + 0.5*math.Exp(a*t*(t/end-1))*math.Cos(w*t))
+	}}
 }
 
 func saturatingGrowth(d dice) problem {

@@ -84,9 +84,3 @@ func (l *lane) measureNoise() {
 		l.set(p.noise[i], math.Max(l.get(rounding), leastFloor))
 	}
 }
-
-// isRounding tells if a change in a state could be only that.
-func (l *lane) isRounding(state int, change float64) bool {
-	l.run(l.plan.measure)
-	return math.Abs(change) <= l.get(l.plan.rounding[state])
-}

@@ -11,6 +11,7 @@ func (l *lane) refill() {
 	for len(l.waiting) > 0 {
 		l.job, l.waiting = l.waiting[0], l.waiting[1:]
 		l.startAt(l.nominal.rung)
+		l.pace = noPace
 		l.guesses, l.result.Steps = l.guesses[:0], 0
 		l.result.Failure = l.launch()
 		if l.result.Failure == nil && !l.atEnd() {
@@ -117,9 +118,10 @@ func (l *lane) startClock(now, span float64) {
 		l.set(p.nextStep, firstSeriesStep*span)
 	}
 	l.set(p.idealBefore, 0)
+	l.calm = calm{}
 	l.set(p.passes, 0)
 	l.lifts, l.liftedAt = 0, now
-	l.pace = pace{now, l.get(p.tries)}
+	l.milestone = milestone{now, l.get(p.tries)}
 }
 
 func (l *lane) checkStates(reason Reason) *Failure {
@@ -143,8 +145,8 @@ func (l *lane) reached() float64 {
 	return l.get(l.plan.t)
 }
 
-// pace is where a run was when its progress was last judged.
-type pace struct{ since, tries float64 }
+// milestone is where a run was when its progress was last judged.
+type milestone struct{ since, tries float64 }
 
 func (l *lane) planReview() {
 	const reviewEvery = 100 // steps
@@ -166,12 +168,12 @@ func (l *lane) review() bool {
 	if p.order > 0 && l.provesStiff() {
 		return false
 	}
-	if taken := tries - l.pace.tries; taken >= judgedAfter {
-		needed := (l.end - now) / (now - l.pace.since) * taken
+	if taken := tries - l.milestone.tries; taken >= judgedAfter {
+		needed := (l.end - now) / (now - l.milestone.since) * taken
 		if l.get(p.passes) < leastPassing*taken && needed > 10*mostSteps {
 			return false
 		}
-		l.pace = pace{now, tries}
+		l.milestone = milestone{now, tries}
 		l.set(p.passes, 0)
 	}
 	l.measureNoise()
@@ -182,8 +184,12 @@ func (l *lane) review() bool {
 // tend deals with a lane that has called, and reports whether its run is over.
 func (l *lane) tend() bool {
 	p := l.plan
+	stops := l.get(p.accepted) != 0 && (l.get(p.cut) != 0 || l.get(p.t) == l.get(p.stop))
+	if l.hasHiddenGrowth(stops) {
+		return l.beginAgain()
+	}
 	var failure *Failure
-	if l.get(p.accepted) != 0 && (l.get(p.cut) != 0 || l.get(p.t) == l.get(p.stop)) {
+	if stops {
 		failure = l.settle()
 		if failure == nil && l.atEnd() {
 			l.conclude()

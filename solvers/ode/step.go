@@ -41,6 +41,9 @@ func (c *compiler) beginStep(w *writer) interval {
 	for i := range starts {
 		starts[i] = g.Select(c.accepted.Node, latest[i].Node, earlier[i].Node)
 	}
+	if !c.method.explicit() {
+		w.put(c.lastStep, g.Select(c.accepted.Node, g.Sub(c.t.Node, c.before.Node), c.lastStep.Node))
+	}
 	ends := []slot{c.before, c.t}
 	if c.order > 0 {
 		ends[1] = c.slot() // a series may stop short of it
@@ -72,16 +75,16 @@ func (c *compiler) writeStep(staged, pivoting bool) routine {
 		sizes[i], falling[i] = g.Greater(g.Abs(ends[i]), g.Abs(y)), g.Lt(g.Abs(ends[i]), g.Abs(y))
 	}
 	allowances := c.writeAllowances(w, step, sizes, falling)
-	outruns := graph.Zero
+	outruns, suspect := graph.Zero, graph.Zero
 	if !c.method.explicit() {
-		outruns = c.outrunsGrowth(f, allowances)
+		outruns, suspect = c.outrunsGrowth(f, allowances), f.suspect
 	}
 	hazard := c.hazardRatio(step, ends, errors, [2][]graph.Node{c.risesAt(0, k), c.risesAt(1, k)}, outruns)
 	ratio := g.Greater(hazard, c.errorRatio(errors, allowances))
 	ratio = c.withNaN(ratio, step, ends)
 	lost := c.writeDrift(w, carried, errors, allowances)
 	c.writeFadings(w, step)
-	c.writeControl(w, step, ratio, ratio, lost)
+	c.writeControl(w, step, ratio, ratio, lost, suspect)
 	return w.done()
 }
 
@@ -204,7 +207,7 @@ func reduce(terms []graph.Node, join func(a, b graph.Node) graph.Node) graph.Nod
 // writeControl accepts or rejects the step by its ratio, and sizes the next. After an
 // accepted step it goes by the ratio that is foreseen, which leaves out what a series sees
 // to by itself. Stages follow Gustafsson's predictive rule (Hairer and Wanner, Solving ODEs II, IV.8).
-func (c *compiler) writeControl(w *writer, step interval, ratio, foreseen, lost graph.Node) {
+func (c *compiler) writeControl(w *writer, step interval, ratio, foreseen, lost, suspect graph.Node) {
 	g, h, number := c.g, step.length, c.g.Const
 	now := g.Abs(step.from)
 	relief := g.Lesser(g.Scale(1/coarseRelTol, c.relTol.Node), graph.One)
@@ -228,10 +231,17 @@ func (c *compiler) writeControl(w *writer, step interval, ratio, foreseen, lost 
 	landed := g.And(accepted, g.Eq(step.to, c.stop.Node))
 	next := g.Greater(g.Mul(h, growth), g.Select(g.And(landed, g.Gt(ideal, number(2))), c.nextStep.Node, graph.Zero))
 	next = g.Lesser(next, g.Mul(c.longestShare.Node, c.span.Node))
+	if suspect != graph.Zero {
+		next = c.keepPace(next, g.Select(accepted, step.to, step.from))
+	}
 	stuck := g.Lt(next, g.FMA(number(finestStep), now, g.Scale(shortestStep, c.span.Node)))
 	tries := g.Add(c.tries.Node, graph.One)
 	lost = g.And(g.And(lost, accepted), c.losing.Node)
 	due := g.Or(landed, lost)
+	if suspect != graph.Zero {
+		w.put(c.suspectBefore, suspect)
+		due = g.Or(due, suspect)
+	}
 	if c.course != nil {
 		due = g.Or(due, g.And(accepted, g.Gt(step.to, c.wake.Node)))
 	}

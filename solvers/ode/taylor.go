@@ -118,7 +118,7 @@ func (c *compiler) writeSeriesStep() routine {
 	ratio := c.withNaN(g.Greater(hazard, g.Scale(0.5, reduce(ratios, g.Greater))), step, ends)
 	lost := c.writeDrift(w, carried, errors, allowances)
 	c.writeFadings(w, step)
-	c.writeControl(w, step, ratio, hazard, lost)
+	c.writeControl(w, step, ratio, hazard, lost, graph.Zero)
 	return w.done()
 }
 
