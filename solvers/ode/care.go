@@ -71,8 +71,8 @@ type verdict struct {
 
 // climb is a run's way up the ladder.
 type climb struct {
-	rung int
-	pace pace
+	rung  int
+	paces []pace
 	// valuesInDoubt are those of the present attempt, in the order of time.
 	valuesInDoubt []doubt
 	doubtAll      bool

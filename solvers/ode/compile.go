@@ -94,8 +94,8 @@ func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan
 
 func (c *compiler) layOut(system System, outputs Outputs) {
 	for _, s := range []*slot{&c.before, &c.t, &c.accepted, &c.nextStep, &c.idealBefore, &c.stop, &c.wake, &c.tries, &c.review, &c.passes,
-		&c.stuck, &c.calls, &c.cut, &c.stalled, &c.spoilt, &c.reach, &c.x, &c.when, &c.jump, &c.span, &c.longestShare,
-		&c.paceStep, &c.paceFrom, &c.paceUntil, &c.lastStep, &c.suspectBefore, &c.suspectNow,
+		&c.stuck, &c.calls, &c.cut, &c.stalled, &c.spoilt, &c.reach, &c.x, &c.when, &c.jump, &c.span, &c.longestStep,
+		&c.lastStep, &c.suspectBefore, &c.suspectNow,
 		&c.relTol, &c.absTol, &c.deepRelTol, &c.depth, &c.lastResort, &c.losing, &c.lostNow, &c.share, &c.output, &c.passedOutput} {
 		*s = c.slot()
 	}

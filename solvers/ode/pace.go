@@ -12,18 +12,15 @@ import (
 
 // pacing is the part of a plan that does this.
 type pacing struct {
-	paceStep, paceFrom, paceUntil slot    // as in pace
-	lastStep                      slot    // the length of the step that ended where the last try began
-	suspectBefore, suspectNow     slot    // a feedback is outrun at the start of the last try, or at its end
-	suspect                       routine // works out suspectNow at a stop, where no next try will
-	jacobian                      []slot
-	findJacobian                  routine // at the start (x = 0) or the end of the last try
+	lastStep                  slot    // the length of the step that ended where the last try began
+	suspectBefore, suspectNow slot    // a feedback is outrun at the start of the last try, or at its end
+	suspect                   routine // works out suspectNow at a stop, where no next try will
+	jacobian                  []slot
+	findJacobian              routine // at the start (x = 0) or the end of the last try
 }
 
 // pace is the longest step between two times, at the default tolerance.
 type pace struct{ step, from, until float64 }
-
-var noPace = pace{step: math.Inf(1), from: math.Inf(1), until: math.Inf(-1)}
 
 // calm is how long a run goes without another look, after one that found all well damped.
 type calm struct{ until, tries float64 }
@@ -64,13 +61,6 @@ func (c *compiler) outrunsNegativeFeedback(entries []graph.Node, factors *ordere
 	return g.Gt(reduce(excesses, g.Greater), graph.Zero)
 }
 
-// keepPace shortens the next step, so that it is no longer than the pace, or ends where that begins.
-func (c *compiler) keepPace(next, now graph.Node) graph.Node {
-	g := c.g
-	longest := g.Greater(c.paceStep.Node, g.Sub(c.paceFrom.Node, now))
-	return g.Select(g.Lt(now, c.paceUntil.Node), g.Lesser(next, longest), next)
-}
-
 func (c *compiler) writePacing(pivoting bool) {
 	g, w := c.g, c.write()
 	if !c.linear && !pivoting {
@@ -109,7 +99,7 @@ func (l *lane) hasHiddenGrowth(stops bool) bool {
 func (l *lane) outgrows(x, now, step float64) bool {
 	const leastGrowth = 0.3 // over the span
 	const paceShare = 0.7   // of the time in which the fastest growing mode turns by a radian, or grows by e
-	const calmShare, calmTries = 1.0 / 8, 16
+	const pacedSteps = 5000 // each way. A longer way to the rest would leave only rounding errors to grow
 	p := l.plan
 	if l.once || !(step > 0) || now < l.calm.until && l.get(p.tries) < l.calm.tries {
 		return false
@@ -123,44 +113,63 @@ func (l *lane) outgrows(x, now, step float64) bool {
 	growth, speed := leastGrowth/l.get(p.span), 1/step
 	if !l.spectrum.growsFasterThan(growth, speed) {
 		if !l.spectrum.rings {
-			l.calm = calm{now + float64(calmShare*l.get(p.span)), l.get(p.tries) + calmTries}
+			l.calmDown(now)
 		}
 		return false
 	}
 	for l.spectrum.growsFasterThan(growth, 2*speed) {
 		speed *= 2
 	}
-	l.pace.cover(now, paceShare/(2*speed))
+	paced := paceShare / (2 * speed)
+	reach := float64(pacedSteps * paced)
+	l.paces = append(l.paces, pace{step: paced, from: now - reach, until: now + reach})
 	return true
 }
 
-// cover widens the pace to so many steps around a time. A way to an unstable rest that is longer
-// still would leave nothing but rounding errors to grow.
-func (p *pace) cover(now, step float64) {
-	const steps = 5000
-	p.step = min(0.9*p.step, step) // so that each new start gets further
-	p.from = min(p.from, now-float64(steps*step))
-	p.until = max(p.until, now+(now-p.from))
+// calmDown spares the run the next looks. It takes a while for a model to come near to an instability, and then to pass it.
+func (l *lane) calmDown(now float64) {
+	const share, tries = 1.0 / 8, 16          // of the span
+	const costlyWork, costlyStretch = 2000, 4 // where a look costs as much as dozens of steps
+	p, stretch := l.plan, 1.0
+	if p.pattern != nil && p.pattern.work > costlyWork {
+		stretch = costlyStretch
+	}
+	l.calm = calm{now + float64(stretch*share*l.get(p.span)), l.get(p.tries) + float64(stretch*tries)}
 }
 
 // beginAgain puts the run back at its start, to keep its new pace, and reports whether it is over.
 func (l *lane) beginAgain() bool {
 	l.result.Steps += int(l.get(l.plan.tries))
 	l.startAt(l.rung)
+	if l.result.Steps > l.mostSteps {
+		return l.finish(l.failure(TooManySteps, ""))
+	}
 	l.doubtAll = l.plan.watchesPhase()
 	l.result.Failure = l.launch()
 	return l.result.Failure != nil
 }
 
-// setPace shortens the pace with the tolerance, so that two attempts do not share its error.
-func (l *lane) setPace() {
+// keepPace limits the steps from a stop on, and returns when that limit changes.
+func (l *lane) keepPace(now float64) (change float64) {
 	p := l.plan
-	l.set(p.paceUntil, l.pace.until)
-	if l.pace == noPace {
-		return
+	longest, change := l.get(p.span)/l.leastSteps(), math.Inf(1)
+	for _, pace := range l.paces {
+		if later := now + instant(now); pace.from > later {
+			change = min(change, pace.from)
+		} else if pace.until > later {
+			// The pace shortens with the tolerance, so that two attempts do not share its error.
+			longest = min(longest, pace.step*graph.Pow(min(1, l.get(p.relTol)/defaultRelTol), 1.0/6))
+			change = min(change, pace.until)
+		}
 	}
-	step := l.pace.step * graph.Pow(min(1, l.get(p.relTol)/defaultRelTol), 1.0/6)
-	l.set(p.paceStep, step)
-	l.set(p.paceFrom, l.pace.from)
-	l.set(p.nextStep, min(l.get(p.nextStep), step))
+	l.set(p.longestStep, longest)
+	l.set(p.nextStep, min(l.get(p.nextStep), longest))
+	return change
+}
+
+func (l *lane) leastSteps() float64 {
+	if l.scout != nil && l.plan.order > 0 {
+		return max(l.plan.leastSteps, scoutedSteps)
+	}
+	return l.plan.leastSteps
 }

@@ -54,7 +54,7 @@ type plan struct {
 
 	nextStep, idealBefore slot
 	span                  slot // of the run, or of its present leg on the way to a steady state
-	longestShare          slot // of the span, that a step may take
+	longestStep           slot
 	stop, wake            slot // the next stop, and the next reading of the schedule
 	output, passedOutput  slot // the next output time, and whether the step has reached it
 	tries, review         slot // steps so far, rejected ones included, and their number at the next review

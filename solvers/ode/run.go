@@ -11,7 +11,7 @@ func (l *lane) refill() {
 	for len(l.waiting) > 0 {
 		l.job, l.waiting = l.waiting[0], l.waiting[1:]
 		l.startAt(l.nominal.rung)
-		l.pace = noPace
+		l.paces = l.paces[:0]
 		l.guesses, l.result.Steps = l.guesses[:0], 0
 		l.result.Failure = l.launch()
 		if l.result.Failure == nil && !l.atEnd() {
@@ -118,7 +118,7 @@ func (l *lane) startClock(now, span float64) {
 		l.set(p.nextStep, firstSeriesStep*span)
 	}
 	l.set(p.idealBefore, 0)
-	l.calm = calm{}
+	l.calmDown(now)
 	l.set(p.passes, 0)
 	l.lifts, l.liftedAt = 0, now
 	l.milestone = milestone{now, l.get(p.tries)}
@@ -266,7 +266,7 @@ func (l *lane) settle() *Failure {
 	l.run(p.reswitch)
 	l.shiftDrift(-l.lag)
 	l.lag = 0
-	l.set(p.stop, min(stop, l.get(p.jump), l.nextDue(), l.nextDate()))
+	l.set(p.stop, min(stop, l.get(p.jump), l.nextDue(), l.nextDate(), l.keepPace(now)))
 	l.setWake()
 	l.report()
 	return nil

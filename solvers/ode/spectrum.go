@@ -55,21 +55,23 @@ func (s *spectrum) growsFasterThan(growth, speed float64) bool {
 			return true
 		}
 	}
-	s.trialsLeft, s.rings = mostTrials, false
-	at := complex(speed, 0)
-	s.factor(at)
+	s.trialsLeft = mostTrials
+	s.factor(complex(speed, 0))
 	copy(s.pivots, s.trial)
-	halfTurns := s.halfTurnsAside()
-	for next := complex(growth, speed); !s.isBeyondAll(at) && s.trialsLeft > 0; next = complex(growth, stride*imag(at)) {
-		s.rings = s.rings && imag(at) > speed // the corner of the path is sharp itself
+	at := complex(growth, speed)
+	halfTurns := s.negativePivots()
+	halfTurns += 2 * s.crossings(complex(speed, 0), at)
+	s.rings = false // that way bends sharply itself
+	for !s.isBeyondAll(at) && s.trialsLeft > 0 {
+		next := complex(growth, stride*imag(at))
 		halfTurns += 2 * s.crossings(at, next)
 		at = next
 	}
 	return halfTurns > 0 && s.trialsLeft > 0
 }
 
-// halfTurnsAside counts the differential pivots that start out negative.
-func (s *spectrum) halfTurnsAside() (count int) {
+// negativePivots leaves out the algebraic ones, which keep their sign to the end of the path.
+func (s *spectrum) negativePivots() (count int) {
 	for k, pivot := range s.pivots {
 		if s.differential[s.rows[k].index] && real(pivot) < 0 {
 			count++

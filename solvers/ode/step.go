@@ -230,10 +230,7 @@ func (c *compiler) writeControl(w *writer, step interval, ratio, foreseen, lost,
 	// A step that a stop cut short says little about the next.
 	landed := g.And(accepted, g.Eq(step.to, c.stop.Node))
 	next := g.Greater(g.Mul(h, growth), g.Select(g.And(landed, g.Gt(ideal, number(2))), c.nextStep.Node, graph.Zero))
-	next = g.Lesser(next, g.Mul(c.longestShare.Node, c.span.Node))
-	if suspect != graph.Zero {
-		next = c.keepPace(next, g.Select(accepted, step.to, step.from))
-	}
+	next = g.Lesser(next, c.longestStep.Node)
 	stuck := g.Lt(next, g.FMA(number(finestStep), now, g.Scale(shortestStep, c.span.Node)))
 	tries := g.Add(c.tries.Node, graph.One)
 	lost = g.And(g.And(lost, accepted), c.losing.Node)

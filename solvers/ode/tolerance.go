@@ -122,12 +122,6 @@ func (l *lane) setTolerances() {
 	l.set(p.absTol, rung.absTol)
 	l.set(p.deepRelTol, rung.deepRelTol)
 	l.set(p.depth, rung.depth)
-	leastSteps := p.leastSteps
-	if l.scout != nil && p.order > 0 {
-		leastSteps = max(leastSteps, scoutedSteps)
-	}
-	l.set(p.longestShare, 1/leastSteps)
-	l.setPace()
 	l.set(p.lastResort, 0)
 	if l.rung == topRung {
 		l.set(p.lastResort, lastResortShare)
