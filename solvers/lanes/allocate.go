@@ -33,6 +33,8 @@ type routine struct {
 	*target
 	actions           []action
 	constantsAt, size int
+	madeTrays         trays
+	polledLanes       int
 }
 
 func (r *routine) frame() int32 { return int32(len(r.cursors)) }
@@ -84,6 +86,8 @@ func allocate(c *code, t *target) *routine {
 			a.act(action{op: opPrefetch, from: [3]register{inMemory}, at: a.item(in)})
 		case opStore:
 			a.store(in)
+		case opGather:
+			a.gather(v, in)
 		default:
 			a.compute(v, in)
 		}
@@ -93,6 +97,13 @@ func allocate(c *code, t *target) *routine {
 
 // store writes an item. If nothing changes that item later, it is the value's home from now on.
 func (a *allocator) store(in *instruction) {
+	if in.scatters {
+		a.scatter(in)
+		return
+	} else if a.polls(in) {
+		a.poll(in)
+		return
+	}
 	v := in.args[0]
 	a.act(action{op: opStore, from: [3]register{a.load(v, 0)}, at: a.item(in)})
 	a.used(v)

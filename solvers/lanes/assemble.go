@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/simkern/simkern/solvers/graph"
 )
 
 // pointer numbers a general register. A target's first holds the frame, and its
@@ -15,6 +17,8 @@ type assembler interface {
 	// vector encodes an action whose place in memory is offset bytes past base.
 	vector(a *action, base pointer, offset int32)
 	add(to, from pointer, n int32)
+	// combine applies OpBitAdd, OpBitAnd or OpBitOr.
+	combine(op graph.Op, to, other pointer)
 	load(to, base pointer, offset int32)
 	store(from, base pointer, offset int32)
 	// begin skips to the matching repeat unless count is positive, and returns a mark for it.
@@ -54,6 +58,7 @@ type assembly struct {
 	windows map[window]pointer
 	base    pointer // the frame
 	brief   pointer
+	spare   pointer // a second for brief use, in code that has trays
 }
 
 func assemble(r *routine) []byte {
@@ -73,8 +78,15 @@ func assemble(r *routine) []byte {
 			for _, id := range r.loops[a.at.offset].cursors {
 				s.set(id, id, int32(r.cursors[id].stride*r.step(id)))
 			}
-			s.repeat(s.set(s.counter(a), s.counter(a), -1), marks[len(marks)-1])
+			mark := marks[len(marks)-1]
+			if r.loops[a.at.offset].endsEarly {
+				s.repeat(s.unlessAllDone(s.counter(a)), mark)
+			} else {
+				s.repeat(s.set(s.counter(a), s.counter(a), -1), mark)
+			}
 			marks = marks[:len(marks)-1]
+		case a.op == opGather, a.op == opScatter:
+			s.moveLanes(a)
 		case !a.touchesMemory():
 			s.vector(a, none, 0)
 		default:
@@ -88,7 +100,9 @@ func assemble(r *routine) []byte {
 	return s.finish()
 }
 
-func (a *action) touchesMemory() bool { return a.op == opStore || slices.Contains(a.from[:], inMemory) }
+func (a *action) touchesMemory() bool {
+	return a.op == opStore || a.op == opGather || a.op == opScatter || slices.Contains(a.from[:], inMemory)
+}
 
 func (s *assembly) counter(a *action) int32 { return s.frame() + 1 + a.at.offset }
 
@@ -159,6 +173,9 @@ func (s *assembly) assignPointers() {
 	}
 	slices.SortStableFunc(busiest, func(a, b int32) int { return cmp.Compare(s.cells[b].weight, s.cells[a].weight) })
 	taken := make([][]cell, len(s.pointers))
+	if s.madeTrays != (trays{}) {
+		s.spare, taken[2] = s.pointers[2], []cell{{to: len(s.actions)}}
+	}
 	for _, id := range busiest {
 		c := &s.cells[id]
 		for k := 2; k < len(s.pointers) && c.register == none; k++ {

@@ -39,14 +39,17 @@ type block struct {
 	limit                         address // count, as a cursor and an offset
 	initial, carried, next, final []graph.Node
 	counter                       graph.Node // the carried value that Number uses, or Zero
+	endsEarly                     bool
+	goOn                          graph.Node
 }
 
-// statement is opLoop, opStore, opPrefetch, or opMemory for a load.
+// statement is opLoop, opStore, opPrefetch, opGather, opScatter, or opMemory for a load.
 type statement struct {
-	op   graph.Op
-	loop *block
-	at   address
-	node graph.Node
+	op     graph.Op
+	loop   *block
+	at     address
+	node   graph.Node
+	picked graph.Node // the item of a gather or scatter
 }
 
 // NewBuilder starts an empty program whose values are nodes of g.

@@ -16,6 +16,8 @@ const (
 	opCopy                           // a
 	opStore                          // writes a to an item
 	opPrefetch                       // asks for an item
+	opGather                         // the item that lies a bytes past b
+	opScatter                        // what a store that scatters becomes
 	opFNMA                           // c - a*b
 	opFMS                            // a*b - c
 	opLoop                           // opens a loop
@@ -24,12 +26,13 @@ const (
 )
 
 type instruction struct {
-	op    graph.Op
-	depth uint8 // the number of loops around it
-	part  uint8 // which vector of an item, once interleaved
-	args  [3]value
-	at    address // of opMemory and opStore
-	id    int32   // in code.constants for OpConst, in code.loops for opLoop and opEnd
+	op       graph.Op
+	depth    uint8 // the number of loops around it
+	part     uint8 // which vector of an item, once interleaved
+	scatters bool  // a store, whose item lies b bytes further on
+	args     [3]value
+	at       address // of opMemory and opStore
+	id       int32   // in code.constants for OpConst, in code.loops for opLoop and opEnd
 }
 
 // isLeaf reports whether the value lies in memory from the start, and so is never run.
@@ -38,7 +41,12 @@ func (in *instruction) isLeaf() bool { return in.op == graph.OpConst || in.op ==
 func (in *instruction) operands() []value {
 	switch in.op {
 	case opCopy, opStore:
+		if in.scatters {
+			return in.args[:2]
+		}
 		return in.args[:1]
+	case opGather:
+		return in.args[:2]
 	case opFNMA, opFMS:
 		return in.args[:]
 	case opMemory, opPrefetch, opLoop, opEnd, opCarried:
@@ -48,10 +56,11 @@ func (in *instruction) operands() []value {
 }
 
 type loop struct {
-	limit   address // the count: a counting cursor plus an offset
-	turns   float64 // on average
-	cursors []int32 // those that move with it
-	carries []carry
+	limit     address // the count: a counting cursor plus an offset
+	turns     float64 // on average
+	cursors   []int32 // those that move with it
+	carries   []carry
+	endsEarly bool
 }
 
 // carry is one carried value: before, at the start of a turn, at its end, and after the loop.

@@ -7,7 +7,8 @@
 // lane at bank[i]. Banks that are written must not overlap others.
 //
 // [Compile] makes a program of plain assignments, a [Builder] one with loops, and
-// [CompileRows] one that evaluates formulas over the rows of a table.
+// [CompileRows] one that evaluates formulas over the rows of a table. With a Builder, each lane may
+// also pick its own item (gather.go), and a loop may end when no lane needs it (while.go).
 //
 // # From graph to machine code
 //
@@ -23,7 +24,7 @@
 //
 // A register has 8 lanes with AVX-512 (F and DQ), 4 with AVX2 (and FMA) and 2 with NEON. Code pages are never
 // writable and executable at once, and are released with their program. Emitted code checks no bounds: the range
-// of every index is worked out when compiling, and each run begins by checking the lengths of its banks.
+// of every index is worked out when compiling, or clamped, and each run begins by checking the lengths of its banks.
 //
 // Loops nest at most 8 deep, and a bank is at most 2 GB. Straight code that outgrows the instruction cache, at
 // about 5,000 operations, runs no faster than it can be fetched, so loops pay.

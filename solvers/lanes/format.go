@@ -33,7 +33,16 @@ func (p *Program) String() string {
 				line(in.depth, "v%d = v%d", k.final, k.current)
 			}
 		case opStore:
-			line(in.depth, "%s = %s", c.itemName(in.at), c.names(in.args[0]))
+			switch {
+			case in.scatters:
+				line(in.depth, "scatter(%s, %s)", c.names(in.operands()...), c.itemName(in.at))
+			case c.polls(in):
+				line(in.depth, "goOnWhile(%s)", c.names(in.args[0]))
+			default:
+				line(in.depth, "%s = %s", c.itemName(in.at), c.names(in.args[0]))
+			}
+		case opGather:
+			line(in.depth, "v%d = gather(%s)", v, c.names(in.operands()...))
 		case opPrefetch:
 			line(in.depth, "prefetch(%s)", c.itemName(in.at))
 		case opCopy:

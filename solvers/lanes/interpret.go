@@ -26,8 +26,10 @@ type step struct {
 // place is a number of bytes past a cursor. Working memory has the cursor after the last.
 type place struct{ cursor, offset int32 }
 
-// opSpread fills a slot from an item of a uniform bank.
-const opSpread = opCarried + 1
+const (
+	opSpread = opCarried + 1 + iota // fills a slot from an item of a uniform bank
+	opPoll                          // makes this turn of a loop the last, unless a holds in some lane
+)
 
 // position is where a cursor stands. The offset is kept apart, as it may pass the
 // end of the bank after a loop's last turn, which a Go pointer may not.
@@ -76,6 +78,12 @@ func (it *interpreter) run(positions []position, left []int) {
 			if left[s.loop]--; left[s.loop] > 0 {
 				next = s.jump
 			}
+		case opPoll:
+			if !slices.Contains(unsafe.Slice((*float64)(find(s.args[0])), it.Lanes), 1) {
+				left[s.loop] = 0
+			}
+		case opGather, opScatter:
+			it.moveLanes(s, find(s.to), find(s.args[0]), find(s.args[1]))
 		case opSpread:
 			number, to := *(*float64)(find(s.args[0])), unsafe.Slice((*float64)(find(s.to)), it.Lanes)
 			for i := range to {

@@ -70,7 +70,7 @@ func TestEveryBackEndGivesTheInterpretersBits(t *testing.T) {
 		for _, on := range presentTargets() {
 			compareBanks(t, fmt.Sprint(on.name, ", seed ", seed), runOn(t, on, b, options, before), want)
 			// With hardly any registers, every kind of spill happens.
-			on.registers, on.masks, on.pointers = 5+int(seed%4), min(on.masks, 1), on.pointers[:2+seed%3]
+			on.registers, on.masks, on.pointers = 5+int(seed%4), min(on.masks, 1), on.pointers[:3+seed%3]
 			compareBanks(t, fmt.Sprint("small ", on.name, ", seed ", seed), runOn(t, on, b, options, before), want)
 		}
 	}
@@ -122,6 +122,34 @@ func TestFusingRoundsOnceAndOnlyIfAsked(t *testing.T) {
 		p.NewMachine().Run([]float64{1 + 0x1p-30, 1 + 0x1p-29}, out)
 		if out[0] != want {
 			t.Errorf("with Fuse %v the result is %v", fuse, out[0])
+		}
+	}
+}
+
+// The loops would take 2⁶⁰ turns if they did not end early.
+func TestALoopEndsWhenNoLaneGoesOn(t *testing.T) {
+	g := graph.New()
+	b := NewBuilder(g)
+	countDown := func(from, sum graph.Node, turn func(left, sum graph.Node) graph.Node) graph.Node {
+		return b.Loop(At(maxCount), []graph.Node{from, sum}, func(_ Index, carried []graph.Node) []graph.Node {
+			left := carried[0]
+			sum := g.Select(left, turn(left, carried[1]), carried[1])
+			left = g.Max(g.Sub(left, graph.One), graph.Zero)
+			b.GoOnWhile(left)
+			return []graph.Node{left, sum}
+		})[1]
+	}
+	b.Store(1, At(0), countDown(g.Var(0, 0), graph.Zero, func(left, sum graph.Node) graph.Node {
+		return countDown(left, sum, func(_, sum graph.Node) graph.Node { return g.Add(sum, graph.One) })
+	}))
+	const width = 4 * Vector
+	for longest := range width {
+		counts, sums := make([]float64, width), make([]float64, width)
+		counts[(longest+5)%width], sums[(longest+5)%width] = 3, 6
+		counts[longest], sums[longest] = 10, 55
+		for _, on := range append(presentTargets(), nil) {
+			got := runOn(t, on, b, Options{Lanes: width}, [][]float64{counts, make([]float64, width)})
+			compareBanks(t, fmt.Sprint("lane ", longest), got, [][]float64{counts, sums})
 		}
 	}
 }

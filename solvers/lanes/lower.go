@@ -99,8 +99,12 @@ func (bl *block) nodes(list []graph.Node) []graph.Node {
 	for _, s := range bl.statements {
 		if s.loop == nil {
 			list = append(list, s.node)
+			if s.op == opGather || s.op == opScatter {
+				list = append(list, s.picked)
+			}
 		} else {
-			list = s.loop.nodes(append(list, slices.Concat(s.loop.initial, s.loop.carried, s.loop.next, s.loop.final)...))
+			list = append(list, slices.Concat(s.loop.initial, s.loop.carried, s.loop.next, s.loop.final)...)
+			list = s.loop.nodes(append(list, s.loop.goOn))
 		}
 	}
 	return list
@@ -118,6 +122,10 @@ func (l *lowering) block(bl *block) {
 			}
 		case s.op == opLoop:
 			l.loop(s.loop)
+		case s.op == opGather:
+			l.gather(s)
+		case s.op == opScatter:
+			l.scatter(s)
 		case s.op == opStore:
 			// A run of stores waits for all its values, so that old items need no copies.
 			var nodes []graph.Node
@@ -142,7 +150,7 @@ func (l *lowering) load(n graph.Node, at address) {
 
 func (l *lowering) loop(bl *block) {
 	outer, first, id := l.depth(), len(l.values), int32(len(l.loops))
-	l.loops = append(l.loops, loop{limit: bl.limit, turns: l.turns(bl.limit), cursors: l.moving[bl]})
+	l.loops = append(l.loops, loop{limit: bl.limit, turns: l.turns(bl), cursors: l.moving[bl], endsEarly: bl.endsEarly})
 	carries := make([]carry, len(bl.initial))
 	for k, v := range l.compute(bl.initial) {
 		carries[k] = carry{initial: v, current: l.add(instruction{op: opCarried, depth: outer + 1})}
@@ -150,6 +158,9 @@ func (l *lowering) loop(bl *block) {
 	}
 	l.bodies = append(l.bodies, []value{l.add(instruction{op: opLoop, depth: outer, id: id})})
 	l.block(bl)
+	if bl.endsEarly {
+		l.poll(bl)
+	}
 	for k, v := range l.compute(bl.next) {
 		// With a copy, carried values can be updated one after another.
 		if in := l.values[v]; in.op == opCarried && in.depth > outer {
@@ -174,11 +185,14 @@ func (l *lowering) loop(bl *block) {
 	}
 }
 
-// turns estimates the mean of a count.
-func (l *lowering) turns(limit address) float64 {
-	mean := float64(limit.offset)
-	for c := l.b.cursors[limit.cursor]; c.loop != nil; c = l.b.cursors[c.parent] {
-		mean += float64(c.stride) * (l.turns(c.loop.limit) - 1) / 2
+// turns estimates the mean of a loop's count.
+func (l *lowering) turns(bl *block) float64 {
+	mean := float64(bl.limit.offset)
+	for c := l.b.cursors[bl.limit.cursor]; c.loop != nil; c = l.b.cursors[c.parent] {
+		mean += float64(c.stride) * (l.turns(c.loop) - 1) / 2
+	}
+	if bl.endsEarly {
+		mean = min(mean, likelyTurns)
 	}
 	return max(mean, 1)
 }

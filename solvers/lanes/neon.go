@@ -121,6 +121,12 @@ func (x *neon) add(to, from pointer, n int32) {
 	}
 }
 
+var neonCombinations = [...]uint32{graph.OpBitAdd: 0x8b000000, graph.OpBitAnd: 0x8a000000, graph.OpBitOr: 0xaa000000}
+
+func (x *neon) combine(op graph.Op, to, other pointer) {
+	x.word(neonCombinations[op] | uint32(other)<<16 | uint32(to)<<5 | uint32(to))
+}
+
 func (x *neon) load(to, base pointer, offset int32) {
 	x.access(0xf9400000, 8, uint32(to), base, offset)
 }

@@ -48,11 +48,33 @@ func (p *planner) plan(v value) {
 		p.opened, p.steps[start].jump = p.opened[:len(p.opened)-1], len(p.steps)
 		p.steps = append(p.steps, step{op: opEnd, loop: in.id, jump: start})
 	case opStore:
-		p.step(opCopy, p.item(in.at), in.args[0])
+		p.store(in)
+	case opGather:
+		p.places[v] = p.take()
+		p.moveLanes(opGather, p.places[v], in.args[0], p.values[in.args[1]].at)
 	default:
 		p.places[v] = p.take()
 		p.step(in.op, p.places[v], in.operands()...)
 	}
+}
+
+func (p *planner) store(in *instruction) {
+	switch {
+	case in.scatters:
+		values := p.take()
+		p.step(opCopy, values, in.args[0])
+		p.moveLanes(opScatter, values, in.args[1], in.at)
+		p.free = append(p.free, values)
+	case p.polls(in):
+		p.step(opPoll, place{}, in.args[0])
+		p.steps[len(p.steps)-1].loop = p.steps[p.opened[len(p.opened)-1]].loop
+	default:
+		p.step(opCopy, p.item(in.at), in.args[0])
+	}
+}
+
+func (p *planner) moveLanes(op graph.Op, values place, offsets value, bank address) {
+	p.steps = append(p.steps, step{op: op, to: values, args: [3]place{p.places[offsets], p.item(bank)}})
 }
 
 func (p *planner) step(op graph.Op, to place, args ...value) {

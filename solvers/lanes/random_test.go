@@ -95,9 +95,17 @@ func (r *randomProgram) statement() func(*lane) {
 		return r.define(r.g.Const(number), func(*lane) float64 { return number })
 	case kind < 3:
 		return r.define(r.b.Number(i), func(l *lane) float64 { return float64(l.index(i)) })
-	case kind < 9:
+	case kind < 4:
+		span, offset, item := r.picking(bank)
+		return r.define(r.b.Gather(span, offset), func(l *lane) float64 { return *item(l) })
+	case kind < 5:
+		span, offset, item := r.picking(2 + bank%2)
+		n := r.node()
+		r.b.Scatter(span, offset, n)
+		return func(l *lane) { *item(l) = l.values[n] }
+	case kind < 10:
 		return r.define(r.b.Load(bank, i), func(l *lane) float64 { return l.banks[bank][l.index(i)] })
-	case kind < 14:
+	case kind < 15:
 		n := r.node()
 		r.b.Store(2+bank%2, i, n)
 		return func(l *lane) { l.banks[2+bank%2][l.index(i)] = l.values[n] }
@@ -109,6 +117,17 @@ func (r *randomProgram) statement() func(*lane) {
 	return r.define(r.g.Apply(op, args[:op.Arity()]...), func(l *lane) float64 {
 		return op.Eval(l.values[args[0]], l.values[args[1]], l.values[args[2]])
 	})
+}
+
+// picking chooses among items that plain loads and stores reach too.
+func (r *randomProgram) picking(bank int) (span Span, offset graph.Node, item func(*lane) *float64) {
+	span, n := Span{bank, 28 + r.IntN(4), 1 + r.IntN(6)}, r.node()
+	return span, r.g.Scale(3, n), func(l *lane) *float64 {
+		if !(l.values[n] > 0) {
+			return &l.banks[bank][span.Start]
+		}
+		return &l.banks[bank][span.Start+int(min(3*l.values[n], float64(span.Items-1)))]
+	}
 }
 
 func (r *randomProgram) loop() func(*lane) {

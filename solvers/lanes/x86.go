@@ -200,6 +200,12 @@ func (x *x86) add(to, from pointer, n int32)          { x.integer(0x8d, to, from
 func (x *x86) load(to, base pointer, offset int32)    { x.integer(0x8b, to, base, offset) }
 func (x *x86) store(from, base pointer, offset int32) { x.integer(0x89, from, base, offset) }
 
+var x86Combinations = [...]byte{graph.OpBitAdd: 0x03, graph.OpBitAnd: 0x23, graph.OpBitOr: 0x0b}
+
+func (x *x86) combine(op graph.Op, to, other pointer) {
+	x.out = append(x.out, 0x48|byte(to)&8>>1|byte(other)>>3, x86Combinations[op], 0xc0|byte(to)&7<<3|byte(other)&7)
+}
+
 // branch tests a register and jumps on a condition, and returns the end of the jump.
 func (x *x86) branch(count pointer, condition byte) int {
 	r := byte(count)
