@@ -3,28 +3,31 @@ package lower
 // array begins as a list of slots, which may hold anything. If a rolled loop indexes
 // it by a counter it moves to memory, and from then on all its items have one shape.
 type array struct {
-	born     int
-	frozen   string // if it may not change, what to call a change
-	root     root
-	inherits *object // fields that it has beside those of any array
-	typed    bool    // a Float64Array
-	length   *slot
-	retired  *slot // a loop has taken over its items
+	born, changed int
+	site, table   site   // where it was made, and where the table was of which it is a row
+	frozen        string // if it may not change, what to call a change
+	root          root
+	inherits      *object // fields that it has beside those of any array
+	typed         typedClass
+	length        *slot
+	retired       *slot // a loop has taken over its items
 
 	items []*slot // those beyond its end are holes
 	holey bool    // it may have had holes within its length
 
-	home   *place
-	item   shape
-	filled *slot // items from here on are holes
-	fixed  bool  // its length may not change
-	isRow  bool  // it lies within another array's memory
+	home     *place
+	item     shape
+	filled   *slot // items from here on are holes
+	start    *slot // how far its first item has moved, if it can
+	fixed    bool  // its length may not change
+	isRow    bool  // it lies within another array's memory
+	isRagged bool  // it is a row of a ragged table
 }
 
 func (*array) typeOf() string { return "object" }
 
 func (m *machine) newList(items []value) *array {
-	a := &array{born: m.tick(), length: m.newSlot(m.whole(len(items))), retired: m.newSlot(no)}
+	a := &array{born: m.tick(), site: m.site, length: m.newSlot(m.whole(len(items))), retired: m.newSlot(no)}
 	for _, item := range items {
 		a.items = append(a.items, &slot{item, a.born})
 	}
@@ -37,15 +40,18 @@ func (m *machine) length(a *array) number {
 	if m.get(a.retired) != no {
 		m.refuse("an array that a long loop reaches by two names")
 	}
-	length := m.toNumber(m.get(a.length))
-	if _, isWhole := m.lineOf(length); !isWhole {
+	length := m.end(a, lengthEnd)
+	if _, isWhole := m.lineOf(length); !isWhole && (!m.irregular || a.home == nil) {
 		m.refuse(varyingLength)
 	}
 	return length
 }
 
 func (m *machine) lengthLine(a *array) affine {
-	line, _ := m.lineOf(m.length(a))
+	line, isWhole := m.lineOf(m.length(a))
+	if !isWhole {
+		m.refuse(varyingLength)
+	}
 	return line
 }
 

@@ -25,19 +25,20 @@ func (b builtin) typeOf() string {
 // nativeNames knows the built-ins by identity, so that `const { abs } = Math` works.
 func nativeNames(vm *goja.Runtime) map[*goja.Object]builtin {
 	names := map[*goja.Object]builtin{}
-	for _, name := range strings.Fields("Math Number Array Object String Boolean Float64Array Set Map RegExp isNaN isFinite parseFloat parseInt JSON console") {
+	globals := strings.Fields("Math Number Array Object String Boolean Set Map RegExp isNaN isFinite parseFloat parseInt JSON console")
+	for class := range typedClasses {
+		globals = append(globals, string(class))
+	}
+	for _, name := range globals {
 		global, ok := vm.Get(name).(*goja.Object)
 		if !ok {
 			continue
 		}
 		names[global] = builtin(name)
-		keys := []string{"from", "of"}
-		if slices.Contains([]string{"Math", "Number", "Array", "Object"}, name) {
-			keys = global.GetOwnPropertyNames()
-		} else if name != "Float64Array" {
+		if !slices.Contains([]string{"Math", "Number", "Array", "Object"}, name) {
 			continue
 		}
-		for _, key := range keys {
+		for _, key := range global.GetOwnPropertyNames() {
 			if member, ok := global.Get(key).(*goja.Object); ok && key != "prototype" {
 				names[member] = builtin(name + "." + key)
 			}
@@ -91,11 +92,19 @@ func (m *machine) primitive(name builtin, first value, args []value) value {
 		first = m.sifted(list)
 	}
 	_, isSieve := first.(*sieve)
+	if isNothing(first) && (name == "$push" || name == "$slide" || name == "$iterator") {
+		m.throw("a method of undefined") // as for a row beyond a table's end
+	}
 	switch name {
 	case "Array.isArray":
-		return truthOf(isArray && !list.typed || isSieve)
-	case "$isTyped":
-		return truthOf(isArray && list.typed)
+		return truthOf(isArray && list.typed == "" || isSieve)
+	case "$classOf":
+		if isArray {
+			return text(list.typed)
+		}
+		return text("")
+	case "$converted":
+		return m.converted(first, typedClass(m.toText(args[1])))
 	case "$isPlain":
 		_, isObject := first.(*object)
 		return truthOf(isObject)
@@ -104,9 +113,9 @@ func (m *machine) primitive(name builtin, first value, args []value) value {
 		return truthOf(isObject && !o.complete && o.methods == nil)
 	case "$push":
 		m.push(list, args[1])
-		return m.get(list.length)
+		return m.end(list, lengthEnd)
 	case "$typed":
-		list.typed = true
+		list.typed = typedClass(m.toText(args[1]))
 		return list
 	case "$integer":
 		return m.integer(first)
@@ -121,6 +130,15 @@ func (m *machine) primitive(name builtin, first value, args []value) value {
 		return first.(*sieve).kept
 	case "$call":
 		return m.call(first, args[1], m.listOf(args[2]))
+	case "$isIrregular":
+		return truthOf(m.irregular)
+	case "$slide":
+		return truthOf(m.slide(list, m.toNumber(args[1])))
+	case "$doubt": // an irregular lowering can seldom rule it out
+		if m.irregular {
+			m.throw(m.toText(first))
+		}
+		fallthrough
 	case "$refuse":
 		m.refuse("%s", m.toText(first))
 	}

@@ -76,7 +76,7 @@ func (m *machine) describe(values ...value) string {
 // identify names a part of an input. Counters mean something else in each loop.
 func (m *machine) identify(p place) string {
 	name := fmt.Sprint("input ", p.buffer.input, p.path)
-	if slices.ContainsFunc(p.path, func(index affine) bool { return !index.isConstant() }) {
+	if slices.ContainsFunc(p.path, func(i index) bool { return !i.affine.isConstant() }) {
 		name += fmt.Sprint(m.loops[len(m.loops)-1].opened)
 	}
 	return name

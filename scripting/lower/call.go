@@ -115,7 +115,9 @@ func (m *machine) call(function, this value, args []value) value {
 		case *closure:
 			return m.callAlone(function, this, args)
 		case builtin:
-			if owner, member, _ := strings.Cut(string(function), "."); m.library.has(owner + "_" + member) {
+			if owner, member, _ := strings.Cut(string(function), "."); isTypedClass(owner) {
+				return m.callLibrary("typed_"+member, this, append([]value{text(owner)}, args...)...)
+			} else if m.library.has(owner + "_" + member) {
 				return m.callLibrary(owner+"_"+member, this, args...)
 			}
 			return m.callBuiltin(function, args)
@@ -128,7 +130,7 @@ func (m *machine) call(function, this value, args []value) value {
 }
 
 func (m *machine) callClosure(c *closure, this value, args []value) value {
-	caller, calledAt := m.frame, m.at
+	caller, calledAt, site := m.frame, m.at, m.site
 	if caller.depth >= maxCallDepth {
 		panic(exhausted{m.refusal("a function that calls itself without a fixed end")})
 	}
@@ -147,7 +149,7 @@ func (m *machine) callClosure(c *closure, this value, args []value) value {
 		})
 		result = m.get(m.frame.result)
 	}
-	m.frame = caller
+	m.frame, m.site = caller, site
 	if calledAt != 0 {
 		m.at = calledAt
 	}
@@ -182,10 +184,10 @@ func (m *machine) construct(node *ast.NewExpression, env *environment) value {
 	if own, ok := callee.(*class); ok {
 		return m.instantiate(own, m.arguments(node.ArgumentList, env))
 	}
-	switch class, _ := callee.(builtin); class {
-	case "Array", "Float64Array":
+	switch class, _ := callee.(builtin); {
+	case class == "Array", isTypedClass(string(class)):
 		return m.call(class, undefined, m.arguments(node.ArgumentList, env))
-	case "Set", "Map", "RegExp":
+	case class == "Set", class == "Map", class == "RegExp":
 		var args []goja.Value
 		for _, arg := range m.arguments(node.ArgumentList, env) {
 			args = append(args, m.export(arg))

@@ -17,7 +17,8 @@ func (r *roller) carryArray(i int) value {
 		}
 	}
 	first, ok := c.initial.(*array)
-	if !ok || !r.isFlat(first) {
+	const longestTuple = 4 // which is quicker as a record
+	if !ok || !r.isFlat(first) || r.irregular && first.home == nil && len(first.items) <= longestTuple {
 		c.manner = lost
 		return unreadable
 	}
@@ -36,7 +37,7 @@ func (m *machine) isFlat(a *array) bool {
 		return false
 	}
 	if a.home != nil {
-		return a.item.row == nil && m.same(m.get(a.filled), m.get(a.length))
+		return a.item.row == nil && a.item.record == nil && m.same(m.get(a.filled), m.get(a.length))
 	}
 	return len(a.items) >= length.offset &&
 		!slices.ContainsFunc(a.items[:length.offset], func(item *slot) bool { return m.get(item).typeOf() != "number" })
@@ -45,17 +46,18 @@ func (m *machine) isFlat(a *array) bool {
 // copyArrays ends a turn by copying into the carried arrays. If they cannot be
 // carried after all, it gives one up and returns false.
 func (r *roller) copyArrays() bool {
-	var to, from []*array
+	var to []*array
+	var from []value
 	for i, c := range r.carries {
 		if c.manner != asArray {
 			continue
 		}
-		own := c.during.(*array)
-		next, ok := r.narrow(c.slot.value).(*array)
-		isCarried := ok && slices.ContainsFunc(r.carries, func(other carry) bool { return other.during == value(next) })
-		if !ok || !isCarried && next.born < r.loop.opened || !r.isFlat(next) || next.typed != own.typed ||
-			!r.same(r.get(next.length), r.get(own.length)) || next.item.boolean != own.item.boolean ||
-			slices.Index(to, own) != slices.Index(from, next) { // variables that share an array must go on sharing one
+		own, next := c.during.(*array), c.slot.value
+		fits := r.holdsForAll(next, next, func(next, _ value) bool { return r.canReplace(own, next) })
+		for k := range to { // variables that share an array must go on sharing one, and no others begin to
+			fits = fits && r.holdsForAll(from[k], next, func(a, b value) bool { return (a == b) == (to[k] == own) })
+		}
+		if !fits {
 			r.carries[i].manner = lost
 			return false
 		}
@@ -69,8 +71,20 @@ func (r *roller) copyArrays() bool {
 	return true
 }
 
+func (m *machine) holdsForAll(a, b value, test func(a, b value) bool) bool {
+	return m.splitBoth(a, b, func(a, b value) value { return truthOf(test(a, b)) }) == yes
+}
+
+// canReplace reports whether a turn may leave a value in place of a carried array.
+func (r *roller) canReplace(own *array, v value) bool {
+	next, isArray := v.(*array)
+	isCarried := slices.ContainsFunc(r.carries, func(other carry) bool { return other.manner == asArray && other.during == v })
+	return isArray && (isCarried || next.born > r.loop.opened) && r.isFlat(next) && next.typed == own.typed &&
+		r.same(r.get(next.length), r.get(own.length)) && next.item.boolean == own.item.boolean
+}
+
 // copyLonger copies at once all arrays as long as the first, since they may be swapped. It returns the others.
-func (r *roller) copyLonger(to, from []*array) (restTo, restFrom []*array) {
+func (r *roller) copyLonger(to []*array, from []value) (restTo []*array, restFrom []value) {
 	length := r.length(to[0])
 	var now []int
 	for i := range to {
@@ -100,4 +114,41 @@ func (m *machine) withoutExits(work func()) {
 	m.frame.exits = nil
 	work()
 	m.frame.exits = exits
+}
+
+// carryRecord carries what would be lost, if it can be a record.
+func (r *roller) carryRecord(c *carry) {
+	r.widen(c, c.initial)
+	if c.isNoRecord {
+		return
+	}
+	l := r.loop
+	c.index, l.initial = len(l.initial), append(l.initial, r.encode(c.form, c.initial)...)
+	for range c.form.cells() {
+		l.carried = append(l.carried, r.fresh())
+	}
+	c.during = r.decode(c.form, l.carried[c.index:])
+}
+
+// widen makes room for a value in a carried record, or gives that up.
+func (r *roller) widen(c *carry, v value) {
+	if r.irregular && !c.isNoRecord {
+		_, c.isNoRecord = catch[*Refusal](func() { c.form = r.widened(c.form, v, 0) })
+	}
+	if !r.irregular || c.isNoRecord {
+		c.form, c.isNoRecord = nil, true
+	}
+}
+
+// recordsFit ends a turn. If it returns false, the guess has been mended.
+func (r *roller) recordsFit() bool {
+	fit := true
+	for i := range r.carries {
+		if c := &r.carries[i]; c.manner == lost && !c.isNoRecord {
+			variants := c.form.variants()
+			r.widen(c, c.slot.value)
+			fit = fit && !c.isNoRecord && c.form.variants() == variants
+		}
+	}
+	return fit
 }

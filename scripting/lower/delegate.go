@@ -102,8 +102,8 @@ func (s *speller) spell(v value) string {
 // constant spells what was captured. What the call has made is left alone, as a helper might change it.
 func (s *speller) constant(v value) string {
 	defer s.descend()()
-	if list, ok := v.(*array); ok && list.frozen == changesCaptured && list.typed {
-		return "Float64Array.of(" + s.list(s.listOf(list)) + ")"
+	if list, ok := v.(*array); ok && list.frozen == changesCaptured && list.typed != "" {
+		return string(list.typed) + ".of(" + s.list(s.listOf(list)) + ")"
 	} else if ok && list.frozen == changesCaptured {
 		return "[" + s.list(s.listOf(list)) + "]"
 	}
@@ -243,7 +243,7 @@ func (m *machine) delegated(call spelling) value {
 // noteResult lets a list of numbers be handed on to a helper, as in ranks(a.curves.flat()).
 func (m *machine) noteResult(result value, call spelling) {
 	list, ok := result.(*array)
-	if !ok || call.code == "" || list.typed || list.isRow || list.item.row != nil {
+	if !ok || call.code == "" || list.typed != "" || list.isRow || list.item.row != nil {
 		return
 	}
 	if list.home != nil || !slices.ContainsFunc(list.items, func(item *slot) bool { return item.value.typeOf() != "number" }) {

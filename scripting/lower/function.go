@@ -16,6 +16,10 @@ import (
 // of its bundle in which every closure, as it is made, is registered with its syntax
 // and with a peephole, `name => eval(name)`, on its scope.
 type Function struct {
+	// Progress, if not nil, is told what share of its limits a lowering has used. It may end
+	// before they are reached, and the share starts again from 0 if another way is tried.
+	Progress func(share float64)
+
 	where   string
 	runtime *script.Runtime
 	value   goja.Value

@@ -16,6 +16,7 @@ import (
 // for something else that it makes up.
 type writer struct {
 	*rand.Rand
+	templates    map[byte][]string
 	counters     []string
 	loops, names int
 }
@@ -62,9 +63,11 @@ func (w *writer) write(kind byte, depth int) string {
 	case depth <= 0 && kind == 'B':
 		return w.fill(pick("f", "(x[@C] > y[@C])", "(@C > 4)"), depth)
 	case depth <= 0 && kind == 'S':
-		return w.fill(pick(templates['S'][:17]...), 2)
+		return w.fill(pick(w.templates['S'][:17]...), 2)
+	case kind == 'D' || kind == 'R':
+		return w.fill(pick(w.templates[kind]...), min(depth-1, 1))
 	case kind != 'F':
-		return w.fill(pick(templates[kind]...), depth-1)
+		return w.fill(pick(w.templates[kind]...), depth-1)
 	}
 	w.names++
 	counter, label := fmt.Sprint("i", w.names), ""
@@ -73,7 +76,7 @@ func (w *writer) write(kind byte, depth int) string {
 	}
 	w.counters, w.loops = append(w.counters, counter), w.loops+1
 	defer func() { w.counters, w.loops = w.counters[:len(w.counters)-1], w.loops-1 }()
-	loop := strings.NewReplacer("#", counter, "for (", label+"for (", "while (", label+"while (").Replace(pick(templates['F']...))
+	loop := strings.NewReplacer("#", counter, "for (", label+"for (", "while (", label+"while (").Replace(pick(w.templates['F']...))
 	return w.fill(loop, depth)
 }
 
@@ -86,42 +89,48 @@ func (w *writer) fill(template string, depth int) string {
 	})
 }
 
-func generate(seed uint64) string {
-	w := &writer{Rand: rand.New(rand.NewPCG(seed, 1))}
+func newWriter(seed uint64, templates map[byte][]string) *writer {
+	return &writer{Rand: rand.New(rand.NewPCG(seed, 1)), templates: templates}
+}
+
+func generate(seed uint64) string { return newWriter(seed, templates).function("@S\n  @F\n  @S\n  @F") }
+
+func (w *writer) function(body string) string {
 	// Constants have names because goja miscompiles a break under a literal that is false.
 	return `const zero = 0, one = 1, two = 2, three = 3, twenty = 20, half = 0.5;
 function clip(v, top) { if (v > top) return top; if (v < 0) return 0; return v; }
 const code = (v) => (v !== v ? 7 : Math.max(-1e6, Math.min(1e6, v)));
+const total = (items) => items.reduce((sum, v, k) => sum + code(v) * (k + 1), 0);
 export default (a, b) => {
   const x = a[0], y = b[1], o = { p: 1 }, t = [x.slice(), y.slice()], out = [];
   let r = 0, s = x[0], n = 0, f = false, p = a[1].slice(), q = new Array(x.length).fill(1);
-  ` + w.fill("@S\n  @F\n  @S\n  @F", 3) + `
-  const total = (items) => items.reduce((sum, v, k) => sum + code(v) * (k + 1), 0);
+  ` + w.fill(body, 3) + `
   return total([r, s, n, +f, o.p]) + total(p) + total(q) / 3 + total(t[1]) + total(out);
 };`
 }
 
-// agree reports whether the function of a seed was lowered, and fails if it then differs from goja.
-func agree(t *testing.T, seed uint64) bool {
+// agree fails if the function of a seed is lowered, and differs from goja. It reports whether lanes gave all the answers.
+func agree(t *testing.T, generate func(seed uint64) string, seed uint64) bool {
 	source := generate(seed)
 	s, err := compile(source, 2, []int{4, 23, 24}[seed%3])
 	if _, refused := errors.AsType[*lower.Refusal](err); refused && !strings.Contains(err.Error(), "the compiler fails") {
+		t.Logf("seed %d: %v", seed, err)
 		return false
 	}
+	doubted := 0
 	if err == nil {
-		_, err = s.check(seed, 6)
+		doubted, err = s.check(seed, 0)
 	}
 	if err != nil {
 		t.Errorf("seed %d: %v\n%s", seed, err, source)
 	}
-	return true
+	return doubted == 0
 }
 
-func TestGeneratedFunctionsAgreeWithGoja(t *testing.T) {
-	const seeds = 120
+func mostAgree(t *testing.T, generate func(seed uint64) string, seeds int) {
 	lowered := 0
 	for seed := range uint64(seeds) {
-		if agree(t, seed) {
+		if agree(t, generate, seed) {
 			lowered++
 		}
 	}
@@ -130,7 +139,9 @@ func TestGeneratedFunctionsAgreeWithGoja(t *testing.T) {
 	}
 }
 
+func TestGeneratedFunctionsAgreeWithGoja(t *testing.T) { mostAgree(t, generate, 120) }
+
 func FuzzGeneratedFunction(f *testing.F) {
 	f.Add(uint64(0))
-	f.Fuzz(func(t *testing.T, seed uint64) { agree(t, seed) })
+	f.Fuzz(func(t *testing.T, seed uint64) { agree(t, generate, seed) })
 }

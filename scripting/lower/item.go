@@ -31,6 +31,9 @@ func (m *machine) below(index, end affine) bool {
 
 // item returns an item, or absent.
 func (m *machine) item(a *array, index number) value {
+	if m.isIrregular(a, index) {
+		return m.irregularItem(a, index)
+	}
 	length := m.lengthLine(a)
 	i, isWhole := m.lineOf(index)
 	if _, known := m.g.Value(index.node); known && !isWhole {
@@ -97,14 +100,25 @@ func (m *machine) allowSearch(length affine) {
 
 // change comes before any change to an array.
 func (m *machine) change(a *array) {
+	if a.frozen == changesRecord {
+		m.makeRagged(a.site)
+	}
 	if a.frozen != "" {
 		m.thaw(a.root, a.frozen)
 	}
+	a.changed = m.tick()
 	delete(m.spellings, a)
 }
 
 func (m *machine) setItem(a *array, index number, v value) {
 	m.change(a)
+	if a.typed != "" {
+		v = m.converted(v, a.typed)
+	}
+	if m.isIrregular(a, index) {
+		m.setIrregularItem(a, index, v)
+		return
+	}
 	length := m.lengthLine(a)
 	i, isWhole := m.lineOf(index)
 	if _, known := m.g.Value(index.node); !known && !isWhole {
@@ -114,14 +128,13 @@ func (m *machine) setItem(a *array, index number, v value) {
 	} else if !isWhole || m.below(i, at(0)) || i.offset > maxItems {
 		m.throw("an index that is negative, too large or not whole")
 	}
-	if a.typed {
-		v = m.toNumber(v)
-	}
 	if !m.below(i, length) {
-		if a.typed {
+		if a.typed != "" {
 			return
+		} else if m.irregular && m.conditionSince(a.born) != graph.One && m.below(length, i) {
+			m.throw(gaps) // most likely in a turn that no lane reaches
 		}
-		if counter, ok := v.(number); ok && counter.line != nil && a.home == nil && !i.isConstant() && m.countsSoFar(a) {
+		if counter, ok := v.(number); ok && !m.irregular && counter.line != nil && a.home == nil && !i.isConstant() && m.countsSoFar(a) {
 			m.refuse("a long list of indexes") // so that it is unrolled, and stays a list
 		}
 		a.holey = a.holey || i != length || v == absent
@@ -149,12 +162,19 @@ func (m *machine) countsSoFar(a *array) bool {
 func (m *machine) setLength(a *array, length number) {
 	m.change(a)
 	line, isWhole := m.lineOf(length)
+	if m.irregular && m.conditionSince(a.born) != graph.One {
+		m.needMemory(a)
+	}
 	switch {
+	case m.irregular && (!isWhole || !m.isSteady(a)):
+		m.setIrregularLength(a, length)
+		return
 	case !isWhole && m.g.Op(length.node) != graph.OpConst:
 		m.refuse(varyingLength)
-	case !isWhole || a.typed || m.below(line, at(0)) || line.offset > maxItems:
+	case !isWhole || a.typed != "" || m.below(line, at(0)) || line.offset > maxItems:
 		m.throw("an array of an invalid length")
 	case a.fixed:
+		m.makeRagged(a.table)
 		m.refuse("a row whose length changes after a long loop has filled it")
 	}
 	if m.below(line, m.lengthLine(a)) {

@@ -1,15 +1,20 @@
 // JavaScript's built-in functions, written in the subset that is lowered, so that their
 // loops are rolled like a script's own. Array.prototype.map is array_map, and Array.from
-// is Array_from, and Array itself is Array_.
+// is Array_from, and Array itself is Array_. Typed arrays share theirs, such as typed_from.
 // Names that start with $ are primitives of builtin.go.
 
 // A result has the type of the array that it came from.
 function like(source, items) {
-  return $isTyped(source) ? Float64Array_(items) : items;
+  return $classOf(source) ? typed_($classOf(source), items) : items;
 }
 
 function copied(items, depth) {
   return depth === 1 ? items.slice() : items.map((row) => copied(row, depth - 1));
+}
+
+function copyRow(row, source) {
+  for (let i = 0; i < source.length; i++) if (i in source) row[i] = source[i];
+  row.length = source.length;
 }
 
 function position(given, length, otherwise) {
@@ -46,7 +51,7 @@ function itemAt(items, index) {
 }
 
 function setItemAt(items, index, item) {
-  if (!(index >= 0 && index < items.length && index === Math.floor(index))) throw index;
+  if (!(index >= 0 && index < items.length && index === Math.floor(index)) && !$classOf(items)) throw index;
   for (let i = 0; i < items.length; i++) if (index === i) items[i] = item;
 }
 
@@ -84,18 +89,18 @@ function Array_from(source, convert, self) {
   return items;
 }
 
-function Float64Array_(source = 0) {
-  if (typeof source !== "number") return $typed(Array_from(source, (item) => +item));
+function typed_(name, source = 0) {
+  if (typeof source !== "number") return $typed(Array_from(source, (item) => $converted(item, name)), name);
   if (source < 0) throw source;
-  return $typed(Array_from({ length: source }, () => 0));
+  return $typed(Array_from({ length: source }, () => 0), name);
 }
 
-function Float64Array_from(source, convert, self) {
-  return Float64Array_(Array_from(source, convert, self));
+function typed_from(name, source, convert, self) {
+  return typed_(name, Array_from(source, convert, self));
 }
 
-function Float64Array_of(...items) {
-  return Float64Array_(items);
+function typed_of(name, ...items) {
+  return typed_(name, items);
 }
 
 function Boolean_(value) {
@@ -169,20 +174,21 @@ function array_pop() {
 
 function array_shift() {
   const first = this[0];
+  if (this.length === 0 || $slide(this, 1)) return first;
   for (let i = 1; i < this.length; i++) this[i - 1] = dense(this, i);
-  if (this.length > 0) this.length -= 1;
+  this.length -= 1;
   return first;
 }
 
 function array_unshift(...items) {
   const all = [...items];
-  for (let i = 0; i < this.length; i++) all[all.length] = dense(this, i);
+  if (!$slide(this, -items.length)) for (let i = 0; i < this.length; i++) all[all.length] = dense(this, i);
   for (let i = 0; i < all.length; i++) this[i] = all[i];
   return this.length;
 }
 
 function dense(items, i) {
-  if (!(i in items)) $refuse("an array with holes");
+  if (!(i in items)) $doubt("an array with holes");
   return items[i];
 }
 
@@ -240,21 +246,24 @@ function array_reverse() {
 // A network of neighbours' exchanges, which is stable like JavaScript's own sort.
 function array_sort(compare) {
   const exchanges = (x, y) => {
-    if (x === undefined || y === undefined) $refuse("a sort of undefined items");
-    if (compare === undefined && !$isTyped(this) && typeof x === "number") $refuse("a plain `sort()`, which orders numbers as text (10 before 9); write `sort((p, q) => p - q)`");
-    if (compare === undefined && !$isTyped(this)) return `${y}` < `${x}`;
+    if (x === undefined || y === undefined) $doubt("a sort of undefined items");
+    if (compare === undefined && !$classOf(this) && typeof x === "number") $refuse("a plain `sort()`, which orders numbers as text (10 before 9); write `sort((p, q) => p - q)`");
+    if (compare === undefined && !$classOf(this)) return `${y}` < `${x}`;
     const order = compare === undefined ? y - x : compare(y, x);
     if (typeof order !== "number") $refuse("a sort whose comparison does not give a number");
     if (order !== order) throw order;
     return order < 0 || (compare === undefined && order === 0 && 1 / y < 1 / x);
   };
-  for (let i = 1; i < this.length; i++) {
+  // The sorting of a copy can be done once for a response, even if each pair picks its own items.
+  const items = $isIrregular() ? this.slice() : this;
+  for (let i = 1; i < items.length; i++) {
     for (let j = i; j > 0; j--) {
-      const x = this[j - 1], y = this[j], exchange = exchanges(x, y);
-      this[j - 1] = exchange ? y : x;
-      this[j] = exchange ? x : y;
+      const x = items[j - 1], y = items[j], exchange = exchanges(x, y);
+      items[j - 1] = exchange ? y : x;
+      items[j] = exchange ? x : y;
     }
   }
+  if ($isIrregular()) for (let i = 0; i < items.length; i++) this[i] = items[i];
   return this;
 }
 
@@ -298,7 +307,7 @@ function array_filter(test, self) {
     kept[kept.length] = !!test.call(self, item, i, this);
   });
   const result = $sieve(items, kept);
-  return $isTyped(this) ? Float64Array_(result) : result;
+  return like(this, result);
 }
 
 function fold(items, combine, start, first, step) {

@@ -157,7 +157,8 @@ type progress struct {
 	wait     int      // turns to unroll before the next try at rolling
 	failures int
 	tries    int
-	doubtful int // turns whose test depended on the arguments
+	isOver   bool // a rolled loop has taken all the turns that remained
+	doubtful int  // turns whose test depended on the arguments
 }
 
 // repeat evaluates a loop. It starts with no doubt, so that it depends on no more than it reads.
@@ -169,20 +170,23 @@ func (m *machine) repeat(test func() graph.Node, body func()) {
 	}
 	m.set(m.doubt, no)
 	m.takeTurns(test, body)
-	m.set(m.doubt, boolean(m.g.Or(earlier, m.truth(m.get(m.doubt)))))
+	m.doubtWhere(earlier)
 }
 
 // takeTurns unrolls one turn, which settles the types of variables
 // and shows how they change, and then tries to roll the rest.
 func (m *machine) takeTurns(test func() graph.Node, body func()) {
-	const mostDoubtful = 2000
+	mostDoubtful := 2000
+	if m.rolls && !m.irregular {
+		mostDoubtful = 64 // as an irregular lowering will do better
+	}
 	c := cycle{test, body, m.at}
 	for p := (progress{wait: 1}); ; {
 		next, ended := p, true
 		m.unlessLeaving(func() {
 			next = p
 			if m.rolls && p.wait == 0 && m.roll(c, &next) {
-				ended = false
+				ended = next.isOver
 			} else {
 				ended = m.unroll(c, &next)
 			}
@@ -192,7 +196,9 @@ func (m *machine) takeTurns(test func() graph.Node, body func()) {
 			return
 		}
 		m.spend()
-		if p.doubtful > mostDoubtful {
+		if p.doubtful > mostDoubtful && m.irregular && p.failures > 0 {
+			panic(m.unrolled)
+		} else if p.doubtful > mostDoubtful {
 			m.at = c.start
 			m.refuse(doubtfulEnd)
 		}

@@ -7,6 +7,9 @@
 // followed and their states merged. A long loop becomes a loop of the lane program,
 // and a short one is unrolled.
 //
+// If that fails, a [Routine] is lowered as irregular: the values may then decide indexes and
+// lengths (irregular.go, ragged.go) and the ends of loops (early.go), and memory holds records (record.go).
+//
 // JavaScript's meaning is kept. A construct whose meaning cannot be kept gives a
 // [Refusal], and the caller runs the function in goja. Inputs for which the function
 // would throw are marked by [Result.Doubt], and the caller runs only those in goja.

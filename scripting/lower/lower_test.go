@@ -60,9 +60,9 @@ func compile(source string, rows, columns int) (*subject, error) {
 		g := graph.New()
 		b := lanes.NewBuilder(g)
 		part.Emit(lower.Target{
-			Graph: g, Builder: b, Scratch: scratch, Tables: constants, Out: out,
-			Input:    func(input int, _ lower.Side, item lanes.Index) graph.Node { return b.Load(inputs+input, item) },
-			LoadKept: func(side lower.Side, item lanes.Index) graph.Node { return b.Load(kept+int(side)-1, item) },
+			Graph: g, Builder: b, Scratch: scratch, Tables: constants, Out: out, Wanted: graph.One,
+			Input:    func(input int, _ lower.Side, item lower.Item) graph.Node { return item(inputs+input, 0) },
+			LoadKept: func(side lower.Side, item lower.Item) graph.Node { return item(kept+int(side)-1, 0) },
 		})
 		if s.parts[i], err = b.Compile(lanes.Options{Uniform: []int{constants}}); err != nil {
 			return nil, err
@@ -98,8 +98,11 @@ func draw(random *rand.Rand, lane int) float64 {
 	return random.Float64()
 }
 
-// check compares the first lanes with goja. It returns how many were left to goja although it gives a number.
-func (s *subject) check(seed uint64, count int) (doubted int, err error) {
+// Only the first lane has values that are not finite.
+const firstFiniteLane, checkedLanes = 1, 6
+
+// check compares lanes with goja. It returns how many were left to goja although it gives a number.
+func (s *subject) check(seed uint64, first int) (doubted int, err error) {
 	random, width := rand.New(rand.NewPCG(seed, 0)), lanes.Vector
 	inputs := [2][]float64{make([]float64, s.rows*s.columns*width), make([]float64, s.rows*s.columns*width)}
 	for _, input := range inputs {
@@ -113,7 +116,7 @@ func (s *subject) check(seed uint64, count int) (doubted int, err error) {
 		return 0, err
 	}
 	callable, _ := goja.AssertFunction(value)
-	for lane := range count {
+	for lane := first; lane < checkedLanes; lane++ {
 		result, err := runtime.Call(callable, s.table(runtime, inputs[0][lane:]), s.table(runtime, inputs[1][lane:]))
 		want := math.NaN()
 		if err == nil && goja.IsNumber(result) {
@@ -164,7 +167,7 @@ func TestAgreesWithGoja(t *testing.T) {
 			} else if err != nil {
 				t.Fatalf("%v: %v", size, err)
 			}
-			doubted, err := s.check(1, 6)
+			doubted, err := s.check(1, 0)
 			if err != nil || doubted > 0 && !strings.Contains(title, "(doubt)") {
 				t.Errorf("%v: %v, with %d lanes left to goja", size, err, doubted)
 			}
@@ -271,7 +274,7 @@ func TestALongRecursionIsWrittenOut(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if doubted, err := s.check(1, 6); err != nil || doubted > 0 {
+	if doubted, err := s.check(1, 0); err != nil || doubted > 0 {
 		t.Errorf("%v, with %d lanes left to goja", err, doubted)
 	}
 	if cost := s.parts[2].Cost(); cost > 20*1024 {

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"cmp"
 	"fmt"
 	"runtime"
 
@@ -12,22 +11,6 @@ import (
 	"github.com/simkern/simkern/solvers/graph"
 )
 
-// Limits on one lowering. They keep it to about a second, and end endless loops.
-const (
-	maxWork      = 2_000_000 // expressions evaluated, with a price on dearer steps
-	maxNodes     = 600_000
-	maxCallDepth = 200
-	maxItems     = 1 << 24 // in one array, and turns of one loop
-)
-
-// With no loop rolled, the limits grow with each item of the inputs that is read. Work that is nearly
-// linear in them, such as a fast Fourier transform, then fits, and any other is soon given up.
-const (
-	workForItem   = 5000
-	nodesForItem  = 100
-	mostPaidItems = 1 << 15
-)
-
 // machine evaluates one call. It unwinds by panicking with a *Refusal, a thrown, an
 // exhausted, a restart or a needsMemory; [Function.run] lets none of them out.
 type machine struct {
@@ -36,14 +19,15 @@ type machine struct {
 	g        *graph.Graph
 	function *Function
 
-	at        file.Idx // the last place in the user's code
-	clock     int      // orders the births of slots and the openings of scopes
-	work      int
-	nodeLimit int
-	paid      map[inputItem]bool // that have raised the limits
+	at         file.Idx // the last place in the user's code
+	site       site
+	inputItems int // in the largest
+	clock      int // orders the births of slots and the openings of scopes
+	effort
 	longPicks int
 	unrolled  *Refusal // why the last long loop had to be unrolled
 
+	frozen   []*string // the marks on the sources of records
 	doubt    *slot
 	assumed  map[graph.Node]bool
 	adopted  map[*goja.Object]value
@@ -67,9 +51,10 @@ type machine struct {
 
 // settings are all zero for a plain [Function.Call].
 type settings struct {
-	rolls    bool // whether loops may become loops of the lane program
-	remedies *remedies
-	delegate Delegate
+	rolls     bool // whether loops may become loops of the lane program
+	irregular bool // whether the values may decide indexes, lengths and the ends of loops
+	remedies  *remedies
+	delegate  Delegate
 }
 
 // context is the part of a machine that goes back to what it was when a scope is abandoned.
@@ -89,10 +74,10 @@ type exhausted struct{ *Refusal }
 
 func (f *Function) run(g *graph.Graph, chosen settings, work func(*machine)) (err error) {
 	m := &machine{
-		g: g, function: f, settings: chosen, nodeLimit: g.Len() + maxNodes,
+		g: g, function: f, settings: chosen, effort: effort{firstNode: g.Len(), paid: map[inputItem]bool{}},
 		assumed: map[graph.Node]bool{}, adopted: map[*goja.Object]value{},
 		captures: map[string][]capture{}, madeHere: map[*goja.Object]bool{}, loaded: map[graph.Node]place{}, descriptions: map[string]int{},
-		paid: map[inputItem]bool{}, retraceable: map[likeCalls]trace{}, cached: map[cacheKey]cached{}, uses: map[value]use{}, spellings: map[value]spelling{},
+		retraceable: map[likeCalls]trace{}, cached: map[cacheKey]cached{}, uses: map[value]use{}, spellings: map[value]spelling{},
 	}
 	defer func() {
 		switch cause := recover().(type) {
@@ -155,36 +140,12 @@ func (m *machine) throw(construct string) { panic(thrown{m.refusal(construct)}) 
 
 // visit notes the place for messages, and counts the work.
 func (m *machine) visit(node ast.Node) {
-	if !m.frame.inLibrary {
-		m.at = node.Idx0()
+	if m.frame.inLibrary {
+		m.site.library = node
+	} else {
+		m.at, m.site = node.Idx0(), site{own: node}
 	}
 	m.spend()
-}
-
-func (m *machine) spend() {
-	if m.work++; m.work > maxWork || m.g.Len() > m.nodeLimit {
-		if m.unrolled != nil {
-			panic(exhausted{&Refusal{Where: m.unrolled.Where, Construct: m.unrolled.Construct, lone: cmp.Or(m.frame.lone, m.unrolled.lone)}})
-		}
-		panic(exhausted{m.refusal("more work than can be unrolled")})
-	}
-}
-
-type inputItem struct {
-	buffer *buffer
-	offset int
-}
-
-// payFor raises the limits, if an item of an input is read for the first time.
-func (m *machine) payFor(from place) {
-	item := inputItem{buffer: from.buffer}
-	for i, index := range from.path {
-		item.offset = item.offset*from.buffer.sizes[i] + index.offset
-	}
-	if !m.rolls && !m.paid[item] && len(m.paid) < mostPaidItems {
-		m.paid[item] = true
-		m.work, m.nodeLimit = m.work-workForItem, m.nodeLimit+nodesForItem
-	}
 }
 
 // descend counts a step into an array's items, which may hold the array itself. It returns the way back.

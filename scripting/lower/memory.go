@@ -17,15 +17,35 @@ type buffer struct {
 	// within is set once the array has become a row of another. That moves all its
 	// uses, past ones too, and so needs no copy.
 	within *place
+	ends   *buffer // of the rows of a ragged table
 }
 
 // place is an array or item in a buffer.
 type place struct {
 	buffer *buffer
-	path   []affine
+	path   []index
 }
 
-func (p place) at(index affine) place { return place{p.buffer, append(slices.Clip(p.path), index)} }
+// index follows from the loops' counters, or else is a node that varies from lane to lane.
+type index struct {
+	affine
+	varying graph.Node
+	limit   int // on that, if the array's other indexes do not show one
+}
+
+func (p place) at(i index) place { return place{p.buffer, append(slices.Clip(p.path), i)} }
+
+// varying lists the nodes that decide where a place is.
+func (p place) varying() (nodes []graph.Node) {
+	for _, i := range p.path {
+		if i.varying != graph.Zero {
+			nodes = append(nodes, i.varying)
+		}
+	}
+	return nodes
+}
+
+func (i index) isConstant() bool { return i.varying == graph.Zero && i.affine.isConstant() }
 
 // step is a statement of the lane program: a loop, a store, or else a load.
 type step struct {
@@ -33,21 +53,7 @@ type step struct {
 	store bool
 	place place
 	node  graph.Node
-}
-
-// shape is what all items of an array in memory are: numbers, booleans or rows.
-type shape struct {
-	boolean bool
-	row     *shape // of the items of each row
-	length  int
-	typed   bool
-}
-
-func (s shape) equal(other shape) bool {
-	if s.row == nil || other.row == nil {
-		return s == other
-	}
-	return s.length == other.length && s.typed == other.typed && s.row.equal(*other.row)
+	when  graph.Node // a store to a place that varies is made
 }
 
 // unsettledRow is a row that joined its array before it was full, as in `table[i] = []`.
@@ -64,7 +70,17 @@ const (
 func (m *machine) input(arg Value, from root) value {
 	item := shape{boolean: arg.Booleans}
 	for i, size := range slices.Backward(arg.sizes) {
-		item = shape{row: new(item), length: size, typed: arg.Typed && i == len(arg.sizes)-1}
+		item = shape{row: new(item), length: size}
+		if arg.Typed && i == len(arg.sizes)-1 {
+			item.typed = floats
+		}
+	}
+	items := (&layout{sizes: arg.sizes}).items()
+	if from == arguments {
+		m.inputItems = max(m.inputItems, items)
+	}
+	if !m.rolls {
+		m.payable += items
 	}
 	whole := &buffer{isInput: true, input: arg.input, sizes: arg.sizes, spelling: spelling{arg.Name, arg.Side}}
 	return m.read(place{buffer: whole}, item, &array{frozen: changesArgument, root: from})
@@ -73,7 +89,7 @@ func (m *machine) input(arg Value, from root) value {
 func (m *machine) filledLine(a *array) affine {
 	line, isWhole := m.lineOf(m.toNumber(m.get(a.filled)))
 	if !isWhole {
-		m.refuse(gaps)
+		m.refuseGaps(a)
 	}
 	return line
 }
@@ -92,9 +108,9 @@ func (m *machine) needMemory(a *array) {
 	}
 }
 
-// moveToMemory takes the shape of an empty array's items from expected.
+// moveToMemory takes the shape of the items from expected, unless that is nil.
 func (m *machine) moveToMemory(a *array, expected *shape) {
-	m.length(a) // refuses one that varies
+	m.lengthLine(a) // refuses one that varies
 	var items []value
 	for _, item := range a.items {
 		items = append(items, m.get(item))
@@ -103,59 +119,38 @@ func (m *machine) moveToMemory(a *array, expected *shape) {
 		items = items[:len(items)-1]
 	}
 	if expected == nil {
-		if len(items) == 0 {
-			m.refuse(gaps)
-		}
-		expected = new(m.shapeOf(items[0]))
+		expected = new(m.shapeOfItems(a))
 	}
+	a.site = expected.site
 	for i, item := range items {
-		if row, isRow := item.(*array); !m.shapeOf(item).equal(*expected) || isRow && slices.Index(items, item) < i {
-			m.refuse(mixedItems)
-		} else if isRow {
+		m.checkFit(*expected, item)
+		if row, isRow := item.(*array); isRow && expected.row != nil && !expected.isRagged {
+			if slices.Index(items, item) < i {
+				m.refuseItem(a.site, item, mixedItems)
+			}
 			m.needMemory(row)
 		}
 	}
-	a.home, a.item, a.filled = &place{buffer: &buffer{}}, *expected, &slot{m.whole(len(items)), a.born}
+	a.home, a.item = &place{buffer: &buffer{}}, *expected
+	if refusal := failureOf(func() { m.fill(a, items) }); refusal != nil {
+		panic(exhausted{refusal}) // as the array is now neither a list nor whole
+	}
+}
+
+// fill writes an array's items to its new memory.
+func (m *machine) fill(a *array, items []value) {
+	a.filled, a.start = &slot{m.whole(len(items)), a.born}, &slot{m.whole(0), a.born}
 	for i, item := range items {
 		m.write(a, at(i), item)
 	}
-}
-
-// shapeOf refuses a value that cannot be an item in memory.
-func (m *machine) shapeOf(v value) shape {
-	switch v := v.(type) {
-	case number:
-		return shape{}
-	case boolean:
-		return shape{boolean: true}
-	case *array:
-		defer m.descend()()
-		if length := m.lengthLine(v); m.canBeRow(v) && length.isConstant() && m.isFull(v) && (v.home != nil || length.offset > 0) {
-			inner := v.item
-			if v.home == nil {
-				inner = m.shapeOf(m.get(v.items[0]))
-			}
-			return shape{row: &inner, length: length.offset, typed: v.typed}
-		}
+	if !m.allowsHoles(a) {
+		return
 	}
-	if v == absent {
-		m.refuse(gaps)
-	}
-	m.refuse(mixedItems)
-	return shape{}
-}
-
-func (m *machine) canBeRow(a *array) bool {
-	return a.frozen == "" && !a.isRow && (len(m.loops) == 0 || a.born > m.loops[len(m.loops)-1].opened)
-}
-
-func (m *machine) isFull(a *array) bool {
 	length := m.lengthLine(a)
-	if a.home != nil {
-		return m.filledLine(a) == length
-	}
-	return length.offset <= len(a.items) &&
-		!slices.ContainsFunc(a.items[:length.offset], func(item *slot) bool { return m.get(item) == absent })
+	m.withoutExits(func() {
+		m.count(func() number { return m.numberAt(length.add(-len(items))) }, func(number) { m.store(a, m.filledLine(a), absent) })
+	})
+	a.filled = &slot{m.numberAt(length), a.born} // so that no loop takes this for a change that each turn makes
 }
 
 // tabulate makes a table of a constant array.
@@ -193,27 +188,36 @@ func (m *machine) tabulate(a *array) {
 	a.home, a.item, a.filled = &place{buffer: table}, *whole.row, a.length
 }
 
-func (m *machine) load(a *array, index affine) value {
+func (m *machine) load(a *array, line affine) value {
 	for _, open := range m.unsettled {
 		if open.table != a {
 			continue
-		} else if index == open.index {
+		} else if line == open.index {
 			return open.row
-		} else if !m.below(index, open.index) {
+		} else if !m.below(line, open.index) {
 			m.refuse(mixedItems)
 		}
 	}
-	return m.read(a.home.at(index), a.item, a)
+	return m.read(a.home.at(index{affine: line}), a.item, a)
 }
 
-// read loads a number or boolean, or gives a view of a row of owner.
+// read loads an item, or gives a view of a row of owner.
 func (m *machine) read(from place, item shape, owner *array) value {
 	if item.row != nil {
 		length := &slot{m.whole(item.length), owner.born}
 		return &array{
 			born: owner.born, frozen: owner.frozen, root: owner.root, typed: item.typed, length: length, retired: &slot{no, owner.born},
-			home: &from, item: *item.row, filled: length, fixed: true, isRow: true,
+			home: &from, item: *item.row, site: item.row.site, table: item.site, filled: length, fixed: !item.isRagged, isRow: true, isRagged: item.isRagged,
 		}
+	}
+	if item.record != nil {
+		cells := make([]graph.Node, item.record.cells())
+		for k := range cells {
+			cells[k] = m.toNumber(m.read(from.at(index{affine: at(k)}), shape{}, owner)).node
+		}
+		defer func(reader site) { m.site = reader }(m.site)
+		m.site = item.site // so that a change to the copy can make the array ragged
+		return m.decode(*item.record, cells)
 	}
 	node := m.fresh()
 	m.steps = append(m.steps, step{place: from, node: node})
@@ -228,42 +232,59 @@ func (m *machine) read(from place, item shape, owner *array) value {
 }
 
 // store overwrites an item, or adds one at the first hole.
-func (m *machine) store(a *array, index affine, v value) {
+func (m *machine) store(a *array, line affine, v value) {
 	filled := m.filledLine(a)
-	if m.below(index, filled) {
+	if m.below(line, filled) {
 		if a.item.row != nil {
-			m.refuse("a row of a long array that is replaced")
+			m.refuseItem(a.site, v, "a row of a long array that is replaced")
 		}
-	} else if m.below(filled, index) {
-		m.refuse(gaps)
+	} else if m.below(filled, line) {
+		m.refuseGaps(a)
 	} else {
+		m.reach(a, line)
 		m.set(a.filled, m.numberAt(filled.add(1)))
 	}
-	m.write(a, index, blended(m.narrow(v)))
+	m.write(a, line, v)
 }
 
-func (m *machine) write(a *array, index affine, v value) {
-	to, condition := a.home.at(index), graph.One
-	for _, s := range m.openedSince(a.born) {
-		condition = m.g.And(condition, s.condition)
+func (m *machine) write(a *array, line affine, v value) {
+	if row, ok := blended(m.narrow(v)).(*array); ok && a.item.row != nil && !a.item.isRagged && m.conditionSince(a.born) == graph.One {
+		m.addRow(a, row, line)
+	} else {
+		m.writeCells(a, index{affine: line}, v)
 	}
-	if row, ok := v.(*array); ok && a.item.row != nil && condition == graph.One {
-		m.addRow(a, row, index)
+}
+
+// writeCells copies an item in.
+func (m *machine) writeCells(a *array, i index, v value) {
+	to, condition := a.home.at(i), m.conditionSince(a.born)
+	v = blended(m.narrow(v))
+	if a.item.isRagged {
+		m.addRaggedRow(a, to, v)
+		return
+	} else if a.item.row != nil {
+		m.refuseItem(a.site, v, mixedItems)
+	}
+	m.checkFit(a.item, v)
+	if a.item.record == nil {
+		m.writeCell(to, condition, m.toNumber(v).node)
 		return
 	}
-	if _, isRow := v.(*array); isRow || !m.shapeOf(v).equal(a.item) {
-		m.refuse(mixedItems)
+	for k, cell := range m.encode(*a.item.record, v) {
+		m.writeCell(to.at(index{affine: at(k)}), condition, cell)
 	}
-	node := m.toNumber(v).node
-	if condition != graph.One {
-		node = m.g.Select(condition, node, m.toNumber(m.read(to, shape{}, a)).node)
-	}
-	m.steps = append(m.steps, step{store: true, place: to, node: node})
 }
 
-func (m *machine) addRow(table, row *array, index affine) {
+func (m *machine) writeCell(to place, condition, node graph.Node) {
+	if condition != graph.One && to.varying() == nil {
+		node, condition = m.g.Select(condition, node, m.toNumber(m.read(to, shape{}, nil)).node), graph.One
+	}
+	m.steps = append(m.steps, step{store: true, place: to, node: node, when: condition})
+}
+
+func (m *machine) addRow(table, row *array, line affine) {
 	if !m.canBeRow(row) || row.typed != table.item.typed {
-		m.refuse(mixedItems)
+		m.refuseItem(table.site, row, mixedItems)
 	}
 	if row.home == nil && len(m.openedSince(row.born)) == 0 {
 		m.moveToMemory(row, table.item.row)
@@ -272,8 +293,8 @@ func (m *machine) addRow(table, row *array, index affine) {
 	if !row.item.equal(*table.item.row) {
 		m.refuse(mixedItems)
 	}
-	row.home.buffer.within, row.isRow = new(table.home.at(index)), true
-	m.unsettled = append(slices.Clip(m.unsettled), unsettledRow{table, row, index})
+	row.home.buffer.within, row.isRow = new(table.home.at(index{affine: line})), true
+	m.unsettled = append(slices.Clip(m.unsettled), unsettledRow{table, row, line})
 	if m.lengthLine(row) == at(table.item.length) && m.isFull(row) {
 		m.settleRows(len(m.unsettled) - 1)
 	}
@@ -282,10 +303,11 @@ func (m *machine) addRow(table, row *array, index affine) {
 // settleRows requires the newest rows to be full, so that views of them can be made.
 func (m *machine) settleRows(keep int) {
 	for _, open := range m.unsettled[keep:] {
-		if m.lengthLine(open.row) != at(open.table.item.length) || !m.isFull(open.row) {
-			m.refuse(mixedItems)
+		if m.lengthLine(open.row) != at(open.table.item.length) || !m.isSteady(open.row) {
+			m.refuseItem(open.table.site, open.row, mixedItems)
 		}
-		open.row.fixed = true
+		m.checkFull(open.row)
+		open.row.fixed, open.row.table = true, open.table.site
 	}
 	m.unsettled = m.unsettled[:keep]
 }

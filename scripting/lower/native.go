@@ -69,8 +69,10 @@ func (m *machine) adoptObject(source *goja.Object) {
 		m.adopted[source] = name
 	} else if source.ExportType() == reflect.TypeFor[goja.Proxy]() {
 		m.refuse("a Proxy")
-	} else if prototype := source.Prototype(); prototype == m.prototype("Array") || prototype == m.prototype("Float64Array") {
-		m.adoptArray(source, prototype != m.prototype("Array"))
+	} else if prototype := source.Prototype(); prototype == m.prototype("Array") {
+		m.adoptArray(source, "")
+	} else if class := classOf(source); isTypedClass(class) && prototype == m.prototype(class) {
+		m.adoptArray(source, typedClass(class))
 	} else if prototype == nil || prototype == m.prototype("Object") {
 		o := m.newObject()
 		o.source, o.frozen, o.root, m.adopted[source] = source, changesCaptured, root{captured: m.adopting}, o
@@ -80,7 +82,7 @@ func (m *machine) adoptObject(source *goja.Object) {
 	}
 }
 
-func (m *machine) adoptArray(source *goja.Object, typed bool) {
+func (m *machine) adoptArray(source *goja.Object, typed typedClass) {
 	const longest = 1 << 20
 	length := source.Get("length").ToInteger()
 	if length > longest {
@@ -214,8 +216,10 @@ func (m *machine) nativeProperty(base value, name string) value {
 		} else if class == "RegExp" && strings.ContainsAny(o.Get("flags").String(), "gy") {
 			m.refuse("a regular expression that remembers its place")
 		}
-	} else if _, ok := base.(builtin); ok && (name == "call" || name == "apply") {
+	} else if owner, ok := base.(builtin); ok && (name == "call" || name == "apply") {
 		return m.method("Function", "function", name)
+	} else if isTypedClass(string(owner)) && (name == "from" || name == "of") { // which all those classes share
+		return owner + "." + builtin(name)
 	}
 	return m.adopt(m.lookUp(m.export(base).ToObject(m.function.runtime.VM), name))
 }

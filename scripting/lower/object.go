@@ -13,14 +13,14 @@ import (
 )
 
 type object struct {
-	born     int
-	frozen   string // if it may not change, what to call a change
-	root     root
-	complete bool // an argument, of which a key that it lacks is probably a mistake
-	fields   map[string]*slot
-	keys     *slot        // a *keyList, since their order may depend on a condition
-	source   *goja.Object // of a captured object, whose fields are adopted as they are read
-	methods  *object      // its class's prototype, if it has a class
+	born, changed int
+	frozen        string // if it may not change, what to call a change
+	root          root
+	complete      bool // an argument, of which a key that it lacks is probably a mistake
+	fields        map[string]*slot
+	keys          *slot        // a *keyList, since their order may depend on a condition
+	source        *goja.Object // of a captured object, whose fields are adopted as they are read
+	methods       *object      // its class's prototype, if it has a class
 }
 
 // keyList holds keys, the newest first.
@@ -55,6 +55,7 @@ func (m *machine) setField(o *object, key string, v value) {
 	} else if m.classField(o, key) != absent {
 		m.refuse("a field with the name of a method")
 	}
+	o.changed = m.tick()
 	if o.fields[key] == nil {
 		o.fields[key] = &slot{absent, o.born}
 	}
@@ -216,8 +217,8 @@ func (m *machine) namedProperty(base value, name string) value {
 			return m.length(base)
 		} else if base.inherits != nil && base.inherits.fields[name] != nil {
 			return m.field(base.inherits, name)
-		} else if base.typed {
-			return m.method("Float64Array", "array", name)
+		} else if base.typed != "" {
+			return m.method(string(base.typed), "array", name)
 		}
 		return m.method("Array", "array", name)
 	case *sieve:

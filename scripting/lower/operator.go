@@ -158,7 +158,7 @@ func (m *machine) equal(a, b value, strict bool) graph.Node {
 		return m.isCategory(first, b, strict)
 	case isVaryingText(a) || isVaryingText(b):
 		m.refuse(variesAsText)
-	case mayBeShared(a) && mayBeShared(b):
+	case mayBeShared(a) && mayBeShared(b), (isRecord(a) || isRecord(b)) && a != b && a.typeOf() == b.typeOf():
 		m.refuse("a comparison of one array with another")
 	case strict && a.typeOf() != b.typeOf():
 		return graph.Zero
@@ -168,7 +168,7 @@ func (m *machine) equal(a, b value, strict bool) graph.Node {
 	return m.equalNumbers(m.toNumber(a), m.toNumber(b))
 }
 
-// bitwise takes constants, booleans, and the idioms x | 0 and x >> n.
+// bitwise takes constants, booleans, and the idioms x | 0, x >> n and x >>> n.
 func (m *machine) bitwise(operator token.Token, a, b value) value {
 	g := m.g
 	if operator == token.INSTANCEOF {
@@ -191,6 +191,8 @@ func (m *machine) bitwise(operator token.Token, a, b value) value {
 		return m.toInt32(x)
 	case knownRight && operator == token.SHIFT_RIGHT && right >= 0 && right < 32:
 		return number{node: g.Floor(g.Div(m.toInt32(x).node, g.Const(math.Ldexp(1, int(right)))))}
+	case knownRight && operator == token.UNSIGNED_SHIFT_RIGHT && right >= 0 && right < 32:
+		return number{node: g.Floor(g.Div(m.converted(x, "Uint32Array").node, g.Const(math.Ldexp(1, int(right)))))}
 	}
 	m.refuse("the operator %s on a value that varies", operator)
 	return nil

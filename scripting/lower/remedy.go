@@ -15,6 +15,8 @@ type remedies struct {
 	assigned  map[string]bool   // captured variables
 	thawed    map[root]bool     // of which the call gets its own copy
 	delegated map[ast.Node]bool // functions that goja runs
+	records   map[site]*form    // of the items of arrays, in an irregular lowering
+	ragged    map[site]bool
 }
 
 // root is where a frozen array or object comes from: a captured value, or else one of the two below.
@@ -31,7 +33,10 @@ type restart struct{}
 var errRestart = errors.New("lower: start again")
 
 func newRemedies() *remedies {
-	return &remedies{assigned: map[string]bool{}, thawed: map[root]bool{}, delegated: map[ast.Node]bool{}}
+	return &remedies{
+		assigned: map[string]bool{}, thawed: map[root]bool{}, delegated: map[ast.Node]bool{},
+		records: map[site]*form{}, ragged: map[site]bool{},
+	}
 }
 
 func (r *remedies) areNone() bool {
@@ -52,7 +57,7 @@ func (m *machine) isThawed(from root) bool { return m.remedies != nil && m.remed
 
 // thaw deals with a change to something frozen.
 func (m *machine) thaw(from root, change string) {
-	if m.isThawed(from) || !m.mayChangeState() && from != delegatedResults {
+	if change == changesRecord || m.isThawed(from) || !m.mayChangeState() && from != delegatedResults {
 		m.refuse("%s", change)
 	}
 	m.remedies.thawed[from] = true

@@ -13,7 +13,7 @@ import (
 type likeCalls struct {
 	function  *closure
 	length    int
-	typed     bool
+	typed     typedClass
 	item      shape
 	constants string
 }
@@ -22,7 +22,7 @@ type likeCalls struct {
 type trace struct {
 	loads []step
 	nodes []graph.Node // its items, and then its doubt
-	typed bool
+	typed typedClass
 }
 
 // callOrRetrace is [machine.callClosure]. The function can read only the declared arguments.
@@ -73,7 +73,7 @@ func (m *machine) retrace(t trace, row *array) *array {
 	for i := range items {
 		items[i] = number{node: nodes[i]}
 	}
-	m.set(m.doubt, boolean(m.g.Or(m.truth(m.get(m.doubt)), nodes[len(items)])))
+	m.doubtWhere(nodes[len(items)])
 	list := m.newList(items)
 	list.typed = t.typed
 	return list

@@ -27,6 +27,10 @@ type loop struct {
 	testing                       bool // its test is being evaluated
 	steps                         []step
 	initial, carried, next, final []graph.Node
+
+	endsEarly bool
+	goOn      graph.Node // holds in the lanes that need another turn of a loop that ends early
+	mostTurns int        // that the arrays have room for
 }
 
 // manner is how a slot gets from one turn to the next. A guess that proves wrong
@@ -38,16 +42,18 @@ const (
 	asNumber
 	asBoolean
 	asArray // by copying its items
-	lost    // not at all, which is fine unless it is read
+	lost    // as a record if it has a form, and else not at all, which is fine unless it is read
 )
 
 type carry struct {
-	slot    *slot
-	manner  manner
-	stride  int
-	initial value
-	during  value // at the start of a turn
-	index   int   // among the loop's carried nodes
+	slot       *slot
+	manner     manner
+	stride     int
+	initial    value
+	during     value // at the start of a turn
+	index      int   // among the loop's carried nodes
+	form       form
+	isNoRecord bool
 }
 
 // roller turns the next turns of a cycle into a loop. It guesses how slots change,
@@ -58,6 +64,7 @@ type roller struct {
 	carries []carry
 	cost    int
 	loop    *loop
+	isLast  bool // any further turn is left to goja
 }
 
 // Signals that end an attempt to roll.
@@ -70,23 +77,28 @@ type (
 func (m *machine) roll(c cycle, p *progress) bool {
 	r := &roller{machine: m, cycle: c, cost: p.cost}
 	for _, seen := range p.last {
-		r.learn(seen)
+		// To carry an array or object restricts its use, so that waits until a rolled turn has changed it too.
+		if !m.irregular || isPrimitive(seen.after) {
+			r.learn(seen)
+		}
 	}
+	frozen := len(m.frozen)
 	var short tooShort
 	var isShort bool
-	refusal, refused := catch[*Refusal](func() {
-		if failure, failed := catch[thrown](func() { short, isShort = catch[tooShort](r.run) }); failed {
-			panic(failure.Refusal)
-		}
-	})
+	refusal := failureOf(func() { short, isShort = catch[tooShort](r.run) })
 	p.wait, p.tries = max(1, short.turns), p.tries+1
-	if refused {
+	if refusal != nil {
 		m.unrolled, p.failures = refusal, p.failures+1
 	}
 	if p.failures == mostFailures || p.tries == mostTries {
 		p.wait = never
 	}
-	return !refused && !isShort
+	if refusal != nil || isShort {
+		m.forgetRecords(frozen)
+		return false
+	}
+	p.isOver = r.isLast
+	return true
 }
 
 func (r *roller) run() {
@@ -119,6 +131,10 @@ func (r *roller) learn(seen change) bool {
 		}
 	case *array:
 		found.manner = asArray
+	case *either:
+		if _, wasArray := seen.before.(*array); wasArray {
+			found.manner = asArray
+		}
 	}
 	i := slices.IndexFunc(r.carries, func(c carry) bool { return c.slot == seen.slot })
 	if i < 0 {
@@ -147,8 +163,8 @@ func (c *carry) reconcile(found carry) (changed bool) {
 }
 
 func (r *roller) attempt() {
-	l := &loop{count: endless, counter: r.fresh()}
-	r.loop = l
+	l := &loop{count: endless, counter: r.fresh(), mostTurns: maxItems}
+	r.loop, r.isLast = l, false
 	r.prepare()
 	outerSteps := r.steps
 	l.opened, r.loops, r.steps = r.tick(), append(slices.Clip(r.loops), l), nil
@@ -184,9 +200,13 @@ func (r *roller) prepare() {
 			c.during = boolean(r.g.Truth(fresh))
 		case c.manner == asArray:
 			c.during = r.carryArray(i)
-			continue
 		default:
 			c.manner = lost
+		}
+		if c.manner == lost {
+			r.carryRecord(c)
+		}
+		if c.manner > asBoolean {
 			continue
 		}
 		c.index, l.initial, l.carried = len(l.initial), append(l.initial, start), append(l.carried, fresh)
@@ -256,31 +276,33 @@ func (r *roller) finishTurn(changes []change) {
 			if seen.before.typeOf() == "number" && r.carries[len(r.carries)-1].manner == stepping {
 				r.carries[len(r.carries)-1].manner, r.carries[len(r.carries)-1].stride = asNumber, 0
 			}
-		case i >= 0 && r.carries[i].manner != lost && seen.before.typeOf() != seen.after.typeOf():
+		case i >= 0 && r.carries[i].manner < asArray && seen.before.typeOf() != seen.after.typeOf():
 			r.carries[i].manner, wrong = lost, true
 		}
 	}
-	if wrong || !r.copyArrays() {
+	if wrong || !r.recordsFit() || !r.copyArrays() {
 		panic(guessAgain{})
 	}
-	if l.count == endless {
+	r.considerEndingEarly()
+	if l.count == endless && !l.endsEarly {
 		r.refuseEndless()
 	}
 	r.checkLength()
 	for _, c := range r.carries {
 		if c.manner <= asBoolean {
-			l.next, l.final = append(l.next, r.toNumber(r.get(c.slot)).node), append(l.final, r.fresh())
+			l.next = append(l.next, r.toNumber(r.get(c.slot)).node)
+		} else if c.form != nil {
+			l.next = append(l.next, r.encode(c.form, c.slot.value)...)
 		}
+	}
+	for range l.next {
+		l.final = append(l.final, r.fresh())
 	}
 }
 
 func (r *roller) refuseEndless() {
 	r.at = r.start
-	raised := func(e exit) bool {
-		i := slices.IndexFunc(r.carries, func(c carry) bool { return c.slot == e.taken })
-		return i >= 0 && r.carries[i].during != r.get(e.taken)
-	}
-	if !slices.ContainsFunc(r.frame.exits, raised) {
+	if !r.mayLeave() {
 		panic(exhausted{r.refusal("a loop with no end in sight")})
 	}
 	r.refuse(doubtfulEnd)
@@ -299,10 +321,17 @@ func (r *roller) conclude() {
 			}
 			r.set(c.slot, after)
 		default:
+			if c.form != nil {
+				c.during = r.decode(c.form, r.loop.final[c.index:])
+			}
 			r.set(c.slot, c.during)
 		}
 	}
 	leaving := r.leaving()
+	if r.isLast {
+		r.doubtWhere(r.g.Not(leaving))
+		return
+	}
 	for _, c := range r.carries {
 		if c.manner == stepping {
 			line, _ := r.lineOf(c.initial.(number))

@@ -19,17 +19,19 @@ type Routine struct {
 	// Delegated says why each function that was delegated could not be lowered.
 	Delegated []*Refusal
 
-	g       *graph.Graph
-	steps   []step
-	result  graph.Node
-	layouts map[*buffer]*layout
-	locals  []*buffer // in order of use
+	g              *graph.Graph
+	steps          []step
+	result         graph.Node
+	layouts        map[*buffer]*layout
+	locals         []*buffer // in order of use
+	endsLoopsEarly bool
 }
 
 // layout is the shape of a buffer and, for a table, its place among the constants.
 type layout struct {
-	start int
-	sizes []int
+	start       int
+	sizes       []int
+	isScattered bool // it has a spare item after those, for the lanes that store nothing
 }
 
 func (l *layout) items() int {
@@ -40,6 +42,13 @@ func (l *layout) items() int {
 	return items
 }
 
+func (l *layout) room() int {
+	if l.isScattered {
+		return l.items() + 1
+	}
+	return l.items()
+}
+
 // Routine lowers one call whose arguments may hold an [Input]. Their other nodes must
 // be constants of g, which should be new. delegate may be nil. The error is a [*Refusal].
 func (f *Function) Routine(g *graph.Graph, delegate Delegate, args ...Value) (r *Routine, err error) {
@@ -47,10 +56,8 @@ func (f *Function) Routine(g *graph.Graph, delegate Delegate, args ...Value) (r 
 	work := func(m *machine) { r = m.routine(args) }
 	var delegated []*Refusal
 	for needs := newRemedies(); ; {
-		refusal := f.remedied(g, settings{true, needs, delegate}, work)
-		// Rolling forgets what does not follow a counter, such as the indexes of a fast Fourier transform,
-		// and moving an array to memory cannot be undone. Either may have been what went wrong.
-		if refusal == nil || f.remedied(g, settings{false, needs, delegate}, work) == nil {
+		refusal := f.anyWay(g, settings{remedies: needs, delegate: delegate}, work)
+		if refusal == nil {
 			r.Delegated = delegated
 			return r, nil
 		} else if refusal.lone == nil || len(delegated) == mostDelegated {
@@ -59,6 +66,33 @@ func (f *Function) Routine(g *graph.Graph, delegate Delegate, args ...Value) (r 
 		needs.delegate(refusal.lone)
 		delegated = append(delegated, refusal)
 	}
+}
+
+// anyWay tries the ways of lowering, from that which gives the quickest code.
+func (f *Function) anyWay(g *graph.Graph, unrolled settings, work func(*machine)) *Refusal {
+	rolled, irregular := unrolled, unrolled
+	rolled.rolls = true
+	irregular.rolls, irregular.irregular = true, true
+	first := f.remedied(g, rolled, work)
+	if first == nil {
+		return nil
+	}
+	// Rolling forgets what does not follow a counter, such as the indexes of a fast Fourier transform,
+	// and moving an array to memory cannot be undone. Either may have been what went wrong.
+	others := []settings{unrolled, irregular}
+	if first.Construct == doubtfulEnd {
+		slices.Reverse(others)
+	}
+	cause := first
+	for _, way := range others {
+		refusal := f.remedied(g, way, work)
+		if refusal == nil {
+			return nil
+		} else if way.irregular && (refusal.lone != nil || first.lone == nil) {
+			cause = refusal // which is what remains when all else is allowed
+		}
+	}
+	return cause
 }
 
 // remedied runs work again for as long as it finds new remedies.
@@ -83,10 +117,10 @@ func (m *machine) routine(args []Value) *Routine {
 	return r
 }
 
-// flat is the index of an item within its whole buffer.
+// flat is the index of an item within its whole buffer, but for what varies from lane to lane.
 func (r *Routine) flat(p place) (flat affine) {
 	for i, index := range p.path {
-		flat = flat.times(r.layouts[p.buffer].sizes[i]).plus(index, 1)
+		flat = flat.times(r.layouts[p.buffer].sizes[i]).plus(index.affine, 1)
 	}
 	return flat
 }
@@ -106,6 +140,7 @@ func (r *Routine) allocate() (scratch int) {
 	measure = func(steps []step, loops []*loop) {
 		for _, s := range steps {
 			if s.loop != nil {
+				r.endsLoopsEarly = r.endsLoopsEarly || s.loop.endsEarly
 				measure(s.loop.steps, append(loops, s.loop))
 				continue
 			}
@@ -116,8 +151,11 @@ func (r *Routine) allocate() (scratch int) {
 			}
 			for i, index := range p.path {
 				if sizes := r.layouts[p.buffer].sizes; p.buffer.sizes == nil {
-					sizes[i] = max(sizes[i], greatest(index, loops)+1)
+					sizes[i] = max(sizes[i], greatest(index.affine, loops)+1, index.limit)
 				}
+			}
+			if s.store && p.varying() != nil {
+				r.layouts[p.buffer].isScattered = true
 			}
 		}
 	}

@@ -110,6 +110,16 @@ func catch[T any](work func()) (cause T, caught bool) {
 	return cause, false
 }
 
+// failureOf runs work, and says why it was refused or always throws.
+func failureOf(work func()) *Refusal {
+	refusal, _ := catch[*Refusal](func() {
+		if failure, failed := catch[thrown](work); failed {
+			panic(failure.Refusal)
+		}
+	})
+	return refusal
+}
+
 // openedSince lists the conditional and repeated scopes that began after a birth.
 func (m *machine) openedSince(born int) []*scope {
 	return slices.DeleteFunc(slices.Clone(m.scopes), func(s *scope) bool { return s.opened < born || s.watchOnly })
@@ -156,11 +166,15 @@ func (m *machine) choose(condition graph.Node, then, otherwise func() value) val
 	}
 	if b.failure != nil {
 		m.commit(a.changes)
-		m.set(m.doubt, boolean(m.g.Or(b.condition, m.truth(m.get(m.doubt)))))
+		m.doubtWhere(b.condition)
 		return blended(a.result)
 	}
 	m.join(a, b)
 	return blended(m.merge(condition, a.result, b.result))
+}
+
+func (m *machine) doubtWhere(condition graph.Node) {
+	m.set(m.doubt, boolean(m.g.Or(condition, m.truth(m.get(m.doubt)))))
 }
 
 func (m *machine) follow(condition graph.Node, work func() value) way {

@@ -12,15 +12,23 @@ type sieve struct{ items, kept *array }
 
 func (*sieve) typeOf() string { return "object" }
 
-// newSieve gives a plain array if it is already known which items are kept.
+// newSieve gives a plain array if it is already known which items are kept, or if its length may vary.
 func (m *machine) newSieve(items, kept *array) value {
 	s := &sieve{items, kept}
-	if kept.home != nil || slices.ContainsFunc(kept.items, func(item *slot) bool { return m.get(item) != yes && m.get(item) != no }) {
+	varies := kept.home != nil || slices.ContainsFunc(kept.items, func(item *slot) bool { return m.get(item) != yes && m.get(item) != no })
+	if varies && (!m.irregular || m.holdsRows(items)) {
 		return s
 	}
 	list := m.newList(nil)
 	m.withoutExits(func() { m.iterate(s, func(item value) { m.push(list, item) }) })
 	return list
+}
+
+func (m *machine) holdsRows(a *array) bool {
+	return a.item.row != nil || slices.ContainsFunc(a.items, func(item *slot) bool {
+		_, refused := catch[*Refusal](func() { m.widened(nil, item.value, 0) })
+		return refused
+	})
 }
 
 // hasGaps reports whether a list has been pushed to under a condition. Its holes are

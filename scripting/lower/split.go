@@ -13,13 +13,13 @@ func (r *Routine) Split(room int) (first, second, rest *Part) {
 	f := newFlow(r)
 	// A value is kept if it takes so many operations. Where too many do, only the dearer are.
 	for _, least := range []int{4, 16, 128, math.MaxInt} {
-		rest = f.part([]graph.Node{r.result}, func(n graph.Node) bool { return f.isWorthKeeping(n, least) })
+		rest = f.rest(func(n graph.Node) bool { return f.isWorthKeeping(n, least) })
 		first, second = f.keeper(rest, First), f.keeper(rest, Second)
 		if max(first.Kept, second.Kept) <= room {
 			return first, second, rest
 		}
 	}
-	rest = f.part([]graph.Node{r.result}, nil)
+	rest = f.rest(nil)
 	return f.keeper(rest, First), f.keeper(rest, Second), rest
 }
 
@@ -27,7 +27,7 @@ func (r *Routine) Split(room int) (first, second, rest *Part) {
 type flow struct {
 	*Routine
 	lineages []lineage                // by node
-	stored   map[*buffer][]graph.Node // all that is ever put in it
+	stored   map[*buffer][]graph.Node // all that decides what is in it
 	writes   map[write]bool
 }
 
@@ -44,7 +44,7 @@ type lineage struct {
 	// loops are those within which it has its value, and varies has a bit for each in which that may change.
 	loops  []*loop
 	varies uint8
-	// A load has a place. What a loop carries has the sources that it may stand for.
+	// A load has a place. Its sources are what decides that, or else what a value that a loop carries depends on.
 	place   *place
 	sources []graph.Node
 }
@@ -67,7 +67,7 @@ func (f *flow) trace(steps []step, loops []*loop) {
 			inner := append(slices.Clip(loops), l)
 			f.lineages[l.counter] = lineage{loops: inner, varies: 1 << len(loops)}
 			for k, carried := range l.carried {
-				f.lineages[carried] = lineage{loops: inner, varies: all<<1 | 1, sources: []graph.Node{l.initial[k], l.next[k]}}
+				f.lineages[carried] = lineage{loops: inner, varies: all<<1 | 1, sources: []graph.Node{l.initial[k], l.next[k], l.goOn}}
 				f.lineages[l.final[k]] = lineage{loops: loops, varies: all, sources: []graph.Node{carried}}
 			}
 			f.trace(l.steps, inner)
@@ -75,12 +75,13 @@ func (f *flow) trace(steps []step, loops []*loop) {
 		}
 		p := s.place.resolve()
 		if s.store {
-			f.stored[p.buffer] = append(f.stored[p.buffer], s.node)
+			f.stored[p.buffer] = append(append(f.stored[p.buffer], s.node, s.when), p.varying()...)
 			for _, l := range loops {
 				f.writes[write{l, p.buffer}] = true
+				f.stored[p.buffer] = append(f.stored[p.buffer], l.goOn)
 			}
 		} else {
-			f.lineages[s.node] = lineage{side: p.buffer.spelling.side, loops: loops, place: &p}
+			f.lineages[s.node] = lineage{side: p.buffer.spelling.side, loops: loops, place: &p, sources: p.varying()}
 		}
 	}
 }
@@ -90,6 +91,9 @@ func (f *flow) derive(n graph.Node) {
 	own := &f.lineages[n]
 	if own.place != nil {
 		own.varies = f.rewritten(own) | f.flat(*own.place).counters()
+		if own.sources != nil {
+			own.varies = 1<<len(own.loops) - 1
+		}
 	}
 	if f.g.Op(n) == graph.OpVar || f.g.Op(n) == graph.OpConst {
 		return
@@ -159,13 +163,12 @@ func (f *flow) spreadSides() {
 		}
 		return true
 	})
-	// One load stands for its whole buffer, so that the links are few.
+	// One more node stands for each buffer, so that the links are few.
 	for b, nodes := range loads {
-		if !b.isInput {
-			users[nodes[0]] = append(users[nodes[0]], nodes[1:]...)
-		}
+		whole := graph.Node(len(users))
+		users, f.lineages = append(users, nodes), append(f.lineages, lineage{})
 		for _, stored := range f.stored[b] {
-			users[stored] = append(users[stored], nodes[0])
+			users[stored] = append(users[stored], whole)
 		}
 	}
 	for len(changed) > 0 {
@@ -179,10 +182,11 @@ func (f *flow) spreadSides() {
 	}
 }
 
-// isWorthKeeping holds for all of one side that comes out of a loop or a local array.
+// isWorthKeeping holds for all of one side that comes out of a loop or a local array. The turns of a loop
+// that ends early are not kept, as they may be very many.
 func (f *flow) isWorthKeeping(n graph.Node, leastOperations int) bool {
 	own := f.lineages[n]
-	if own.side != First && own.side != Second {
+	if own.side != First && own.side != Second || slices.ContainsFunc(own.loops, func(l *loop) bool { return l.endsEarly }) {
 		return false
 	}
 	return own.operations >= leastOperations || own.sources != nil || own.place != nil && !own.place.buffer.isInput
@@ -199,11 +203,20 @@ func (f *flow) part(roots []graph.Node, isGiven func(graph.Node) bool) *Part {
 		p.given[n] = kept{}
 		return false
 	})
+	if f.endsLoopsEarly {
+		p.Scratch++ // for the allowance
+	}
 	for _, b := range f.locals {
 		if buffers[b] {
-			p.starts[b], p.Scratch = p.Scratch, p.Scratch+f.layouts[b].items()
+			p.starts[b], p.Scratch = p.Scratch, p.Scratch+f.layouts[b].room()
 		}
 	}
+	return p
+}
+
+func (f *flow) rest(isGiven func(graph.Node) bool) *Part {
+	p := f.part([]graph.Node{f.result}, isGiven)
+	p.isRest = true
 	return p
 }
 
@@ -217,6 +230,9 @@ func (f *flow) keeper(rest *Part, side Side) *Part {
 	}
 	slices.Sort(nodes)
 	p := f.part(nodes, nil)
+	if f.endsLoopsEarly {
+		p.Kept++ // for the allowance
+	}
 	for _, n := range nodes {
 		item, items := f.address(&f.lineages[n])
 		own := kept{n, side, item.add(p.Kept)}
@@ -233,7 +249,7 @@ func (f *flow) keeper(rest *Part, side Side) *Part {
 // such as x[i + j], a copy of its array if that is smaller.
 func (f *flow) address(own *lineage) (item affine, items int) {
 	item, items = overTurns(own.loops, own.varies, affine{}, 1)
-	if own.place != nil {
+	if own.place != nil && own.sources == nil {
 		if copied, fewer := overTurns(own.loops, f.rewritten(own), f.flat(*own.place), f.layouts[own.place.buffer].items()); fewer < items {
 			return copied, fewer
 		}

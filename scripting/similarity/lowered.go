@@ -28,6 +28,9 @@ func newLowered(r *ranked, p *program, classes []string) *lowered {
 	for sample, rank := range r.ranks {
 		tag := c.row(tags, sample)
 		tag[tagRank] = rank
+		if r.usable(sample) {
+			tag[tagUsable] = 1
+		}
 		if classes != nil {
 			index, _ := slices.BinarySearch(classes, r.Texts[sample])
 			tag[tagOutcome] = float64(index)
@@ -73,6 +76,9 @@ func (c *lowered) layOut(w *workspace, from table, program *lanes.Program, first
 	width, block := c.program.widths[from], program.Lanes()
 	if need := width * ((count + block - 1) / block * block); len(w.columns[from]) < need {
 		w.columns[from] = lanes.NewBank(need)
+	}
+	if from == tags {
+		clear(w.columns[from]) // so that spare lanes are not usable
 	}
 	for done := 0; done < count; done += block {
 		lanes.Transpose(w.columns[from][done*width:], c.tables[from][(first+done)*width:], min(block, count-done), width, block)

@@ -13,7 +13,7 @@ import (
 type table int
 
 const (
-	tags       table = iota // its rank and its outcome
+	tags       table = iota // its rank, its outcome, and whether its run went well
 	levels                  // of its curves
 	helped                  // what helpers return for it
 	keptFirst               // what is worked out from it alone, as the first argument
@@ -24,6 +24,7 @@ const (
 const (
 	tagRank = iota
 	tagOutcome
+	tagUsable
 	tagLength
 )
 
@@ -80,8 +81,8 @@ func (r *ranked) compile(classes []string) (*program, error) {
 	return p, nil
 }
 
-// analyse returns the work on each response alone, and then that on the pair. Its time cannot be
-// foretold, as it follows the function's loops and calls.
+// analyse returns the work on each response alone, and then that on the pair. How long that takes cannot be
+// foretold, so its progress is towards the limits at which it would give up.
 func (r *ranked) analyse(wait *waiter, l *lowering, p *program, classes []string) ([3]*lower.Part, error) {
 	_, finish := r.observer.Begin("analysing the similarity", 0)
 	defer finish()
@@ -136,8 +137,10 @@ func (p *Plugin) checked(compiled *lanes.Program, err error) (*lanes.Program, er
 // their data would crowd the cache.
 func (p *program) lanesFor(part *lower.Part) int {
 	switch {
-	case part.Scratch > 1<<16:
+	case part.Scratch > 1<<19:
 		return lanes.Vector
+	case part.Scratch > max(1<<13, 8*p.widths[levels]) && part.Scratch <= 1<<16:
+		return 4 * lanes.Vector // in a table, each cell waits for its neighbour
 	case max(p.widths[levels], p.widths[helped], p.widths[keptFirst])+part.Scratch > 128:
 		return 2 * lanes.Vector
 	}
@@ -147,8 +150,8 @@ func (p *program) lanesFor(part *lower.Part) int {
 func (p *program) emitAlone(part *lower.Part) (*lanes.Program, error) {
 	g := graph.New()
 	b := lanes.NewBuilder(g)
-	p.emit(part, g, b, func(from table, _ lower.Side, item lanes.Index) graph.Node {
-		return b.Load(columnBanks+int(from), item)
+	p.emit(part, g, b, func(from table, _ lower.Side, item func(bank int) graph.Node) graph.Node {
+		return item(columnBanks + int(from))
 	})
 	return b.Compile(lanes.Options{Lanes: min(p.lanesFor(part), batchSize), Uniform: []int{constants}})
 }
@@ -157,8 +160,8 @@ func (p *program) emitPairs(part *lower.Part) (*lanes.Program, error) {
 	g := graph.New()
 	b := lanes.NewBuilder(g)
 	rowFirst := g.Le(g.Var(rowBanks+int(tags), tagRank), g.Var(columnBanks+int(tags), tagRank))
-	p.emit(part, g, b, func(from table, side lower.Side, item lanes.Index) graph.Node {
-		row, column := b.Load(rowBanks+int(from), item), b.Load(columnBanks+int(from), item)
+	p.emit(part, g, b, func(from table, side lower.Side, item func(bank int) graph.Node) graph.Node {
+		row, column := item(rowBanks+int(from)), item(columnBanks+int(from))
 		if side == lower.First {
 			return g.Select(rowFirst, row, column)
 		}
@@ -171,17 +174,23 @@ func (p *program) emitPairs(part *lower.Part) (*lanes.Program, error) {
 	return b.Compile(lanes.Options{Lanes: p.lanesFor(part), Uniform: uniform})
 }
 
-func (p *program) emit(part *lower.Part, g *graph.Graph, b *lanes.Builder, load func(table, lower.Side, lanes.Index) graph.Node) {
+// loader takes an item from the banks that hold a table.
+type loader func(from table, side lower.Side, item func(bank int) graph.Node) graph.Node
+
+func (p *program) emit(part *lower.Part, g *graph.Graph, b *lanes.Builder, load loader) {
+	loadInput := func(from input, side lower.Side, item lower.Item) graph.Node {
+		return load(from.table, side, func(bank int) graph.Node { return item(bank, from.start) })
+	}
 	part.Emit(lower.Target{
-		Graph: g, Builder: b, Scratch: scratch, Tables: constants, Out: out,
-		Input: func(number int, side lower.Side, item lanes.Index) graph.Node {
-			return load(p.inputs[number].table, side, item.Add(p.inputs[number].start))
+		Graph: g, Builder: b, Scratch: scratch, Tables: constants, Out: out, Wanted: g.Var(columnBanks+int(tags), tagUsable),
+		Input: func(number int, side lower.Side, item lower.Item) graph.Node {
+			return loadInput(p.inputs[number], side, item)
 		},
-		LoadKept: func(side lower.Side, item lanes.Index) graph.Node {
+		LoadKept: func(side lower.Side, item lower.Item) graph.Node {
 			if side == lower.First {
-				return load(keptFirst, side, item)
+				return loadInput(input{table: keptFirst}, side, item)
 			}
-			return load(keptSecond, side, item)
+			return loadInput(input{table: keptSecond}, side, item)
 		},
 	})
 }

@@ -40,11 +40,12 @@ type fixture struct {
 	notes   []string
 	// units and done count the progress that was announced, and made.
 	units, done int
+	advances    map[string]int // by step
 }
 
 func open(t testing.TB, source string, shape models.Shape) *fixture {
 	t.Helper()
-	f := &fixture{}
+	f := &fixture{advances: map[string]int{}}
 	t.Chdir(t.TempDir())
 	if err := os.WriteFile("f.js", []byte(source), 0o600); err != nil {
 		t.Fatal(err)
@@ -55,9 +56,14 @@ func open(t testing.TB, source string, shape models.Shape) *fixture {
 	}
 	fitting := study.Fitting{Shape: shape, Examples: randomTrial(5, shape)}
 	fitting.Notify = func(note string) { f.notes = append(f.notes, note) }
-	fitting.Progress = func(_ string, units int) (func(int), func()) {
+	fitting.Progress = func(step string, units int) (func(int), func()) {
 		f.units += units
-		return func(done int) { f.done += done }, func() {}
+		return func(done int) {
+			f.done += done
+			if done > 0 {
+				f.advances[step]++
+			}
+		}, func() {}
 	}
 	f.Plugin = loaded.Fit(fitting).(*similarity.Plugin)
 	return f
@@ -253,6 +259,31 @@ func TestLanesGojaAndOrderOfSamplesAgree(t *testing.T) {
 		if got := fast.mustMatrix(t, swapped).Row(1)[0]; got != want.Row(69)[0] {
 			t.Errorf("swapped: %d, not %d", got, want.Row(69)[0])
 		}
+	}
+}
+
+// The walk would never end on a failed run, or on the zeros of a spare lane.
+const walking = `export default (a, b) => { %s
+	const x = a.curves[0], y = b.curves[0], path = [];
+	for (let i = 0, j = 0; i < x.length && j < y.length; ) {
+		path.push([i, j]);
+		const level = x[i];
+		if (level > 0 && level <= y[j]) i++;
+		if (y[j] > 0 && y[j] <= level) j++;
+	}
+	return path.reduce((sum, [i, j]) => sum + x[i] * y[j], 0) / path.length }`
+
+func TestAWalkThatTheValuesSteerAgreesWithGoja(t *testing.T) {
+	shape := shapeOf(1, 30)
+	trial := randomTrial(37, shape)
+	trial.Failures = map[int]models.Failure{2: {}}
+	clear(trial.Curves[2*30:][:30])
+	fast, slow := open(t, fmt.Sprintf(walking, ""), shape), open(t, fmt.Sprintf(walking, "try {} finally {}"), shape)
+	if !slices.Equal(fast.mustMatrix(t, trial).Values, slow.mustMatrix(t, trial).Values) {
+		t.Error("lanes and goja differ")
+	}
+	if !fast.Lowered() || slow.Lowered() || fast.notes != nil {
+		t.Errorf("notes: %q and %q", fast.notes, slow.notes)
 	}
 }
 
