@@ -84,8 +84,14 @@ func (r *ranked) compile(classes []string) (*program, error) {
 // analyse returns the work on each response alone, and then that on the pair. How long that takes cannot be
 // foretold, so its progress is towards the limits at which it would give up.
 func (r *ranked) analyse(wait *waiter, l *lowering, p *program, classes []string) ([3]*lower.Part, error) {
-	_, finish := r.observer.Begin("analysing the similarity", 0)
+	const units = 10_000
+	advance, finish := r.observer.Begin("analysing the similarity", units)
 	defer finish()
+	done := 0
+	l.Progress = func(share float64) {
+		advance(int(share*units) - done)
+		done = int(share * units)
+	}
 	delegate := wait.guard(func(expression string) (lower.Value, error) { return r.delegate(p, expression) })
 	arguments := l.arguments(l.unknown(0, classes), l.unknown(2, classes))
 	var parts [3]*lower.Part
@@ -94,6 +100,7 @@ func (r *ranked) analyse(wait *waiter, l *lowering, p *program, classes []string
 		if err == nil {
 			parts[0], parts[1], parts[2] = routine.Split(8*(p.widths[levels]+p.widths[helped]) + 1024)
 		}
+		l.Progress(1)
 		return err
 	})
 	if err != nil {

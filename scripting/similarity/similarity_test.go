@@ -97,6 +97,16 @@ func TestCompilingReportsItsProgress(t *testing.T) {
 	}
 }
 
+func TestALongAnalysisReportsItsProgress(t *testing.T) {
+	shape := shapeOf(1, 256)
+	f := open(t, `const mix = (x) => (x.length === 1 ? x[0] : mix(x.filter((_, k) => k % 2)) * mix(x.filter((_, k) => k % 2 === 0)) + 0.1);
+		export default (a, b) => mix(a.curves[0]) * mix(b.curves[0])`, shape)
+	f.mustMatrix(t, randomTrial(2, shape))
+	if f.advances["analysing the similarity"] < 10 || f.done != f.units {
+		t.Errorf("%d units of %d were done, in the steps %v", f.done, f.units, f.advances)
+	}
+}
+
 func shapeOf(entities, times int) models.Shape {
 	shape := models.Shape{Times: make([]float64, times)}
 	for e := range entities {
