@@ -36,6 +36,8 @@ func pluginSuite(b *bench) {
 		{"3 curves of 10 points", focused, 1000, 20, append(quick, "dtw")},
 		{"29 curves of 10 points", broad, 1000, 4, append(quick, "dtw")},
 		{"Boolean attractors", []string{"boolean"}, 1000, 20, []string{"hamming"}},
+		{"3 curves of 100 points", append(long, "--option", "times=100"), 400, 2, []string{"newcomer-path"}},
+		{"3 curves of 10 points", append(long, "--option", "times=10"), 1000, 4, []string{"newcomer-path"}},
 		{"3 curves of 1,000 points", long, 500, 4, quick},
 		{"3 curves of 1,000 points", long, 100, 1, []string{"dtw"}},
 	} {

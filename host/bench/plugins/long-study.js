@@ -1,7 +1,7 @@
 import { ode } from "simkern";
 
-// Three levels that stay between 0 and 1, seen at 1,000 times.
-export default {
+// Three levels that stay between 0 and 1.
+export default ({ times = 1000 }) => ({
   model: ode({
     states: { susceptible: 0.99, infected: 0.01, recovered: 0 },
     params: { contact: 0.4, recovery: 0.1 },
@@ -13,5 +13,5 @@ export default {
     time: [0, 100],
   }),
   sim0: { set: { contact: "$uniform(0.2, 0.6, name='spread')$" }, outcome: (run) => run.end.recovered },
-  sim1: { set: { recovery: "$lognormal(-2.3, 0.2)$" }, observe: ["susceptible", "infected", "recovered"], times: 1000 },
-};
+  sim1: { set: { recovery: "$lognormal(-2.3, 0.2)$" }, observe: ["susceptible", "infected", "recovered"], times },
+});
