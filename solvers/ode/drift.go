@@ -11,17 +11,16 @@ import (
 // carries the drift along as the system would a small disturbance, and adds its own error.
 // So the drift grows where errors do, and fades where they are forgotten.
 
-// carriedImplicitly multiplies the drift by exp(hJ). With S = (I − hγJ)⁻¹, which the step
-// has factored, a sum of S, S² and S³ is that to second order, and is L-stable for
-// γ above 0.1804 (Hairer and Wanner, Solving ODEs II, table IV.6.4).
+// carriedImplicitly multiplies the drift by exp(hJ), as a sum of the powers of S = (I − hγJ)⁻¹, which the step has factored.
 func (c *compiler) carriedImplicitly(w *writer, step interval, f factored) []graph.Node {
-	g, perGamma := c.g, 1/c.method.gamma
-	third := (float64(perGamma*perGamma) - float64(4*perGamma) + 2) / 2
-	second := perGamma - 1 - float64(2*third)
-	carried := make([]graph.Node, len(c.y))
+	g, carried := c.g, make([]graph.Node, len(c.y))
 	// A solve is S over the shift, so each weight takes the shifts that are still to come.
-	once, twice := f.shift, g.Mul(f.shift, f.shift)
-	for _, weight := range [...]graph.Node{g.Scale(third, g.Mul(twice, once)), g.Scale(second, twice), g.Scale(1-second-third, once)} {
+	weights, shifts := make([]graph.Node, len(c.method.carry)), graph.One
+	for i, weight := range c.method.carry {
+		shifts = g.Mul(shifts, f.shift)
+		weights[i] = g.Scale(weight, shifts)
+	}
+	for _, weight := range slices.Backward(weights) {
 		right := make([]graph.Node, len(c.y))
 		for i, drift := range step.drift {
 			if !c.moving[i].Algebraic {

@@ -21,6 +21,9 @@ type tableau struct {
 	// or algebraic state is right at the end of a step of any length, so the estimate
 	// alone does not bound its error within the step.
 	quartic []float64
+	// carry has the weights of S to S⁴ in exp(z), to third order, where S = 1/(1 − γz).
+	// With fewer, the drift of an oscillation would die down faster than the step lets its error.
+	carry []float64
 }
 
 // rodas5P is from G. Steinebach, BIT Numerical Mathematics 63, 27 (2023).
@@ -63,6 +66,7 @@ func rodas5P() tableau {
 			{37.80277123390563, -3.2571969029072276, 112.26918849496327, 66.9347231244047, -40.06618937091002, -54.66780262877968, -9.48861652309627},
 		},
 		b: b, estimate: []float64{7: 1}, dense: dense, quartic: quartic,
+		carry: []float64{2.7082881882511805, -9.86683629414373, 10.890437268826, -2.7318891629334505},
 	}
 }
 

@@ -36,7 +36,7 @@ func ParseMethod(name string) (Method, error) {
 }
 
 // Revision goes up whenever the solver's results change, even in their last digits.
-const Revision = 3
+const Revision = 4
 
 // Options tune a solver. A zero value takes the default.
 type Options struct {

@@ -46,7 +46,7 @@ func (c *compiler) outrunsPositiveFeedback(shift graph.Node, factors *orderedLU)
 
 // outrunsNegativeFeedback is the condition that some pivot would be less without it.
 func (c *compiler) outrunsNegativeFeedback(entries []graph.Node, factors *orderedLU) graph.Node {
-	const openShare = 0.97 // which a loop of seven states passes at three steps in a period
+	const openShare = 0.9 // which an oscillation passes at four steps in a period, or if its loop is long, at two
 	g := c.g
 	var excesses []graph.Node
 	for i, open := range factorInOrder(g, c.pattern, entries, true).rows {

@@ -115,3 +115,16 @@ func TestAnUnstableRestAtZeroCostsFewSteps(t *testing.T) {
 		t.Errorf("that took %d steps", result.Steps)
 	}
 }
+
+func TestTheDriftIsCarriedToThirdOrder(t *testing.T) {
+	m := rodas5P()
+	for _, z := range []complex128{0, 0.1, -0.1, 0.1i} {
+		var sum complex128
+		for _, weight := range slices.Backward(m.carry) {
+			sum = (sum + complex(weight, 0)) / (1 - complex(m.gamma, 0)*z)
+		}
+		if cmplx.Abs(sum-cmplx.Exp(z)) > 1e-6 {
+			t.Errorf("exp(%v) is taken as %v", z, sum)
+		}
+	}
+}
