@@ -46,7 +46,7 @@ func (c *compiler) outrunsPositiveFeedback(shift graph.Node, factors *orderedLU)
 
 // outrunsNegativeFeedback is the condition that some pivot would be less without it.
 func (c *compiler) outrunsNegativeFeedback(entries []graph.Node, factors *orderedLU) graph.Node {
-	const openShare = 0.9 // which an oscillation passes at four steps in a period, or if its loop is long, at two
+	const openShare = 0.85 // which an oscillation passes at three steps in a period, or fewer if its loop is long
 	g := c.g
 	var excesses []graph.Node
 	for i, open := range factorInOrder(g, c.pattern, entries, true).rows {

@@ -55,13 +55,13 @@ func (s *spectrum) growsFasterThan(growth, speed float64) bool {
 			return true
 		}
 	}
-	s.trialsLeft = mostTrials
+	s.trialsLeft, s.rings = mostTrials, false
 	s.factor(complex(speed, 0))
 	copy(s.pivots, s.trial)
-	at := complex(growth, speed)
+	bend, at := complex(speed*math.Sqrt2/2, speed*math.Sqrt2/2), complex(growth, speed)
 	halfTurns := s.negativePivots()
-	halfTurns += 2 * s.crossings(complex(speed, 0), at)
-	s.rings = false // that way bends sharply itself
+	halfTurns += 2 * s.crossings(complex(speed, 0), bend)
+	halfTurns += 2 * s.crossings(bend, at)
 	for !s.isBeyondAll(at) && s.trialsLeft > 0 {
 		next := complex(growth, stride*imag(at))
 		halfTurns += 2 * s.crossings(at, next)
