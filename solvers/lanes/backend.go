@@ -31,11 +31,11 @@ func targets() []*target {
 		{
 			name: "avx512", present: fma && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ,
 			width: 8, registers: 32, masks: 6, operands: true, spreads: true,
-			pointers: x86Pointers[:], assembler: func(room int) assembler { return &x86{wide: true, out: make([]byte, 0, room)} },
+			pointers: x86Pointers[:], assembler: func(room int) assembler { return newX86(true, room) },
 		},
 		{
 			name: "avx2", present: fma, width: 4, registers: 16, operands: true,
-			pointers: x86Pointers[:], assembler: func(room int) assembler { return &x86{out: make([]byte, 0, room)} },
+			pointers: x86Pointers[:], assembler: func(room int) assembler { return newX86(false, room) },
 		},
 		{
 			name: "neon", present: runtime.GOARCH == "arm64", width: 2, registers: 31, addends: true,

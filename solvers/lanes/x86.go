@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 
 	"github.com/simkern/simkern/solvers/graph"
@@ -15,10 +16,30 @@ var x86Pointers = [...]pointer{7, 0, 1, 2, 3, 6, 8, 9, 10, 11, 13, 15, 12}
 type x86 struct {
 	wide bool
 	out  []byte
+	// prefetchAt is the place of the next hint that fetches code ahead, if the program is that large.
+	prefetchAt int
 	// The operand in memory of the action being encoded.
 	base   pointer
 	offset int32
 	spread bool
+}
+
+func newX86(wide bool, room int) *x86 {
+	const mostUnaided = 200_000 // bytes, beyond which a solver's programs together outgrow the second cache
+	x := &x86{wide: wide, out: make([]byte, 0, room)}
+	if room <= mostUnaided {
+		x.prefetchAt = math.MaxInt
+	}
+	return x
+}
+
+// prefetchCode reads ahead in each cache line, as processors do that better for data than for code.
+func (x *x86) prefetchCode() {
+	const line, ahead = 64, 4096
+	if len(x.out) >= x.prefetchAt {
+		x.prefetchAt += line
+		x.out = binary.LittleEndian.AppendUint32(append(x.out, 0x0f, 0x18, 0x15), ahead) // PREFETCHT1 [RIP+ahead]
+	}
 }
 
 // opcode is an instruction with the prefix 66, in the map 0F (1), 0F38 (2) or 0F3A (3).
@@ -41,6 +62,7 @@ const briefMask register = 1
 func maskNumber(r register) register { return r - firstMask + 2 }
 
 func (x *x86) vector(a *action, base pointer, offset int32) {
+	x.prefetchCode()
 	x.base, x.offset, x.spread = base, offset, a.spread
 	first, second := a.from[0], a.from[1]
 	switch a.op {

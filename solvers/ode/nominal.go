@@ -56,7 +56,8 @@ func (c *crew) findSizes(parameters []float64) error {
 		if found.brokeDown() || c.mostlyFails && c.plan.order > 0 {
 			return nil
 		}
-		settled := slices.EqualFunc(found.largest, c.nominal.largest, func(a, b float64) bool { return math.Abs(a-b) <= alike*a })
+		isAlike := func(a, b float64) bool { return math.Abs(a-b) <= alike*a || max(a, b) < c.nominal.faintest }
+		settled := slices.EqualFunc(found.largest, c.nominal.largest, isAlike)
 		c.nominal.largest = found.largest
 		if greatest := slices.Max(append([]float64{0}, found.largest...)); greatest > 0 {
 			c.nominal.typical, c.nominal.faintest = typicalSize(found.largest), faintShare*greatest
