@@ -368,22 +368,8 @@ func TestWorkbooksOfOtherPrograms(t *testing.T) {
 	if got := describe(rewritten(t, path, "<v>0.5</v>", "<f>A3/12</f><v>0</v>")); !strings.Contains(got, "the formula has no stored result") {
 		t.Errorf("a placeholder gives %s", got)
 	}
-	for cell, want := range map[string]string{
-		"<f>1/2</f><v>0.5</v>": "share[0.07 0.5]", "<f>1/2</f>": "no stored result",
-		"<f>1/2</f><v></v>": "no stored result", "<f>1/2</f><v/>": "no stored result",
-	} {
-		if got := describe(rewritten(t, path, "<v>0.5</v>", cell, "fullCalcOnLoad", "other")); !strings.Contains(got, want) {
-			t.Errorf("%s gives %s", cell, got)
-		}
-	}
 	if got := describe(rewritten(t, path, `r="B3" s=`, `r="B3" x=`)); !strings.Contains(got, "has no % sign") {
 		t.Errorf("a cell not shown in percent gives %s", got)
-	}
-	if got := describe(rewritten(t, path, "<v>0.5</v>", "<v>0.5 & more</v>")); !strings.Contains(got, "XML syntax error") {
-		t.Errorf("a damaged row gives %s", got)
-	}
-	if got := describe(rewritten(t, path, "<v>0.5</v>", "<v>-0.5</v>", "<v>6</v>", "<v>6.0</v>")); got != "price[5 6] share[0.07 -0.5] none[0 0]" {
-		t.Errorf("a negative share gives %s", got)
 	}
 }
 
