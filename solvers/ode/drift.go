@@ -15,21 +15,24 @@ import (
 func (c *compiler) carriedImplicitly(w *writer, step interval, f factored) []graph.Node {
 	g, carried := c.g, make([]graph.Node, len(c.y))
 	// A solve is S over the shift, so each weight takes the shifts that are still to come.
-	weights, shifts := make([]graph.Node, len(c.method.carry)), graph.One
+	weights, shifts := make([]graph.Node, len(c.method.carry)), f.shift
 	for i, weight := range c.method.carry {
 		shifts = g.Mul(shifts, f.shift)
 		weights[i] = g.Scale(weight, shifts)
 	}
-	for _, weight := range slices.Backward(weights) {
-		right := make([]graph.Node, len(c.y))
-		for i, drift := range step.drift {
+	solve := func(right func(state int) graph.Node) []graph.Node {
+		rights := make([]graph.Node, len(c.y))
+		for i := range rights {
 			if !c.moving[i].Algebraic {
-				right[i] = g.Sum(carried[i], g.Mul(weight, drift))
+				rights[i] = right(i)
 			}
 		}
-		carried = f.solve(right)
+		return f.solve(rights)
 	}
-	return carried
+	for _, weight := range slices.Backward(weights) {
+		carried = solve(func(i int) graph.Node { return g.Sum(carried[i], g.Mul(weight, step.drift[i])) })
+	}
+	return solve(func(i int) graph.Node { return carried[i] })
 }
 
 // carriedExplicitly takes the same step from the disturbed state, as there is no Jacobian.

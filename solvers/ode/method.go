@@ -21,8 +21,8 @@ type tableau struct {
 	// or algebraic state is right at the end of a step of any length, so the estimate
 	// alone does not bound its error within the step.
 	quartic []float64
-	// carry has the weights of S to S⁴ in exp(z), to third order, where S = 1/(1 − γz).
-	// With fewer, the drift of an oscillation would die down faster than the step lets its error.
+	// carry has the weights of S² to S⁵ in exp(z), to third order, where S = 1/(1 − γz). At a lower order the
+	// drift would lose an oscillation's phase, and with S itself it would outlast a state that falls fast.
 	carry []float64
 }
 
@@ -66,7 +66,7 @@ func rodas5P() tableau {
 			{37.80277123390563, -3.2571969029072276, 112.26918849496327, 66.9347231244047, -40.06618937091002, -54.66780262877968, -9.48861652309627},
 		},
 		b: b, estimate: []float64{7: 1}, dense: dense, quartic: quartic,
-		carry: []float64{2.7082881882511805, -9.86683629414373, 10.890437268826, -2.7318891629334505},
+		carry: []float64{0.9663164588610371, -5.359291860681212, 8.101263590071392, -2.7082881882512178},
 	}
 }
 

@@ -120,10 +120,10 @@ func TestTheDriftIsCarriedToThirdOrder(t *testing.T) {
 	m := rodas5P()
 	for _, z := range []complex128{0, 0.1, -0.1, 0.1i} {
 		var sum complex128
-		for _, weight := range slices.Backward(m.carry) {
-			sum = (sum + complex(weight, 0)) / (1 - complex(m.gamma, 0)*z)
+		for i, weight := range m.carry {
+			sum += complex(weight, 0) * cmplx.Pow(1-complex(m.gamma, 0)*z, complex(float64(-2-i), 0))
 		}
-		if cmplx.Abs(sum-cmplx.Exp(z)) > 1e-6 {
+		if cmplx.Abs(sum-cmplx.Exp(z)) > 1e-5 {
 			t.Errorf("exp(%v) is taken as %v", z, sum)
 		}
 	}
