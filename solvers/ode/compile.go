@@ -211,8 +211,8 @@ func (c *compiler) writeWatching(system System, outputs Outputs, rates []graph.N
 	c.survey = c.writeSurvey(system.Events, c.hoist(c.withTouches(conditions, guards)...))
 
 	c.leastSteps = 1
-	if (c.of(watched...)|c.of(rates...))&onTime != 0 {
-		c.leastSteps = timeVaryingSteps
+	if (c.of(watched...)|c.of(rates...))&onTime != 0 || c.options.Method == Explicit {
+		c.leastSteps = unwarnedSteps
 	}
 	return watched
 }

@@ -12,6 +12,7 @@
 //
 // Each run estimates the error of every value that it records, relative to that value
 // (drift.go, doubt.go). A run in doubt is made again with more care, or fails (care.go).
+// So is one whose steps were too long to let something grow (pace.go, spectrum.go).
 //
 // A run may get doses and follow a schedule of its own (course.go, doses.go, steady.go).
 //

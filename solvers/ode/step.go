@@ -19,9 +19,9 @@ const (
 	// limit are held only to coarseRelTol.
 	nearlyFinest = 0x1p-45
 	coarseRelTol = 1e-3
-	// timeVaryingSteps is the least number of steps where time itself drives something,
-	// of which the states give no warning.
-	timeVaryingSteps = 32
+	// unwarnedSteps is the least number of steps where the states give no warning of a change: where time
+	// itself drives something, and in the explicit method, which cannot see a rest turn unstable.
+	unwarnedSteps = 32
 )
 
 // interval is a step in the making.
