@@ -80,8 +80,9 @@ type climb struct {
 	returned      []int // the curves that seemed to have died away, and had not
 	// lost says when a state first had an error near its own size. Its Reason is 0 if none had.
 	lost Failure
-	// underflowed is set if that state had come back from below the smallest numbers.
-	underflowed bool
+	// byRounding is set if that state had come back from below the smallest numbers, or may have been tipped
+	// by rounding errors. No tolerance mends that, and attempts may well agree.
+	byRounding bool
 
 	hasEarlier   bool
 	earlier      Result  // the last attempt that reached the end
@@ -113,7 +114,7 @@ func (l *lane) judge(ending *Failure) (failure *Failure, again bool) {
 	open, gap := l.firstDisagreement()
 	// A large error may hide the same mistake in both attempts.
 	grave := tooLong || l.lost.Reason != 0 || slices.ContainsFunc(l.valuesInDoubt, func(d doubt) bool { return d.grave })
-	if l.hasEarlier && open == nil && (!grave || l.rung == topRung && !l.underflowed) {
+	if l.hasEarlier && open == nil && (!grave || l.rung == topRung && !l.byRounding) {
 		l.result.verdict = verdict{l.earlier.verdict.rung, l.earlier.verdict.effort, gap}
 		return nil, false
 	}

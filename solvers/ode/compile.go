@@ -95,7 +95,7 @@ func newPlan(system System, outputs Outputs, options Options, blend bool) (*plan
 func (c *compiler) layOut(system System, outputs Outputs) {
 	for _, s := range []*slot{&c.before, &c.t, &c.accepted, &c.nextStep, &c.idealBefore, &c.stop, &c.wake, &c.tries, &c.review, &c.passes,
 		&c.stuck, &c.calls, &c.cut, &c.stalled, &c.spoilt, &c.reach, &c.x, &c.when, &c.jump, &c.span, &c.longestStep,
-		&c.lastStep, &c.suspectBefore, &c.suspectNow,
+		&c.lastStep, &c.suspectBefore, &c.suspectNow, &c.roundingShare,
 		&c.relTol, &c.absTol, &c.deepRelTol, &c.depth, &c.lastResort, &c.losing, &c.lostNow, &c.share, &c.output, &c.passedOutput} {
 		*s = c.slot()
 	}
@@ -131,7 +131,7 @@ func (c *compiler) layOut(system System, outputs Outputs) {
 		}
 	}
 	c.crossed, c.peaks = c.slots(len(outputs.Crossings)), c.slots(len(outputs.Peaks))
-	c.peakErrors = c.slots(len(outputs.Peaks))
+	c.peakErrors, c.initials = c.slots(len(outputs.Peaks)), c.slots(len(system.States))
 }
 
 func (s System) isHeld(state int) bool {
@@ -269,8 +269,8 @@ func (c *compiler) writeStepping(rates, watched, read []graph.Node) error {
 
 func (c *compiler) writeRecording(system System, outputs Outputs) {
 	w := c.write()
-	for _, state := range system.States {
-		c.initials = append(c.initials, w.keep([]graph.Node{state.Initial})...)
+	for i, state := range system.States {
+		w.put(c.initials[i], state.Initial)
 	}
 	c.initialise = w.done()
 

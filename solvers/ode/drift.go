@@ -110,7 +110,7 @@ func (l *lane) noteLoss() {
 		size := math.Abs(l.get(p.y[i]))
 		if share := math.Abs(l.get(drift)) / (size + float64(l.floor(i)*lostFloors/graveShare)); share > worst && p.losable[i] {
 			worst, l.lost.Entity = share, p.moving[i].Name
-			l.underflowed = size < deepFall*l.get(p.largest[i])
+			l.byRounding = size < deepFall*l.get(p.largest[i]) || len(l.paces) > 0 && p.mayTip[i]
 		}
 	}
 }

@@ -46,11 +46,11 @@ func (c *compiler) writeFactors(w *writer, step interval, pivoting bool) factore
 	}
 	if pivoting {
 		f.solve, f.pivots = c.writePivoting(w, entries)
-		f.suspect = graph.One
+		f.suspect = c.suspicion(c.isAnyNegative(step, f.pivots), graph.One)
 		return f
 	}
 	factors := factorInOrder(g, c.pattern, entries, false)
-	f.suspect = g.Or(c.outrunsPositiveFeedback(f.shift, factors), c.outrunsNegativeFeedback(entries, factors))
+	f.suspect = c.suspicion(c.outrunsPositiveFeedback(step), c.outrunsNegativeFeedback(entries, factors))
 	for i, e := range c.pattern.diagonal {
 		pivot := factors.rows[i].pivot
 		if pivot != entries[e] {

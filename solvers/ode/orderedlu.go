@@ -63,6 +63,14 @@ func factorInOrder(g *graph.Graph, p *pattern, entries []graph.Node, openLoops b
 	return f
 }
 
+func (f *orderedLU) pivots() []graph.Node {
+	pivots := make([]graph.Node, len(f.rows))
+	for i, row := range f.rows {
+		pivots[i] = row.pivot
+	}
+	return pivots
+}
+
 // lessProduct returns x − a·b, and leaves it to the compiler to fuse them.
 func lessProduct(g *graph.Graph, x, a, b graph.Node) graph.Node {
 	if b == graph.Zero {

@@ -15,6 +15,8 @@ type pacing struct {
 	lastStep                  slot    // the length of the step that ended where the last try began
 	suspectBefore, suspectNow slot    // a feedback is outrun at the start of the last try, or at its end
 	suspect                   routine // works out suspectNow at a stop, where no next try will
+	roundingShare             slot    // of a state, that the drift gains in a step
+	mayTip                    []bool  // by moving state: it feeds back on itself
 	jacobian                  []slot
 	findJacobian              routine // at the start (x = 0) or the end of the last try
 }
@@ -25,83 +27,32 @@ type pace struct{ step, from, until float64 }
 // calm is how long a run goes without another look, after one that found all well damped.
 type calm struct{ until, tries float64 }
 
-// outrunsPositiveFeedback is the condition that some pivot is below what the step's length alone would make it.
-func (c *compiler) outrunsPositiveFeedback(shift graph.Node, factors *orderedLU) graph.Node {
-	const leastShare = 0.8 // which a growth by e in the step passes
-	g := c.g
-	var pivots []graph.Node
-	hubsLow := graph.Zero
-	for i, row := range factors.rows {
-		if i >= len(c.y) {
-			hubsLow = g.Or(hubsLow, g.Lt(row.pivot, graph.Zero))
-		} else if !c.moving[i].Algebraic && !c.growsSteadily[i] {
-			pivots = append(pivots, row.pivot)
-		}
-	}
-	if len(pivots) == 0 {
-		return hubsLow
-	}
-	return g.Or(hubsLow, g.Lt(reduce(pivots, g.Lesser), g.Scale(leastShare, shift)))
-}
-
-// outrunsNegativeFeedback is the condition that some pivot would be less without it.
-func (c *compiler) outrunsNegativeFeedback(entries []graph.Node, factors *orderedLU) graph.Node {
-	const openShare = 0.85 // which an oscillation passes at three steps in a period, or fewer if its loop is long
-	g := c.g
-	var excesses []graph.Node
-	for i, open := range factorInOrder(g, c.pattern, entries, true).rows {
-		switch closed := factors.rows[i].pivot; {
-		case open.pivot == closed:
-		case i < len(c.y) && c.moving[i].Algebraic: // whose sign tells nothing
-			return graph.One
-		default:
-			excesses = append(excesses, g.FMA(g.Const(openShare), closed, g.Neg(open.pivot)))
-		}
-	}
-	return g.Gt(reduce(excesses, g.Greater), graph.Zero)
-}
-
-func (c *compiler) writePacing(pivoting bool) {
-	g, w := c.g, c.write()
-	if !c.linear && !pivoting {
-		f, entries := c.linearSystem(interval{from: c.t.Node, length: g.Sub(c.t.Node, c.before.Node), y: valuesOf(c.y)})
-		w.put(c.suspectNow, c.outrunsPositiveFeedback(f.shift, factorInOrder(g, c.pattern, entries, false)))
-		c.suspect = w.done()
-	}
-
-	w = c.write()
-	state := func(i int) graph.Node { return g.Select(c.x.Node, c.y[i].Node, c.yBefore[i].Node) }
-	slopes := c.atEach(g.Select(c.x.Node, c.t.Node, c.before.Node), state, c.slopes)
-	for i := range c.y {
-		for e := c.pattern.starts[i]; e < c.pattern.starts[i+1]; e++ {
-			slopes[e] = g.Select(state(i), slopes[e], graph.Zero) // nothing grows from nothing
-		}
-	}
-	c.jacobian = w.keep(slopes)
-	c.findJacobian = w.done()
-}
-
 // hasHiddenGrowth looks at the end of the step before the last try, and at that of a step that has come to a stop.
 func (l *lane) hasHiddenGrowth(stops bool) bool {
 	p := l.plan
-	start, suspect := l.get(p.before), l.get(p.suspectBefore) != 0
-	if suspect && l.outgrows(0, start, min(l.get(p.lastStep), start-l.get(p.since))) {
+	start, suspicion := l.get(p.before), l.get(p.suspectBefore)
+	if l.outgrows(suspicion, 0, min(l.get(p.lastStep), start-l.get(p.since))) {
 		return true
 	}
-	if stops && !suspect && p.suspect != nil {
+	if stops && p.suspect != nil {
 		l.run(p.suspect)
-		suspect = l.get(p.suspectNow) != 0
+		suspicion = max(suspicion, l.get(p.suspectNow))
 	}
-	return stops && suspect && l.outgrows(1, l.get(p.t), l.get(p.t)-start)
+	return stops && l.outgrows(suspicion, 1, l.get(p.t)-start)
 }
 
 // outgrows tells if something grows too fast for a step, at the share x of the last try. It then sets the run's pace.
-func (l *lane) outgrows(x, now, step float64) bool {
+func (l *lane) outgrows(suspicion, x, step float64) bool {
 	const leastGrowth = 0.3 // over the span
 	const paceShare = 0.7   // of the time in which the fastest growing mode turns by a radian, or grows by e
 	const pacedSteps = 5000 // each way. A longer way to the rest would leave only rounding errors to grow
 	p := l.plan
-	if l.once || !(step > 0) || now < l.calm.until && l.get(p.tries) < l.calm.tries {
+	now, state := l.get(p.before), p.yBefore
+	if x == 1 {
+		now, state = l.get(p.t), p.y
+	}
+	isCalm := now < l.calm.until && l.get(p.tries) < l.calm.tries
+	if suspicion == 0 || suspicion == negativeFeedback && isCalm || l.once || !(step > 0) {
 		return false
 	}
 	if l.spectrum == nil {
@@ -117,7 +68,13 @@ func (l *lane) outgrows(x, now, step float64) bool {
 		}
 		return false
 	}
-	for l.spectrum.growsFasterThan(growth, 2*speed) {
+	twins := l.twinsAt(now, state)
+	balanced := l.spectrum.balanced(twins, p.moving)
+	if !balanced.growsFasterThan(growth, speed) {
+		l.restoreBalance(twins)
+		return false
+	}
+	for balanced.growsFasterThan(growth, 2*speed) {
 		speed *= 2
 	}
 	paced := paceShare / (2 * speed)
@@ -163,6 +120,10 @@ func (l *lane) keepPace(now float64) (change float64) {
 		}
 	}
 	l.set(p.longestStep, longest)
+	l.set(p.roundingShare, 0)
+	if len(l.paces) > 0 {
+		l.set(p.roundingShare, 0x1p-49)
+	}
 	l.set(p.nextStep, min(l.get(p.nextStep), longest))
 	return change
 }

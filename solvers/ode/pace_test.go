@@ -128,3 +128,46 @@ func TestTheDriftIsCarriedToThirdOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestAPerfectBalanceIsKept(t *testing.T) {
+	for want, statements := range map[float64][]string{
+		2:   {"x = 0 : 10/(1 + y*y) - x", "y = 0 : 10/(1 + x*x) - y"},
+		1:   {"x = 3 : 2/(1 + pow(z, 8)) - x", "y = 3 : 2/(1 + pow(x, 8)) - y", "z = 3 : 2/(1 + pow(y, 8)) - z"},
+		0.5: {"x = 0.5 : 100*x*(1 - x)*(x - 0.5)", "y = 0 : x - y"},
+	} {
+		for end := 100.0; end < 5000; end *= 1.7 {
+			s := newSketch(t, end, statements...)
+			for _, options := range []Options{{}, {Precise: true}, {Method: Pivoting}} {
+				expectClose(t, options, s.run(Outputs{Finals: s.nodes("x")}, options).Finals, []float64{want}, 1e-6)
+			}
+		}
+	}
+}
+
+// The start leans to x, but that has died down to far below the rounding errors when the toggle tips.
+func TestAToggleThatRoundingWouldTipFails(t *testing.T) {
+	s := newSketch(t, 100, "top = 1", "a = 1 : 0.02*(top - a)", "x = 1.2 : 50*(a/(1 + y*y) - x)", "y = 1 : 50*(a/(1 + x*x) - y)")
+	var rows [][]float64
+	for top := 3.0; top < 5; top += 0.1 {
+		rows = append(rows, []float64{top})
+	}
+	for i, result := range s.runRows(Outputs{Finals: s.nodes("x - y")}, Options{}, rows...) {
+		if result.Failure == nil {
+			t.Errorf("with %g at the top, x − y ends at %g", rows[i][0], result.Finals[0])
+		}
+	}
+}
+
+func TestANearlyBalancedToggleTipsOnTime(t *testing.T) {
+	s := newSketch(t, 100, "k = 1", "top = 0", "lean = 0", "a = 1 : 0.02*(top - a)", "x = 1 : k*(a*(1 + lean)/(1 + y*y) - x)", "y = 1 : k*(a/(1 + x*x) - y)")
+	d := dice{rand.New(rand.NewPCG(1, 2))}
+	var rows [][]float64
+	for range 400 {
+		rows = append(rows, []float64{d.decades(0, 3), d.between(2, 6), d.decades(-10, -4)})
+	}
+	outputs := Outputs{Curves: s.nodes("x", "y"), Times: evenTimes(100, 10)}
+	want := s.runRows(outputs, Options{RelTol: 1e-13}, rows...)
+	for i, got := range s.runRows(outputs, Options{}, rows...) {
+		expectClose(t, rows[i], got.Curves, want[i].Curves, 1e-2)
+	}
+}

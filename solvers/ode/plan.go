@@ -102,5 +102,15 @@ func (p *plan) movingIndex(s slot) int {
 	return s.index - p.y[0].index
 }
 
+// initialsOfMoving returns the initial values in the order of y.
+func (p *plan) initialsOfMoving() (initials []slot) {
+	for i, home := range p.homes {
+		if p.movingIndex(home) >= 0 {
+			initials = append(initials, p.initials[i])
+		}
+	}
+	return initials
+}
+
 // reacts tells if anything but the rates can change at a stop.
 func (p *plan) reacts() bool { return len(p.survey)+len(p.dates) > 0 || p.constraints != nil }

@@ -95,7 +95,7 @@ func (l *lane) reset() {
 		column[s.place] = s.value
 	}
 	l.stalls, l.slides, l.worth, l.reviews = 0, 0, 0, 0
-	l.valuesInDoubt, l.lost, l.underflowed, l.excused, l.lag = l.valuesInDoubt[:0], Failure{}, false, false, 0
+	l.valuesInDoubt, l.lost, l.byRounding, l.excused, l.lag = l.valuesInDoubt[:0], Failure{}, false, false, 0
 	l.startClock(l.start, l.wholeSpan())
 	l.planReview()
 }

@@ -66,7 +66,7 @@ func (c *compiler) writeStep(staged, pivoting bool) routine {
 	if c.method.explicit() {
 		carried = c.carriedExplicitly(w, step, rates, k)
 	} else {
-		carried = c.carriedImplicitly(w, step, f)
+		carried = c.withRounding(c.carriedImplicitly(w, step, f), step)
 	}
 
 	ends, errors := c.writeEnds(w, step, k)
