@@ -211,7 +211,7 @@ func (c *compiler) writeWatching(system System, outputs Outputs, rates []graph.N
 	c.survey = c.writeSurvey(system.Events, c.hoist(c.withTouches(conditions, guards)...))
 
 	c.leastSteps = 1
-	if (c.of(watched...)|c.of(rates...))&onTime != 0 || c.options.Method == Explicit {
+	if (c.of(watched...)|c.of(rates...))&onTime != 0 {
 		c.leastSteps = unwarnedSteps
 	}
 	return watched
@@ -222,6 +222,9 @@ func (c *compiler) writeStepping(rates, watched, read []graph.Node) error {
 	c.constraints = c.writeConstraints(rates)
 	c.findLosable(slices.Concat(rates, watched))
 	c.linear = !slices.Contains(c.losable, true)
+	if c.options.Method == Explicit && !c.linear {
+		c.leastSteps = unwarnedSteps
+	}
 	c.leverages = c.leveragesOf(slices.Concat(rates, watched), read)
 	rates = c.gatherFactors(c.holdSwitches(rates))
 	c.steepTerms = c.findSteepTerms(slices.Concat(rates, c.switches, watched))
