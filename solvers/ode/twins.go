@@ -35,7 +35,7 @@ func (l *lane) twinsAt(now float64, state []slot) (first []int) {
 
 // ownPart is between 0 and 1, and differs from state to state.
 func ownPart(state int) float64 {
-	_, part := math.Modf(float64(state+1) * math.Phi)
+	_, part := math.Modf(float64(float64(state+1) * math.Phi)) // converted, so that no processor fuses it
 	return part
 }
 
