@@ -236,6 +236,7 @@ func (c *compiler) writeStepping(rates, watched, read []graph.Node) error {
 			return err
 		}
 		c.findSteadyGrowth()
+		c.findTippable()
 		size += len(c.method.c)*c.pattern.filled + c.pattern.work
 		pivoting = pivoting || c.pattern.work > mostOrdered
 	}

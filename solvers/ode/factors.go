@@ -14,7 +14,7 @@ type factored struct {
 	byTime []graph.Node // ∂f/∂t
 	// pivots has, for each state and hub, the lesser of its diagonal entry and its pivot.
 	pivots  []graph.Node
-	suspect graph.Node // the step may be too long for a feedback; see pace.go
+	suspect graph.Node // the step may be too long for a feedback; see feedback.go
 }
 
 // linearSystem returns the entries of a step's matrix, and all else that needs no factors.

@@ -54,13 +54,18 @@ func (c *compiler) outrunsNegativeFeedback(entries []graph.Node, factors *ordere
 	return g.Gt(reduce(excesses, g.Greater), graph.Zero)
 }
 
+func (c *compiler) findTippable() {
+	c.mayTip = make([]bool, len(c.y))
+	for i := range c.y {
+		c.mayTip[i] = c.pattern.isInLoop(i) || c.of(c.slopes[c.pattern.diagonal[i]])&onState != 0
+	}
+}
+
 // withRounding adds rounding errors to the drift of a paced run, where they may be all that is left to grow.
 // Each state has its own part of them, so that they upset any balance.
 func (c *compiler) withRounding(drift []graph.Node, step interval) []graph.Node {
 	g := c.g
-	c.mayTip = make([]bool, len(c.y))
 	for i, y := range step.y {
-		c.mayTip[i] = c.pattern.cyclic[i] || c.pattern.upper[i] != nil || c.of(c.slopes[c.pattern.diagonal[i]])&onState != 0
 		if c.mayTip[i] {
 			drift[i] = g.FMA(c.roundingShare.Node, g.Scale(ownPart(i), y), drift[i])
 		}

@@ -23,6 +23,9 @@ type pattern struct {
 
 func (p *pattern) size() int { return len(p.diagonal) }
 
+// isInLoop tells if a pivot is changed by the elimination, or changes a later one.
+func (p *pattern) isInLoop(i int) bool { return p.cyclic[i] || p.upper[i] != nil }
+
 type bitset []uint64
 
 func (s bitset) each(visit func(int)) {

@@ -34,7 +34,7 @@ func newSpectrum(p *pattern, moving []State) *spectrum {
 	s.rows = make([]spectrumRow, 0, n)
 	lower := make([][]*spectrumRow, n)
 	for _, i := range p.order {
-		if !p.cyclic[i] && p.upper[i] == nil {
+		if !p.isInLoop(i) {
 			continue
 		}
 		s.rows = append(s.rows, spectrumRow{i, lower[i], p.upper[i], make([]complex128, len(p.upper[i]))})
@@ -51,7 +51,7 @@ func newSpectrum(p *pattern, moving []State) *spectrum {
 func (s *spectrum) growsFasterThan(growth, speed float64) bool {
 	const stride, mostTrials = 4, 200
 	for i, e := range s.diagonal {
-		if s.slopes[e] > speed && s.differential[i] && !s.cyclic[i] && s.upper[i] == nil {
+		if s.slopes[e] > speed && s.differential[i] && !s.isInLoop(i) {
 			return true
 		}
 	}

@@ -75,16 +75,16 @@ func (c *compiler) writeStep(staged, pivoting bool) routine {
 		sizes[i], falling[i] = g.Greater(g.Abs(ends[i]), g.Abs(y)), g.Lt(g.Abs(ends[i]), g.Abs(y))
 	}
 	allowances := c.writeAllowances(w, step, sizes, falling)
-	outruns, suspect := graph.Zero, graph.Zero
+	outruns := graph.Zero
 	if !c.method.explicit() {
-		outruns, suspect = c.outrunsGrowth(f, allowances), f.suspect
+		outruns = c.outrunsGrowth(f, allowances)
 	}
 	hazard := c.hazardRatio(step, ends, errors, [2][]graph.Node{c.risesAt(0, k), c.risesAt(1, k)}, outruns)
 	ratio := g.Greater(hazard, c.errorRatio(errors, allowances))
 	ratio = c.withNaN(ratio, step, ends)
 	lost := c.writeDrift(w, carried, errors, allowances)
 	c.writeFadings(w, step)
-	c.writeControl(w, step, ratio, ratio, lost, suspect)
+	c.writeControl(w, step, ratio, ratio, lost, f.suspect)
 	return w.done()
 }
 
